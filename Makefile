@@ -1,0 +1,57 @@
+# A thin front for CMake. `make help` lists the targets.
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_OPTIONS = -DLOCKSTEP_WERROR=$(if $(CI),ON,OFF) $(CMAKE_FLAGS)
+CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(TESTS),-R '$(TESTS)')
+
+export JOBS
+MAKEFLAGS += --no-print-directory
+
+# The steps install packages and share build folders; CMake runs the compilers in parallel.
+.NOTPARALLEL:
+.PHONY: all configure configure-sanitize diff test test-release test-sanitize lint format oracles clean help
+
+all: configure ## Build the programs into build/bin
+	@cmake --build build/release --parallel $(JOBS)
+
+configure:
+	@tools/packages build
+	@tools/configure build/release -DCMAKE_BUILD_TYPE=RelWithDebInfo \
+		-DLOCKSTEP_BIN_DIR="$$PWD/build/bin" $(CMAKE_OPTIONS)
+
+configure-sanitize:
+	@tools/packages build test
+	@tools/configure build/sanitize -DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_C_COMPILER=clang \
+		-DLOCKSTEP_SANITIZE=ON $(CMAKE_OPTIONS)
+
+diff: all ## Compare the engines with every recorded oracle
+	@build/bin/lockstep diff --recorded-pairs
+
+test: test-release test-sanitize ## Run the tests, then again with ASan and UBSan (TESTS=regex picks some)
+
+test-release: ## Only the first half of `test`
+	@tools/packages build test
+	@$(MAKE) all
+	@cd build/release && $(CTEST)
+
+test-sanitize: configure-sanitize ## Only the second half
+	@cmake --build build/sanitize --parallel $(JOBS)
+	@cd build/sanitize && $(CTEST)
+
+# clang-tidy reads the sanitizer build's commands: only that one has the fuzz targets.
+lint: configure-sanitize ## Run every linter (FILES="a.c some/folder" picks some)
+	@tools/packages lint
+	@tools/lint $(FILES)
+
+format: ## Format the sources (takes FILES too)
+	@tools/packages lint
+	@tools/lint --fix $(FILES)
+
+oracles: ## Install the live adapters (ORACLES="js runner" picks some); see docs/oracles.md
+	@tools/oracles $(ORACLES)
+
+clean: ## Remove everything built, but keep the installed oracles
+	@[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name oracles -exec rm -rf {} +
+
+help: ## Show this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile

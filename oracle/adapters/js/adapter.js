@@ -1,0 +1,198 @@
+// Lockstep's protocol in front of @actions/expressions; see docs/oracles.md.
+// The library has no memory limit and always reads strict JSON, so `options` changes no answer.
+import { isUtf8 } from "node:buffer";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { Evaluator, Lexer, Parser, data, wellKnownFunctions } from "@actions/expressions";
+import { kindStr } from "@actions/expressions/data/expressiondata";
+import { TokenType } from "@actions/expressions/lexer";
+
+/**
+ * @typedef {Record<string, unknown>} Fields
+ * @typedef {{ names: string[], values: data.Dictionary }} Context
+ * @typedef {object} Request
+ * @property {number} [id]
+ * @property {{ context?: Fields }} [setup]
+ * @property {string} [lang]
+ * @property {string} [op]
+ * @property {string} [input]
+ * @property {string} [input_base64]
+ * @property {Fields} [context]
+ */
+
+const extensions = [
+  { name: "success", minArgs: 0, maxArgs: 0, call: () => new data.BooleanData(true) },
+  { name: "always", minArgs: 0, maxArgs: 0, call: () => new data.BooleanData(true) },
+  { name: "failure", minArgs: 0, maxArgs: 0, call: () => new data.BooleanData(false) },
+  { name: "cancelled", minArgs: 0, maxArgs: 0, call: () => new data.BooleanData(false) },
+  { name: "hashFiles", minArgs: 1, maxArgs: 255, call: () => new data.StringData("") },
+];
+const extensionsByName = new Map(extensions.map((entry) => [entry.name.toLowerCase(), entry]));
+
+let defaultContext = toContext({});
+
+/**
+ * @param {unknown} value
+ * @returns {data.ExpressionData}
+ */
+function toData(value) {
+  if (Array.isArray(value)) {
+    return data.reviver("", value.map(toData));
+  }
+  return value !== null && typeof value === "object"
+    ? toDictionary(value)
+    : data.reviver("", value);
+}
+
+/** @param {object} fields */
+function toDictionary(fields) {
+  const dictionary = new data.Dictionary();
+  for (const [key, value] of Object.entries(fields)) {
+    dictionary.add(key, toData(value));
+  }
+  return dictionary;
+}
+
+/**
+ * @param {Fields} fields
+ * @returns {Context}
+ */
+function toContext(fields) {
+  return { names: Object.keys(fields), values: toDictionary(fields) };
+}
+
+/** @param {string} message */
+function unsupported(message) {
+  return { status: "unsupported", message };
+}
+
+/**
+ * The library rejects input with `Error` and its own subclasses. The types that JavaScript itself
+ * throws are faults in it.
+ * @param {string} stage
+ * @param {unknown} error
+ */
+function failure(stage, error) {
+  return error instanceof Error && !(error instanceof TypeError || error instanceof RangeError)
+    ? { status: "error", stage, message: error.message.toWellFormed() }
+    : { status: "crash", message: String(error).toWellFormed() };
+}
+
+/** @param {() => data.ExpressionData} compute */
+function evaluated(compute) {
+  try {
+    const value = compute();
+    return {
+      status: "ok",
+      kind: kindStr(value.kind),
+      text: value.coerceString().toWellFormed(),
+      json: wellKnownFunctions.tojson.call(value).coerceString(),
+    };
+  } catch (error) {
+    return failure("eval", error);
+  }
+}
+
+/**
+ * @param {string} input
+ * @param {Context} context
+ */
+function expression(input, { names, values }) {
+  const tree = new Parser(new Lexer(input).lex().tokens, names, extensions).parse();
+  return tree
+    ? evaluated(() => new Evaluator(tree, values, extensionsByName).evaluate())
+    : { status: "ok", kind: "Empty" };
+}
+
+/** @param {string} input */
+function tokens(input) {
+  const lines = new Lexer(input).lex().tokens.map(({ type, lexeme, range: { start, end } }) => {
+    return `${TokenType[type]} ${start.line}:${start.column}-${end.line}:${end.column} ${lexeme}\n`;
+  });
+  return { status: "ok", text: lines.join("").toWellFormed() };
+}
+
+/** @param {Request} request */
+function inputOf({ input, input_base64: encoded }) {
+  if (encoded === undefined) {
+    return input;
+  }
+  const bytes = Buffer.from(encoded, "base64");
+  return isUtf8(bytes) ? bytes.toString() : undefined;
+}
+
+/** @param {Request} request */
+function answer(request) {
+  const { lang, op, context } = request;
+  const input = inputOf(request);
+  if (input === undefined) {
+    return unsupported("the input is not UTF-8 text");
+  }
+  if (lang === "expr" && op === "tokens") {
+    return tokens(input);
+  }
+  if (op !== undefined) {
+    return unsupported(`no op '${op}'`);
+  }
+  switch (lang) {
+    case "expr":
+      return expression(input, context ? toContext(context) : defaultContext);
+    case "fromjson":
+      return evaluated(() => wellKnownFunctions.fromjson.call(new data.StringData(input)));
+    default:
+      return unsupported(`no language '${lang}'`);
+  }
+}
+
+/**
+ * @param {string} line
+ * @returns {string} the reply's line, or nothing where none is due
+ */
+function replyTo(line) {
+  if (line.trim() === "") {
+    return "";
+  }
+  /** @type {Request} */
+  const request = JSON.parse(line);
+  if (request.setup) {
+    defaultContext = request.setup.context ? toContext(request.setup.context) : defaultContext;
+    return "";
+  }
+  let reply;
+  try {
+    reply = answer(request);
+  } catch (error) {
+    reply = failure("parse", error);
+  }
+  return JSON.stringify({ id: request.id, ...reply }) + "\n";
+}
+
+/** @param {string} text */
+async function send(text) {
+  if (!process.stdout.write(text)) {
+    await once(process.stdout, "drain");
+  }
+}
+
+const manifest = new URL("node_modules/@actions/expressions/package.json", import.meta.url);
+const hello = {
+  protocol: 1,
+  name: "js",
+  version: JSON.parse(readFileSync(manifest, "utf8")).version,
+  languages: ["expr", "fromjson"],
+  runtime: `Node ${process.versions.node}, Unicode ${process.versions.unicode}`,
+};
+await send(JSON.stringify(hello) + "\n");
+
+// Stack traces are never reported, and collecting them is most of the cost of a rejection.
+Error.stackTraceLimit = 0;
+
+// One write answers all the requests that arrived together.
+let partialLine = "";
+for await (const chunk of process.stdin.setEncoding("utf8")) {
+  const lines = chunk.split("\n");
+  lines[0] = partialLine + lines[0];
+  partialLine = lines.pop();
+  await send(lines.map(replyTo).join(""));
+}
+await send(replyTo(partialLine));
