@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.20)
+project(Lockstep VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Differential testing and fuzzing, with reference engines in C")
+
+option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
+option(LOCKSTEP_SANITIZE "Build with ASan and UBSan, and build the fuzz targets (needs clang)" OFF)
+option(LOCKSTEP_TESTS "Build the tests (needs cmocka)" ON)
+set(LOCKSTEP_BIN_DIR "${PROJECT_BINARY_DIR}/bin" CACHE PATH "Where the commands are built")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Targets.cmake)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+lockstep_add_subdirectories(impl)
+foreach(part gen oracle fuzz)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()
+
+if(LOCKSTEP_TESTS)
+  enable_testing()
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+  lockstep_add_subdirectories(tests)
+endif()

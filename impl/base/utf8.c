@@ -1,0 +1,80 @@
+#include "base/utf8.h"
+
+#include "base/text.h"
+
+static bool is_scalar_value(uint32_t code_point) {
+    return code_point < 0xD800 || (code_point > 0xDFFF && code_point <= 0x10FFFF);
+}
+
+ls_rune ls_utf8_decode_multibyte(const char *bytes, size_t available) {
+    static const uint32_t smallest_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+    const ls_rune invalid = {LS_REPLACEMENT_CHARACTER, 1, false};
+
+    unsigned char first = (unsigned char)bytes[0];
+    if (first < 0xC2 || first > 0xF4) return invalid;
+    uint8_t length = 2 + (first >= 0xE0) + (first >= 0xF0);
+    if (available < length) return invalid;
+
+    uint32_t code_point = first & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if (!ls_utf8_is_continuation(bytes[i])) return invalid;
+        code_point = code_point << 6 | ((unsigned char)bytes[i] & 0x3FU);
+    }
+    if (code_point < smallest_of_length[length] || !is_scalar_value(code_point)) return invalid;
+    return (ls_rune){code_point, length, true};
+}
+
+size_t ls_utf8_encode(uint32_t code_point, char *out) {
+    if (code_point < 0x80) {
+        out[0] = (char)code_point;
+        return 1;
+    }
+    if (!is_scalar_value(code_point)) code_point = LS_REPLACEMENT_CHARACTER;
+    size_t length = 2 + (code_point >= 0x800) + (code_point >= 0x10000);
+    for (size_t i = length - 1; i > 0; i--, code_point >>= 6) out[i] = (char)(0x80 | (code_point & 0x3F));
+    out[0] = (char)((0xF00U >> length) | code_point);
+    return length;
+}
+
+size_t ls_utf8_ascii_prefix(lockstep_text text) {
+    size_t at = 0;
+    for (uint64_t word = 0; at + 8 <= text.length; at += 8) {
+        memcpy(&word, text.data + at, 8);
+        if (word & 0x8080808080808080U) break;
+    }
+    while (at < text.length && (unsigned char)text.data[at] < 0x80) at++;
+    return at;
+}
+
+size_t ls_utf8_valid_prefix(lockstep_text text) {
+    size_t at = 0;
+    while ((at += ls_utf8_ascii_prefix(ls_text_slice(text, at, text.length))) < text.length) {
+        ls_rune rune = ls_utf8_decode_multibyte(text.data + at, text.length - at);
+        if (!rune.valid) break;
+        at += rune.length;
+    }
+    return at;
+}
+
+static size_t count_units(lockstep_text text, size_t per_astral_character) {
+    size_t at = ls_utf8_ascii_prefix(text);
+    size_t units = at;
+    while (at < text.length) {
+        ls_rune rune = ls_utf8_decode(text.data + at, text.length - at);
+        units += rune.length == 4 ? per_astral_character : 1;
+        at += rune.length;
+    }
+    return units;
+}
+
+size_t ls_utf8_count(lockstep_text text) {
+    return count_units(text, 1);
+}
+
+size_t ls_utf8_utf16_length(lockstep_text text) {
+    return count_units(text, 2);
+}
+
+lockstep_text ls_utf8_skip_bom(lockstep_text text) {
+    return ls_text_starts_with(text, LS_TEXT("\xEF\xBB\xBF")) ? ls_text_slice(text, 3, text.length) : text;
+}

@@ -1,0 +1,3 @@
+foreach(part memory number text)
+  lockstep_add_test(base_${part} SOURCES ${part}.c)
+endforeach()

@@ -1,0 +1,86 @@
+#include "support/support.h"
+
+#include "base/number.h"
+#include "base/random.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void check_parse(const char *text, size_t length, double expected) {
+    double value = 0;
+    assert_int_equal(ls_number_parse(ls_text_of(text), &value), length);
+    assert_memory_equal(&value, &expected, sizeof value);
+}
+
+TEST(the_longest_number_is_read) {
+    check_parse("-0", 2, -0.0);
+    check_parse("+.5x", 3, 0.5);
+    check_parse("1.e2.", 4, 100);
+    check_parse("1e+", 1, 1);
+    check_parse("1e99999999999999999999999", 25, INFINITY);
+    check_parse("0e999", 5, 0);
+    check_parse(".", 0, 0);
+    check_parse("", 0, 0);
+}
+
+TEST(a_distant_digit_breaks_a_tie) {
+    check_parse(test_format("9007199254740993.%01000d", 0), 1017, 9007199254740992.0);
+    check_parse(test_format("9007199254740993.%01000d", 1), 1017, 9007199254740994.0);
+}
+
+static void check_shortest(double value, const char *expected) {
+    char storage[64];
+    ls_buffer out = ls_buffer_over(NULL, storage, sizeof storage);
+    ls_number_append_shortest(&out, value);
+    assert_text(ls_buffer_text(&out), expected);
+}
+
+TEST(shortest_digits_are_ecmascripts) {
+    check_shortest(-0.0, "-0");
+    check_shortest(0.1 + 0.2, "0.30000000000000004");
+    check_shortest(1e21, "1e+21");
+    check_shortest(1e23, "1e+23");
+    check_shortest(123456789012345680000.0, "123456789012345680000");
+    check_shortest(1.5e-6, "0.0000015");
+    check_shortest(1e-7, "1e-7");
+    check_shortest(5e-324, "5e-324");
+    check_shortest(0x1p-44, "5.684341886080802e-14");
+}
+
+TEST(random_numbers_agree_with_the_c_library) {
+    ls_random random = {1};
+    ls_buffer out = {0};
+    char expected[512];
+    for (int i = 0; i < 20000; i++) {
+        uint64_t bits = ls_random_next(&random);
+        double value = (double)(int64_t)(bits >> bits % 61) / pow(10, (double)ls_random_below(&random, 25));
+        if (i % 2) memcpy(&value, &bits, sizeof value);
+        if (!isfinite(value)) continue;
+
+        ls_buffer_clear(&out);
+        ls_number_append_general(&out, value, 15, 'E');
+        ls_number_append_general(&out, value, 17, 'e');
+        ls_number_append_fixed(&out, value, i % 4);
+        ls_number_append_integer(&out, (int64_t)bits);
+        (void)snprintf(expected, sizeof expected, "%.15G%.17g%.*f%lld", value, value, i % 4, value,
+                       (long long)bits);
+        assert_text(ls_buffer_text(&out), expected);
+
+        ls_buffer_clear(&out);
+        ls_number_append_shortest(&out, value);
+        assert_true(strtod(ls_buffer_text(&out).data, NULL) == value);
+        check_parse(out.data, out.length, value);
+    }
+    ls_buffer_free(&out);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_longest_number_is_read),
+        cmocka_unit_test(a_distant_digit_breaks_a_tie),
+        cmocka_unit_test(shortest_digits_are_ecmascripts),
+        cmocka_unit_test(random_numbers_agree_with_the_c_library),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
