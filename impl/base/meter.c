@@ -71,7 +71,7 @@ void *ls_resize(ls_meter *meter, void *block, size_t old_size, size_t new_size) 
         ls_meter_stop(meter, LOCKSTEP_STOP_OUT_OF_MEMORY);
         return NULL;
     }
-    meter->bytes = others + new_size;
+    if (!meter->uncounted) meter->bytes = others + new_size;
     return resized;
 }
 
@@ -80,7 +80,7 @@ void ls_free(ls_meter *meter, void *block, size_t size) {
     // The meter may live inside the block, so it is not touched after the block is gone.
     lockstep_allocator custom = {0};
     if (meter) {
-        meter->bytes -= size;
+        if (!meter->uncounted) meter->bytes -= size;
         custom = meter->allocator;
     }
     if (custom.resize) {

@@ -12,6 +12,7 @@ typedef struct ls_meter {
     size_t depth;
     size_t bytes;
     lockstep_stop stop;
+    bool uncounted;         // `bytes` is not kept, so threads can share the meter as a mere allocator
     uint64_t steps_granted; // spent, plus `fuel`
     lockstep_budget budget;
     lockstep_allocator allocator;

@@ -1,0 +1,17 @@
+#include "model/language.h"
+
+const language *const languages[] = {
+    NULL,
+};
+
+const language *language_named(const char *name) {
+    for (const language *const *row = languages; *row; row++)
+        if (strcmp((*row)->name, name) == 0) return *row;
+    return NULL;
+}
+
+bool language_has_op(const language *self, lockstep_text op) {
+    for (const char *const *known = self->ops; known && *known; known++)
+        if (ls_text_is(op, *known)) return true;
+    return op.length == 0;
+}

@@ -1,0 +1,53 @@
+// All that the harness knows of a language. Each descriptor lives in a folder of oracle/languages/ and
+// has a row in oracle/languages/table.c.
+#ifndef LOCKSTEP_MODEL_LANGUAGE_H
+#define LOCKSTEP_MODEL_LANGUAGE_H
+
+#include "model/answer.h"
+#include "model/request.h"
+
+typedef enum compare_level { COMPARE_STATUS, COMPARE_VALUE, COMPARE_MESSAGE } compare_level;
+
+// One comparison that `make diff` runs.
+typedef struct recorded_pair {
+    const char *impl, *against;
+    compare_level level;
+    const char *op; // NULL for the default
+} recorded_pair;
+
+typedef struct engine_setup {
+    bool next;              // `c-next`
+    lockstep_text context;  // the JSON object of named values for requests that bring none; may be empty
+    lockstep_budget budget; // a field that is 0 takes the descriptor's own bound for harness runs
+} engine_setup;
+
+typedef struct language {
+    const char *name;
+    const char *file_ending;    // with its dot
+    const char *reference;      // the oracle whose answer is right
+    const char *next_reference; // the one that `c-next` follows; NULL if there is no `c-next`
+    bool has_context;           // whether it takes the protocol's `setup.context`
+    const char *const *ops;     // those besides the default, ending with NULL; may be NULL
+    const recorded_pair *pairs; // ending with a row of zeros
+
+    // The C engine. `open` copies what it needs, and returns NULL if the context is not usable.
+    // One engine serves one thread at a time.
+    void *(*open)(const engine_setup *setup);
+    void (*close)(void *engine);
+
+    // Answers one request, whose `op` is empty or one of `ops`. The answer's texts are in `arena` or
+    // are constants. A spent budget is ANSWER_LIMIT, and an option it cannot honour ANSWER_UNSUPPORTED.
+    answer (*run)(void *engine, const request *asked, ls_arena *arena);
+
+    // Optional: rewrites any implementation's ok or error answer into the form that is compared, such
+    // as a message without its stack trace. What is recorded and shown is the original.
+    void (*normalize)(const request *asked, answer *given, ls_arena *arena);
+} language;
+
+// Ends with NULL.
+extern const language *const languages[];
+
+const language *language_named(const char *name);
+bool language_has_op(const language *self, lockstep_text op);
+
+#endif

@@ -1,0 +1,42 @@
+// The harness's memory. Unlike an engine's it cannot fail: running out ends the program, with status 2.
+#ifndef LOCKSTEP_MODEL_MEMORY_H
+#define LOCKSTEP_MODEL_MEMORY_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+extern ls_meter harness_meter;
+
+static inline ls_arena harness_arena(void) {
+    return ls_arena_make(&harness_meter);
+}
+
+static inline ls_buffer harness_buffer(void) {
+    return ls_buffer_make(&harness_meter);
+}
+
+// Zeroed; released with free().
+__attribute__((returns_nonnull)) void *harness_allocate(size_t count, size_t item_size);
+
+__attribute__((format(printf, 2, 3))) const char *arena_format(ls_arena *arena, const char *format, ...);
+
+// Moves what `buffer` holds into `arena`, and frees the buffer.
+lockstep_text arena_take(ls_arena *arena, ls_buffer *buffer);
+
+// A growable array. All zeros is empty, and free(list.items) releases it.
+#define LIST(type)                                                                                           \
+    struct {                                                                                                 \
+        type *items;                                                                                         \
+        size_t count, capacity;                                                                              \
+    }
+
+// Appends a zeroed item and gives its address, which holds until the next append.
+#define LIST_ADD(list)                                                                                       \
+    ((list)->items = list_make_room((list)->items, (list)->count, &(list)->capacity,                         \
+                                    sizeof(__typeof__(*(list)->items))),                                     \
+     &(list)->items[(list)->count++])
+
+__attribute__((returns_nonnull)) void *list_make_room(void *items, size_t count, size_t *capacity,
+                                                      size_t item_size);
+
+#endif
