@@ -1,0 +1,13 @@
+// Building objects under the rule for repeated keys that the strict reader needs.
+#ifndef FROMJSON_OBJECT_H
+#define FROMJSON_OBJECT_H
+
+#include "lockstep/fromjson.h"
+
+typedef enum fromjson_repeats { FROMJSON_LAST_WINS, FROMJSON_FIRST_WINS } fromjson_repeats;
+
+// As lockstep_value_object, with a choice of which value a repeated key takes.
+bool fromjson_object(lockstep_arena *arena, const lockstep_member *members, size_t count, lockstep_keys keys,
+                     fromjson_repeats repeats, lockstep_value *out);
+
+#endif

@@ -1,0 +1,111 @@
+// What the lenient and the strict reader share.
+//
+// A reading function takes the place to read at and returns the place after what it read. It returns
+// NULL if the text is invalid (`invalid_at` and `scratch` say where and why) or the work was stopped.
+// Lines and columns are not tracked: they are worked out only for a message.
+#ifndef FROMJSON_READER_H
+#define FROMJSON_READER_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "lockstep/fromjson.h"
+
+// Above both readers' own limits, so that by default those decide.
+enum { FROMJSON_DEFAULT_DEPTH = 128 };
+
+// What fromjson_peek gives at the end of the text.
+enum { FROMJSON_END = -1 };
+
+typedef struct fromjson_reader {
+    const char *start;
+    const char *end;
+    lockstep_fromjson_dialect dialect;
+    ls_arena *arena;
+    ls_meter *meter;
+    ls_buffer pending; // the items and members of every container that is still open
+    ls_buffer scratch; // a string being unescaped, or the message
+    const char *invalid_at;
+} fromjson_reader;
+
+const char *fromjson_read_lenient(fromjson_reader *self, lockstep_value *out);
+const char *fromjson_read_strict(fromjson_reader *self, lockstep_value *out);
+
+// Marks the text as invalid, and returns the empty buffer for the message.
+ls_buffer *fromjson_reject(fromjson_reader *self, const char *at);
+
+// Makes a string of what `scratch` holds.
+bool fromjson_keep_scratch(fromjson_reader *self, lockstep_value *out);
+
+// The character that a backslash and `letter` stand for in JSON, or 0.
+char fromjson_unescape(int letter);
+
+// Reads up to four hex digits into `*unit`, and returns how many there were.
+size_t fromjson_read_hex4(const fromjson_reader *self, const char *at, uint32_t *unit);
+
+static inline int fromjson_peek(const fromjson_reader *self, const char *at) {
+    return at < self->end ? (unsigned char)*at : FROMJSON_END;
+}
+
+static inline const char *fromjson_skip_digits(const fromjson_reader *self, const char *at) {
+    while (at < self->end && ls_is_digit(*at)) at++;
+    return at;
+}
+
+// How many bytes of `word` the text has at `at`.
+static inline size_t fromjson_match(const fromjson_reader *self, const char *at, lockstep_text word) {
+    size_t matched = 0;
+    while (matched < word.length && fromjson_peek(self, at + matched) == word.data[matched]) matched++;
+    return matched;
+}
+
+static inline bool fromjson_push(fromjson_reader *self, const void *entry, size_t size) {
+    ls_buffer_append(&self->pending, entry, size);
+    return !self->pending.failed;
+}
+
+// Takes back what was pushed since `pending` was `mark` long. It is valid until the next push.
+static inline const void *fromjson_pop(fromjson_reader *self, size_t mark, size_t size, size_t *count) {
+    *count = (self->pending.length - mark) / size;
+    self->pending.length = mark;
+    return self->pending.data + mark;
+}
+
+// Eight bytes, with the first in the lowest bits.
+static inline uint64_t fromjson_load(const char *at) {
+    uint64_t word = 0;
+    memcpy(&word, at, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+#define FROMJSON_EACH_BYTE UINT64_C(0x0101010101010101)
+
+// The first `quote` or backslash from `at` on, or the end.
+static inline const char *fromjson_skip_plain(const char *at, const char *end, char quote) {
+    for (; end - at >= 8; at += 8) {
+        uint64_t quotes = fromjson_load(at) ^ (FROMJSON_EACH_BYTE * (unsigned char)quote);
+        uint64_t backslashes = fromjson_load(at) ^ (FROMJSON_EACH_BYTE * '\\');
+        // The lowest bit that this sets is in the first byte that is zero.
+        uint64_t found = (((quotes - FROMJSON_EACH_BYTE) & ~quotes) |
+                          ((backslashes - FROMJSON_EACH_BYTE) & ~backslashes)) &
+                         (FROMJSON_EACH_BYTE << 7);
+        if (found) return at + __builtin_ctzll(found) / 8;
+    }
+    while (at < end && *at != quote && *at != '\\') at++;
+    return at;
+}
+
+// Skips the four kinds of space that JSON has, and indentation eight bytes at a time.
+static inline const char *fromjson_skip_json_space(const char *at, const char *end) {
+    while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) {
+        at++;
+        if (end - at < 8) continue;
+        uint64_t others = fromjson_load(at) ^ (FROMJSON_EACH_BYTE * ' ');
+        at += others ? __builtin_ctzll(others) / 8 : 8;
+    }
+    return at;
+}
+
+#endif
