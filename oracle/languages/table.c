@@ -1,6 +1,10 @@
 #include "model/language.h"
 
+extern const language expr_language, fromjson_language;
+
 const language *const languages[] = {
+    &expr_language,
+    &fromjson_language,
     NULL,
 };
 
