@@ -30,7 +30,8 @@ extern "C" {
 typedef struct ls_arena lockstep_arena;
 
 // `allocator` and `budget` are copied, and may be NULL. The budget's bytes bound all that the arena
-// holds; its steps are spent by all readings together. Returns NULL if memory runs out.
+// holds; its steps are spent by all readings together. Once a reading is STOPPED, the arena's values
+// stay valid, but further readings need a new arena. Returns NULL if memory runs out.
 lockstep_arena *lockstep_arena_new(const lockstep_allocator *allocator, const lockstep_budget *budget);
 
 // Frees an arena from lockstep_arena_new, and every value in it. NULL is allowed.

@@ -1,0 +1,7 @@
+# The target `tables` remakes the Unicode tables of impl/fromjson, which are committed so that the
+# engines build without running anything.
+add_executable(lockstep-tables tables.c)
+add_custom_target(tables
+  COMMAND lockstep-tables fold gen/tables/ordinal-fold.tsv > impl/fromjson/fold_table.inc
+  COMMAND lockstep-tables categories gen/tables/categories.tsv > impl/fromjson/category_table.inc
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
