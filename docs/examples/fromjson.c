@@ -18,7 +18,7 @@ int main(void) {
     lockstep_arena *arena = lockstep_arena_new(NULL, &(lockstep_budget){.max_bytes = 1 << 20});
     if (!arena) return 1;
     show_os(arena, "{OS: 'ubuntu-24.04', /* not JSON */ node: [20, 22,]}");
-    show_os(arena, "{\"os\": ubuntu}");
+    show_os(arena, "{\"os\": linux}");
     lockstep_arena_free(arena);
     return 0;
 }
