@@ -2,50 +2,55 @@
 
 #include "base/text.h"
 
-enum { FIRST_CAPACITY = 16 };
+static inline int compare(lockstep_text name, uint32_t hash, const expr_binding *binding) {
+    if (hash != binding->hash) return hash < binding->hash ? -1 : 1;
+    if (ls_text_equal(name, binding->name)) return 0;
+    return lockstep_fold_compare(name.data, name.length, binding->name.data, binding->name.length);
+}
 
-// The slot that holds the name, or the free one where it belongs.
-static inline expr_binding *find_slot(const expr_names *names, lockstep_text name, uint32_t hash) {
-    for (size_t at = hash;; at++) {
-        expr_binding *slot = &names->slots[at & (names->capacity - 1)];
-        if (slot->name == NULL ||
-            (slot->hash == hash && (ls_text_equal(ls_text(slot->name, slot->length), name) ||
-                                    lockstep_fold_equal(slot->name, slot->length, name.data, name.length)))) {
-            return slot;
-        }
+static inline expr_binding *find(expr_binding *tree, lockstep_text name, uint32_t hash) {
+    for (int order; tree != NULL && (order = compare(name, hash, tree)) != 0;) tree = tree->below[order > 0];
+    return tree;
+}
+
+const expr_binding *expr_names_find(expr_binding *names, lockstep_value name, uint32_t hash) {
+    return find(names, ls_text(name.as.string, name.length), hash);
+}
+
+static bool has_level(const expr_binding *tree, uint32_t level) {
+    return tree != NULL && tree->level == level;
+}
+
+// Lifts the child on `side` above its parent.
+static expr_binding *rotate(expr_binding *parent, bool side) {
+    expr_binding *child = parent->below[side];
+    parent->below[side] = child->below[!side];
+    child->below[!side] = parent;
+    return child;
+}
+
+static expr_binding *insert(expr_binding *tree, expr_binding *added) {
+    if (tree == NULL) return added;
+    bool side = compare(added->name, added->hash, tree) > 0;
+    tree->below[side] = insert(tree->below[side], added);
+    if (has_level(tree->below[0], tree->level)) tree = rotate(tree, 0);
+    if (tree->below[1] != NULL && has_level(tree->below[1]->below[1], tree->level)) {
+        tree = rotate(tree, 1);
+        tree->level++;
     }
+    return tree;
 }
 
-const expr_binding *expr_names_find(const expr_names *names, lockstep_value name, uint32_t hash) {
-    if (names->capacity == 0) return NULL;
-    const expr_binding *slot = find_slot(names, ls_text(name.as.string, name.length), hash);
-    return slot->name != NULL ? slot : NULL;
-}
-
-static bool grow(expr_names *names, ls_arena *arena) {
-    expr_names grown = {.capacity = names->capacity > 0 ? names->capacity * 2 : FIRST_CAPACITY,
-                        .count = names->count};
-    grown.slots = ls_arena_zeroed(arena, grown.capacity, sizeof *grown.slots);
-    if (grown.slots == NULL) return false;
-    for (size_t i = 0; i < names->capacity; i++) {
-        const expr_binding *old = &names->slots[i];
-        if (old->name != NULL) *find_slot(&grown, ls_text(old->name, old->length), old->hash) = *old;
-    }
-    *names = grown;
-    return true;
-}
-
-static expr_binding *bind(expr_names *names, ls_arena *arena, lockstep_text name) {
-    if (names->count >= names->capacity / 2 && !grow(names, arena)) return NULL;
+static expr_binding *bind(expr_binding **names, ls_arena *arena, lockstep_text name) {
     uint32_t hash = lockstep_key_hash(name.data, name.length);
-    expr_binding *slot = find_slot(names, name, hash);
-    if (slot->name == NULL) {
-        const char *copy = ls_arena_text(arena, name).data;
-        if (copy == NULL) return NULL;
-        *slot = (expr_binding){.name = copy, .length = (uint32_t)name.length, .hash = hash};
-        names->count++;
-    }
-    return slot;
+    expr_binding *binding = find(*names, name, hash);
+    if (binding != NULL) return binding;
+    lockstep_text copy = ls_arena_text(arena, name);
+    binding = copy.data != NULL ? ls_arena_allocate(arena, sizeof *binding) : NULL;
+    if (binding == NULL) return NULL;
+    *binding = (expr_binding){.name = copy, .hash = hash};
+    *names = insert(*names, binding);
+    return binding;
 }
 
 lockstep_expr_context *lockstep_expr_context_new(const lockstep_allocator *allocator) {

@@ -7,10 +7,12 @@
 #include "base/arena.h"
 #include "lockstep/expr.h"
 
+// A node of an AA tree ordered by hash and then by name, so that colliding names cost no more than others.
 typedef struct expr_binding {
-    const char *name; // NULL in a free slot
-    uint32_t length;
+    struct expr_binding *below[2];
+    uint32_t level;
     uint32_t hash;
+    lockstep_text name;
     lockstep_value value;
     lockstep_expr_function *function;
     void *data;
@@ -18,21 +20,14 @@ typedef struct expr_binding {
     size_t max_arguments;
 } expr_binding;
 
-// A hash table with open addressing, at most half full.
-typedef struct expr_names {
-    expr_binding *slots;
-    size_t capacity; // zero or a power of two
-    size_t count;
-} expr_names;
-
 struct lockstep_expr_context {
     ls_meter meter;
     ls_arena arena;
-    expr_names values;
-    expr_names functions;
+    expr_binding *values;
+    expr_binding *functions;
 };
 
 // `name` is a string, and `hash` its lockstep_key_hash. NULL if it is not there.
-const expr_binding *expr_names_find(const expr_names *names, lockstep_value name, uint32_t hash);
+const expr_binding *expr_names_find(expr_binding *names, lockstep_value name, uint32_t hash);
 
 #endif

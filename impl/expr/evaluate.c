@@ -236,7 +236,7 @@ static inline bool evaluate_node(expr_evaluation *self, const expr_node *node, l
     case LOCKSTEP_EXPR_WILDCARD: *result = lockstep_value_string("*", 1); break;
     case LOCKSTEP_EXPR_NAME: {
         const expr_binding *binding =
-            self->bound ? node->binding : expr_names_find(&self->context->values, node->value, node->hash);
+            self->bound ? node->binding : expr_names_find(self->context->values, node->value, node->hash);
         *result = binding != NULL ? binding->value : lockstep_value_null();
         break;
     }

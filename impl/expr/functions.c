@@ -93,7 +93,7 @@ static bool call_from_json(expr_evaluation *self, const expr_node *node, lockste
 
 static bool call_extension(expr_evaluation *self, const expr_node *node, lockstep_value *result) {
     const expr_binding *binding =
-        self->bound ? node->binding : expr_names_find(&self->context->functions, node->value, node->hash);
+        self->bound ? node->binding : expr_names_find(self->context->functions, node->value, node->hash);
     if (binding == NULL || node->count < binding->min_arguments || node->count > binding->max_arguments) {
         ls_buffer *message =
             expr_report_at(self->engine, node,

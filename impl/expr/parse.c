@@ -328,7 +328,7 @@ static bool open_call(parser *self) {
     node->has_call = true;
     node->builtin = (uint8_t)find_builtin(self->token_start, token_length(self));
     if (node->builtin == EXPR_EXTENSION && self->context != NULL) {
-        node->binding = expr_names_find(&self->context->functions, node->value, node->hash);
+        node->binding = expr_names_find(self->context->functions, node->value, node->hash);
         if (node->binding == NULL) return fail_at_token(self, "Unrecognized function");
     }
     advance(self, false);
@@ -369,7 +369,7 @@ static inline bool word(parser *self) {
     if (after < self->end && *after == '(') return open_call(self);
     expr_node *node = new_named_node(self, LOCKSTEP_EXPR_NAME);
     if (node != NULL && self->context != NULL) {
-        node->binding = expr_names_find(&self->context->values, node->value, node->hash);
+        node->binding = expr_names_find(self->context->values, node->value, node->hash);
         if (node->binding == NULL) return fail_at_token(self, "Unrecognized named-value");
     }
     return set_operand(self, node);
