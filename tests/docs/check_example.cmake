@@ -1,0 +1,22 @@
+# Runs PROGRAM, and requires one page of docs/ to show both its SOURCE and its output, each as a whole
+# fenced block.
+execute_process(COMMAND "${PROGRAM}" RESULT_VARIABLE status OUTPUT_VARIABLE output TIMEOUT 60)
+if(NOT status STREQUAL "0")
+  message(FATAL_ERROR "${PROGRAM} failed: ${status}")
+endif()
+
+file(READ "${SOURCE}" code)
+file(GLOB pages docs/*.md)
+foreach(page IN LISTS pages)
+  file(READ "${page}" text)
+  string(FIND "${text}" "```c\n${code}```" code_at)
+  if(code_at GREATER_EQUAL 0)
+    string(REGEX REPLACE "```[a-z]+\n" "```\n" text "${text}")
+    string(FIND "${text}" "```\n${output}```" output_at)
+    if(output_at LESS 0)
+      message(FATAL_ERROR "${page} does not show what its example prints:\n${output}")
+    endif()
+    return()
+  endif()
+endforeach()
+message(FATAL_ERROR "No page of docs/ shows ${SOURCE} as it is now")
