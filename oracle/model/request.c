@@ -38,6 +38,38 @@ bool request_equal(const request *a, const request *b) {
     return true;
 }
 
+size_t request_size(const request *self) {
+    size_t size = self->input.length + self->context.length + self->options.length;
+    for (size_t i = 0; i < self->file_count; i++)
+        size += strlen(self->files[i].name) + self->files[i].text.length;
+    return size;
+}
+
+// Digits, small letters, capitals, a space, marks, and then what is hard to read.
+static int plainness(char byte) {
+    int c = (unsigned char)byte;
+    if (ls_is_digit(c)) return c;
+    if (ls_is_letter(c)) return (c >= 'a' ? 0x100 : 0x200) + c;
+    return (c >= ' ' && c < 0x7F ? 0x300 : 0x400) + c;
+}
+
+static int compare_plainness(lockstep_text a, lockstep_text b) {
+    if (a.length != b.length) return a.length < b.length ? -1 : 1;
+    size_t at = 0;
+    while (at < a.length && a.data[at] == b.data[at]) at++;
+    return at < a.length ? plainness(a.data[at]) - plainness(b.data[at]) : 0;
+}
+
+int request_compare(const request *a, const request *b) {
+    size_t ours = request_size(a);
+    size_t theirs = request_size(b);
+    if (ours != theirs) return ours < theirs ? -1 : 1;
+    int order = compare_plainness(a->input, b->input);
+    for (size_t i = 0; !order && i < a->file_count && i < b->file_count; i++)
+        order = compare_plainness(a->files[i].text, b->files[i].text);
+    return order;
+}
+
 uint64_t request_hash(const request *self) {
     uint64_t hash = ls_hash_text(ls_hash_text(0, self->op), self->input);
     hash = ls_hash_text(ls_hash_text(hash, self->context), self->options);

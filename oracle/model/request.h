@@ -22,6 +22,12 @@ typedef struct request {
 request request_copy(const request *self, ls_arena *arena);
 bool request_equal(const request *a, const request *b);
 
+// The bytes of all its parts.
+size_t request_size(const request *self);
+
+// Orders the smaller first, and of one size, the one whose input has the plainer characters.
+int request_compare(const request *a, const request *b);
+
 // For tables in memory. What is stored uses a digest (harness/digest.h).
 uint64_t request_hash(const request *self);
 

@@ -1,0 +1,152 @@
+// lockstep diff: plans one job for each pair and language, and runs them side by side.
+#include "harness/diff.h"
+#include "cli/lockstep/sides.h"
+#include "harness/paths.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct plan {
+    LIST(diff_job) jobs;
+    atomic_size_t next, finished;
+    bool names_languages; // then each must be compared
+} plan;
+
+static bool plan_language(arguments *given, const language *lang, plan *into) {
+    diff_job job = {.corpus_paths = flag_values(given, "corpus"),
+                    .known = flag_value(given, "known", NULL),
+                    .reduces = !flag_given(given, "no-reduce"),
+                    .found = results_make()};
+    const char *op = flag_value(given, "op", NULL);
+    if (!into->names_languages && !language_has_op(lang, ls_text_of(op))) return true;
+    if (!read_pair_setup(given, lang, &job.setup)) return false;
+    if (!flag_given(given, "recorded-pairs")) {
+        *LIST_ADD(&into->jobs) = job;
+        return true;
+    }
+    for (const recorded_pair *row = lang->pairs; row->impl; row++) {
+        job.setup = (pair_setup){job.setup.side, {row->impl, row->against}, row->op, true, row->level};
+        *LIST_ADD(&into->jobs) = job;
+    }
+    return true;
+}
+
+static bool make_plan(arguments *given, plan *into) {
+    static const char *const choosers[] = {"impl", "against", "corpus", "compare", "op"};
+    bool is_fixed = flag_given(given, "recorded-pairs");
+    for (size_t i = 0; is_fixed && i < LS_COUNT(choosers); i++)
+        if (flag_given(given, choosers[i]))
+            return usage_problem(given, "--recorded-pairs does not go with --%s", choosers[i]);
+    into->names_languages = is_fixed || given->word_count > 0;
+    for (size_t i = 0; i < given->word_count; i++)
+        if (!language_argument(given, i)) return false;
+    for (const language *const *lang = languages; *lang; lang++) {
+        bool is_chosen = given->word_count == 0;
+        for (size_t i = 0; i < given->word_count; i++)
+            is_chosen |= strcmp(given->words[i], (*lang)->name) == 0;
+        if (is_chosen && !plan_language(given, *lang, into)) return false;
+    }
+    return true;
+}
+
+// A failure ends the queue, so that one cause is not reported for every language.
+static void *work(void *context) {
+    plan *self = context;
+    for (size_t index; (index = self->next++) < self->jobs.count;) {
+        diff_run(&self->jobs.items[index]);
+        if (self->jobs.items[index].ending == DIFF_FAILED) self->next = self->jobs.count;
+    }
+    self->finished++;
+    return NULL;
+}
+
+static void *show_progress(void *context) {
+    plan *self = context;
+    while (!self->finished) {
+        size_t compared = 0;
+        size_t waiting = 0;
+        for (size_t i = 0; i < self->jobs.count; i++) {
+            compared += self->jobs.items[i].compared;
+            waiting += self->jobs.items[i].waiting;
+        }
+        progress("%s cases compared, %s differences waiting", grouped(compared).text, grouped(waiting).text);
+        sleep_seconds(0.02);
+    }
+    return NULL;
+}
+
+// Live sides run one job at a time: they are processes of their own, and a timeout needs a quiet machine.
+static void run_plan(plan *self, bool is_offline) {
+    size_t wanted = is_offline && self->jobs.count ? (size_t)self->jobs.items[0].setup.side.jobs : 1;
+    pthread_t *threads = harness_allocate(wanted, sizeof *threads);
+    size_t started = isatty(STDERR_FILENO) && pthread_create(threads, NULL, show_progress, self) == 0;
+    for (size_t i = 1; i < wanted && i < self->jobs.count; i++)
+        started += pthread_create(&threads[started], NULL, work, self) == 0;
+    work(self);
+    while (started > 0) pthread_join(threads[--started], NULL);
+    free(threads);
+}
+
+// Returns whether every job that had to run did.
+static bool gather(const plan *self, results *all) {
+    bool is_whole = true;
+    for (const diff_job *job = self->jobs.items; job < self->jobs.items + self->jobs.count; job++) {
+        bool is_idle = job->ending == DIFF_LACKING || job->ending == DIFF_EMPTY;
+        if (is_idle && !self->names_languages) continue;
+        if (is_idle) problem("%s", job->excuse);
+        is_whole &= job->ending == DIFF_DONE;
+        for (size_t i = 0; i < job->found.runs.count && !is_idle; i++)
+            results_add_run(all, &job->found.runs.items[i]);
+        for (size_t i = 0; i < job->found.findings.count; i++)
+            finding_list_add(&all->findings, &job->found.findings.items[i]);
+    }
+    if (!is_whole || all->runs.count) return is_whole;
+    return problem("%s", self->jobs.count ? self->jobs.items[0].excuse : "no language has that op");
+}
+
+static int run(arguments *given) {
+    const char *folder = flag_value(given, "out", "lockstep-out/diff");
+    plan jobs = {0};
+    results all = results_make();
+    int status = EXIT_SETUP;
+    catch_interrupts();
+    if (path_exists(arena_format(&given->arena, "%s/" HUNT_CORPUS, folder))) {
+        problem("%s holds a hunt, whose findings this would replace; choose another --out", folder);
+    } else if (make_plan(given, &jobs) && results_claim(folder)) {
+        run_plan(&jobs, !flag_given(given, "impl") && !flag_given(given, "against"));
+        bool is_whole = gather(&jobs, &all);
+        all.was_interrupted = !is_whole;
+        if (all.runs.count) status = conclude(given, &all, folder);
+        if (!is_whole) status = EXIT_SETUP;
+    }
+    for (size_t i = 0; i < jobs.jobs.count; i++) results_free(&jobs.jobs.items[i].found);
+    free(jobs.jobs.items);
+    results_free(&all);
+    return status;
+}
+
+const command diff_command = {
+    .name = "diff",
+    .usage = "[LANG...] [OPTION...]",
+    .summary = "Compare two implementations on a corpus",
+    .details = "Without LANG, every language that both sides have. Without --corpus, the recorded cases and\n"
+               "the regression fixtures; between live sides, the seeds too.\n",
+    .examples = "lockstep diff\n"
+                "lockstep diff expr --impl js\n"
+                "lockstep diff expr --impl exec:./my-adapter --against c --corpus my-inputs/\n",
+    .flags = (const flag[]){FLAG_IMPL,
+                            {"against", "Y", "What to compare it with (the reference oracle, recorded)", 0},
+                            FLAG_CORPUS,
+                            FLAG_COMPARE,
+                            FLAG_KNOWN,
+                            {"out", "DIR", "Where findings go (lockstep-out/diff)", 0},
+                            {"recorded-pairs", NULL,
+                             "Run every pair that needs no live oracle, as `make diff` does", 0},
+                            {"no-reduce", NULL, "Report each differing case as it is", 0},
+                            {"jobs", "N", "How many cores to use (all)", 0},
+                            FLAGS_OF_SIDES,
+                            FLAG_JSON,
+                            {0}},
+    .run = run,
+};

@@ -1,0 +1,57 @@
+// lockstep: finds the inputs on which two implementations of a language disagree.
+#include "cli/lockstep/command.h"
+#include "harness/show.h"
+
+extern const command diff_command;
+extern const command run_command;
+extern const command record_command;
+extern const command oracles_command;
+extern const command serve_command;
+
+static const command *const commands[] = {
+    // clang-format off
+    &diff_command,
+    &run_command,
+    &record_command,
+    &oracles_command,
+    &serve_command,
+    // clang-format on
+};
+
+static int show_overview(void) {
+    ls_buffer out = harness_buffer();
+    ls_buffer_append_string(&out, "Usage: lockstep COMMAND [ARGUMENT...]\n\n"
+                                  "Find the inputs on which two implementations of a language disagree.\n\n"
+                                  "Commands:\n");
+    for (size_t i = 0; i < LS_COUNT(commands); i++)
+        ls_buffer_format(&out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    ls_buffer_append_string(&out, "\nLanguages:\n ");
+    for (const language *const *row = languages; *row; row++) ls_buffer_format(&out, " %s", (*row)->name);
+    ls_buffer_append_string(&out, "\n\nExit status:\n"
+                                  "  0  Nothing unexplained\n"
+                                  "  1  New findings, or known ones that are fixed\n"
+                                  "  2  A usage or set-up failure\n\n"
+                                  "Examples:\n"
+                                  "  lockstep diff expr --impl js\n"
+                                  "  lockstep diff --help\n");
+    return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
+}
+
+int main(int count, char **words) {
+    const char *name = count > 1 ? words[1] : "";
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
+        return show_overview();
+    if (strcmp(name, "--version") == 0) {
+        ls_buffer out = harness_buffer();
+        ls_buffer_append_string(&out, "lockstep " LOCKSTEP_VERSION "\n");
+        return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
+    }
+    for (size_t i = 0; i < LS_COUNT(commands); i++)
+        if (strcmp(name, commands[i]->name) == 0) return command_main(commands[i], count - 1, words + 1);
+    if (count > 1) {
+        problem("there is no command '%s'; `lockstep --help` lists them", name);
+    } else {
+        show_overview();
+    }
+    return EXIT_SETUP;
+}

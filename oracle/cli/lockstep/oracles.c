@@ -1,0 +1,95 @@
+// lockstep oracles: the implementations that can be named, and which of them are ready.
+#include "cli/lockstep/sides.h"
+#include "harness/adapters.h"
+#include "harness/paths.h"
+#include "harness/recording.h"
+#include "harness/show.h"
+#include "harness/table.h"
+
+static const char other_forms[] = "Other forms:\n"
+                                  "  c, c-next       Lockstep's own engines\n"
+                                  "  recorded:NAME   An oracle's recorded answers\n"
+                                  "  exec:COMMAND    A program that speaks the protocol\n";
+
+static bool is_recorded(const adapter *declared, const char *name, ls_arena *arena) {
+    const language *lang = language_named(name);
+    return lang && *paths_in_corpora(lang, recording_name(declared->name, LS_TEXT(""), arena), arena);
+}
+
+static void write_json(const adapter *declared, json_writer *writer, ls_arena *arena) {
+    json_open(writer, NULL, '{');
+    json_write_string(writer, "name", declared->name);
+    json_write_string(writer, "description", declared->description);
+    json_write_bool(writer, "installed", declared->is_installed);
+    json_write_string(writer, "install", declared->install);
+    for (int only_recorded = 0; only_recorded < 2; only_recorded++) {
+        json_open(writer, only_recorded ? "recorded" : "languages", '[');
+        for (const char *const *lang = declared->languages; *lang; lang++)
+            if (!only_recorded || is_recorded(declared, *lang, arena)) json_write_string(writer, NULL, *lang);
+        json_close(writer, ']');
+    }
+    json_close(writer, '}');
+}
+
+static void add_row(const adapter *declared, table *rows) {
+    const char *names = "";
+    bool has_recording = false;
+    for (const char *const *lang = declared->languages; *lang; lang++) {
+        names = arena_format(&rows->arena, "%s%s%s", names, *names ? " " : "", *lang);
+        has_recording |= is_recorded(declared, *lang, &rows->arena);
+    }
+    const char *cells[] = {declared->name, names, declared->is_installed ? "ready" : "not installed",
+                           has_recording ? "yes" : "no", declared->description};
+    for (size_t i = 0; i < LS_COUNT(cells); i++) table_text(rows, ls_text_of(cells[i]));
+}
+
+static void append_list(ls_buffer *out, const adapter *all, size_t count) {
+    static const char *const headings[] = {"name", "languages", "live", "recorded", ""};
+    table rows = table_make(LS_COUNT(headings));
+    for (size_t i = 0; i < LS_COUNT(headings); i++) table_text(&rows, ls_text_of(headings[i]));
+    for (size_t i = 0; i < count; i++) add_row(&all[i], &rows);
+    table_finish(&rows, out);
+    const char *heading = "\nTo get the rest:\n";
+    for (size_t i = 0; i < count; i++) {
+        if (all[i].is_installed) continue;
+        ls_buffer_format(out, "%s  %s: %s\n", heading, all[i].name, all[i].install);
+        heading = "";
+    }
+    ls_buffer_format(out, "\n%s", other_forms);
+}
+
+static int list(arguments *given) {
+    ls_arena *arena = &given->arena;
+    const char *const *names = adapter_names(arena);
+    size_t count = 0;
+    while (names[count]) count++;
+    adapter *all = ls_arena_array(arena, count, sizeof *all);
+    for (size_t i = 0; i < count; i++)
+        if (!adapter_find(names[i], arena, &all[i])) return EXIT_SETUP;
+
+    ls_buffer out = harness_buffer();
+    if (flag_given(given, "json")) {
+        json_writer writer = {.out = &out, .indented_depth = 2};
+        json_open(&writer, NULL, '[');
+        for (size_t i = 0; i < count; i++) write_json(&all[i], &writer, arena);
+        json_close(&writer, ']');
+        ls_buffer_append_byte(&out, '\n');
+    } else {
+        append_list(&out, all, count);
+    }
+    return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
+}
+
+static int run(arguments *given) {
+    if (given->word_count && !usage_problem(given, "it takes no arguments")) return EXIT_SETUP;
+    return list(given);
+}
+
+const command oracles_command = {
+    .name = "oracles",
+    .usage = "[OPTION...]",
+    .summary = "Say which live oracles are ready, and how to get the rest",
+    .examples = "lockstep oracles\n",
+    .flags = (const flag[]){FLAG_JSON, {0}},
+    .run = run,
+};

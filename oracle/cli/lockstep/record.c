@@ -1,0 +1,213 @@
+// lockstep record: stores a live oracle's answers, or checks that the stored ones still hold.
+#include "cli/lockstep/sides.h"
+#include "harness/adapters.h"
+#include "harness/paths.h"
+#include "harness/recording.h"
+#include "harness/request_map.h"
+#include "harness/show.h"
+
+// An oracle that answers at random has not drifted, so a difference is asked about again.
+enum { AHEAD = 512, RETRIES = 20, MAX_SHOWN = 20 };
+
+typedef struct recorder {
+    arguments *given;
+    pair_setup setup;
+    side *oracle;
+    const char *name; // under which its answers are stored
+    const char *path;
+    corpus cases;
+    answer *answers; // the live ones, by case
+} recorder;
+
+static bool is_reserved(const char *name) {
+    for (const language *const *lang = languages; *lang; lang++)
+        if (strcmp(name, (*lang)->reference) == 0) return true;
+    return adapter_exists(name) || strcmp(name, "c") == 0 || strcmp(name, "c-next") == 0;
+}
+
+static bool choose_name(recorder *self) {
+    const side *oracle = self->oracle;
+    if (oracle->is_engine || oracle->is_recorded)
+        return problem("%s is not a live oracle, so it cannot be recorded", oracle->name);
+    bool is_named = adapter_exists(oracle->name);
+    const char *name = self->name =
+        flag_value(self->given, "name", is_named ? oracle->name : oracle->declared_name);
+    if (!name) return usage_problem(self->given, "say what to call this oracle, with --name");
+    for (const char *c = name; *c || c == name; c++)
+        if (!ls_is_letter(*c) && !ls_is_digit(*c) && (c == name || !strchr("-_.", *c)))
+            return usage_problem(
+                self->given, "'%s' is not a name of letters, digits and dashes; give one with --name", name);
+    if (is_reserved(name) && strcmp(name, oracle->name) != 0)
+        return usage_problem(self->given,
+                             "only %s itself is recorded under that name; give another with --name", name);
+    ls_arena *arena = &self->given->arena;
+    const char *relative = recording_name(name, ls_text_of(self->setup.op), arena);
+    self->path = flag_value(self->given, "out", path_own(self->cases.lang, relative, arena));
+    return true;
+}
+
+static bool add_recordings_of(recorder *self, const char *oracle, lockstep_text op) {
+    ls_arena *arena = &self->given->arena;
+    for (const char *const *path =
+             paths_in_corpora(self->cases.lang, recording_name(oracle, op, arena), arena);
+         *path; path++)
+        if (!recording_read(*path, &self->cases, NULL)) return false;
+    return true;
+}
+
+static void drop_repeats(corpus *cases) {
+    request_map seen = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->cases.count; i++) {
+        corpus_case *next = &cases->cases.items[kept];
+        *next = cases->cases.items[i];
+        kept += request_map_add(&seen, &next->asked, next);
+    }
+    cases->cases.count = kept;
+    request_map_free(&seen);
+}
+
+static bool gather_to_record(recorder *self) {
+    corpus *cases = &self->cases;
+    if (!read_corpus_flags(self->given, cases)) return false;
+    bool is_first = !path_exists(self->path) || flag_given(self->given, "replace");
+    if (!is_first && !recording_read(self->path, cases, NULL)) return false;
+    if (!flag_given(self->given, "corpus")) {
+        if (is_first && !add_recordings_of(self, cases->lang->reference, LS_TEXT(""))) return false;
+        if (!corpus_add_folders(cases, "seeds") || !corpus_add_folders(cases, "regressions")) return false;
+    }
+    corpus_select_op(cases, self->setup.op);
+    drop_repeats(cases);
+    return cases->cases.count || problem("there is no %s case to record", cases->lang->name);
+}
+
+static bool gather_to_check(recorder *self) {
+    corpus *cases = &self->cases;
+    if (flag_given(self->given, "corpus") || flag_given(self->given, "out")) {
+        if (!read_corpus_flags(self->given, cases)) return false;
+        if (flag_given(self->given, "out") && !recording_read(self->path, cases, NULL)) return false;
+    } else if (!add_recordings_of(self, self->name, ls_text_of(self->setup.op)) ||
+               !corpus_add_folders(cases, "regressions")) {
+        return false;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->cases.count; i++)
+        if (cases->cases.items[i].recorded && strcmp(cases->cases.items[i].oracle, self->name) == 0)
+            cases->cases.items[kept++] = cases->cases.items[i];
+    cases->cases.count = kept;
+    return kept || problem("there is no recorded %s answer of %s to check", cases->lang->name, self->name);
+}
+
+static bool ask_all(recorder *self) {
+    size_t total = self->cases.cases.count;
+    self->answers = ls_arena_array(&self->cases.arena, total, sizeof *self->answers);
+    for (size_t done = 0, sent = 0; done < total; done++) {
+        if (done % (AHEAD / 2) == 0) {
+            while (sent < total && sent < done + AHEAD)
+                side_send(self->oracle, &self->cases.cases.items[sent++].asked);
+            progress("%s of %s cases answered", grouped(done).text, grouped(total).text);
+        }
+        if (!side_receive(self->oracle, &self->cases.arena, &self->answers[done]))
+            return interrupted() && problem("interrupted; nothing was changed");
+    }
+    return true;
+}
+
+static int store(recorder *self) {
+    size_t total = self->cases.cases.count;
+    size_t kept = 0;
+    for (size_t i = 0; i < total; i++) {
+        answer *given = &self->answers[i];
+        if (given->status > ANSWER_ERROR && given->status != ANSWER_CRASH) continue;
+        lockstep_text *message = &given->fields[FIELD_MESSAGE];
+        if (given->status == ANSWER_CRASH && ls_text_starts_with(*message, LS_TEXT(SIDE_FLOOD_MESSAGE)))
+            continue;
+        // A crash's log holds addresses and paths, which differ from run to run.
+        if (given->status == ANSWER_CRASH && message->data) message->length = strcspn(message->data, "\n");
+        self->cases.cases.items[kept++] = (corpus_case){self->cases.cases.items[i].asked, .recorded = given};
+    }
+    self->cases.cases.count = kept;
+    recording_header header = {self->name, self->oracle->version, self->oracle->runtime,
+                               self->oracle->is_text_only};
+    if (kept == 0 && !problem("%s answered none of the %s cases", self->name, grouped(total).text))
+        return EXIT_SETUP;
+    if (!recording_write(self->path, &header, &self->cases)) return EXIT_SETUP;
+    note("recorded %s answers of %s in %s", grouped(kept).text, self->name, self->path);
+    if (kept < total)
+        note("left out %s that were unsupported, met a limit, were too long or timed out",
+             grouped(total - kept).text);
+    return EXIT_CLEAN;
+}
+
+static bool is_as_recorded(recorder *self, const corpus_case *stored, const answer *live) {
+    if (live->status > ANSWER_ERROR) return live->status == stored->recorded->status;
+    comparison how = {self->cases.lang, COMPARE_MESSAGE, self->oracle->is_text_only};
+    return compare_answers(&how, &stored->asked, stored->recorded, live, &self->cases.arena) ==
+           VERDICT_AGREED;
+}
+
+static int check(recorder *self) {
+    const char *names[] = {side_recorded_name(self->name, &self->cases.arena), self->oracle->name};
+    ls_buffer out = harness_buffer();
+    size_t drifted = 0;
+    size_t unsteady = 0;
+    bool is_alive = true;
+    for (size_t i = 0; i < self->cases.cases.count && is_alive; i++) {
+        const corpus_case *stored = &self->cases.cases.items[i];
+        answer *live = &self->answers[i];
+        int retries = drifted < MAX_SHOWN && live->status <= ANSWER_ERROR ? RETRIES : 0;
+        int tries = 0;
+        while (is_alive && !is_as_recorded(self, stored, live) && tries++ < retries)
+            is_alive = side_ask(self->oracle, &stored->asked, &self->cases.arena, live);
+        unsteady += tries > 0 && tries <= retries;
+        if (!is_alive || tries <= retries || drifted++ >= MAX_SHOWN) continue;
+        show_answers(&out, &stored->asked, names, (answer[]){*stored->recorded, *live}, 2, false);
+        ls_buffer_append_byte(&out, '\n');
+    }
+    if (unsteady) note("%s answers vary from one asking to the next", grouped(unsteady).text);
+    if (is_alive)
+        ls_buffer_format(&out, "%s: %s of %s recorded answers of %s have changed.\n",
+                         drifted ? "Drift" : "No drift", grouped(drifted).text,
+                         grouped(self->cases.cases.count).text, self->name);
+    if (!print(&out) || !is_alive) return EXIT_SETUP;
+    return drifted ? EXIT_FOUND : EXIT_CLEAN;
+}
+
+static int run(arguments *given) {
+    const language *lang = language_argument(given, 0);
+    const char *oracle = flag_value(given, "oracle", NULL);
+    recorder self = {.given = given};
+    if (!lang || !read_pair_setup(given, lang, &self.setup)) return EXIT_SETUP;
+    if ((!oracle || given->word_count > 1) && !usage_problem(given, "name one language, and an --oracle"))
+        return EXIT_SETUP;
+    catch_interrupts();
+    self.cases = corpus_make(lang, self.setup.side.context);
+    bool is_check = flag_given(given, "check");
+    int status = EXIT_SETUP;
+    if ((self.oracle = open_serving(oracle, &self.setup.side)) && choose_name(&self) &&
+        (is_check ? gather_to_check : gather_to_record)(&self) && ask_all(&self))
+        status = is_check ? check(&self) : store(&self);
+    side_close(self.oracle);
+    corpus_free(&self.cases);
+    return status;
+}
+
+const command record_command = {
+    .name = "record",
+    .usage = "LANG --oracle NAME [OPTION...]",
+    .summary = "Store a live oracle's answers, or check that they still hold",
+    .details =
+        "The cases already in the recording are kept, and asked again. Without --corpus, the seeds and\n"
+        "fixtures are added, and a first recording starts from the reference's cases.\n",
+    .examples = "lockstep record expr --oracle js --corpus my-inputs/\n"
+                "lockstep record expr --oracle runner --check\n",
+    .flags = (const flag[]){{"oracle", "NAME", "A named adapter, or a command in one of the forms", 0},
+                            FLAG_CORPUS,
+                            {"check", NULL, "Write nothing; exit with 1 if an answer has changed", 0},
+                            {"replace", NULL, "Drop the cases that the recording holds now", 0},
+                            {"name", "NAME", "What to call a command's answers (the name in its hello)", 0},
+                            {"out", "FILE", "The recording (corpora/LANG/recorded/NAME.jsonl.gz)", 0},
+                            FLAGS_OF_SIDES,
+                            {0}},
+    .run = run,
+};

@@ -1,0 +1,36 @@
+// The flags that choose and set up implementations, which several commands share.
+#ifndef LOCKSTEP_CLI_SIDES_H
+#define LOCKSTEP_CLI_SIDES_H
+
+#include "cli/lockstep/command.h"
+#include "harness/results.h"
+
+// clang-format off
+#define FLAG_IMPL {"impl", "X", "The implementation to test (c); `lockstep oracles` lists the forms", 0}
+#define FLAG_COMPARE {"compare", "LEVEL", "status, value or message (message between c and its reference, else value)", 0}
+#define FLAG_CORPUS {"corpus", "PATH", "A file, a folder of inputs or a recording; may be repeated", 0}
+#define FLAG_KNOWN {"known", "FILE|none", "The accepted differences (corpora/LANG/known.json)", 0}
+#define FLAG_JSON {"json", NULL, "Print JSON, for scripts", 0}
+#define FLAGS_OF_SIDES \
+    {"op", "OP", "What to ask for in place of evaluation, such as tokens or format", 0}, \
+    {"timeout", "SECONDS", "How long one case may take (10)", 0}
+// clang-format on
+
+// These say why when they fail.
+
+// Reads --op, --timeout, --jobs, --impl, --against and --compare. The name of `against` may be left NULL.
+bool read_pair_setup(arguments *given, const language *lang, pair_setup *out);
+
+// Adds each --corpus.
+bool read_corpus_flags(arguments *given, corpus *into);
+
+// Reads FILE ("-" for stdin) or -e TEXT as one case, with --op.
+bool read_case_argument(arguments *given, size_t index, request *out);
+
+// Opens one side that has the language.
+side *open_serving(const char *name, const side_setup *setup);
+
+// Writes the results into `folder`, prints them, and returns the exit status.
+int conclude(const arguments *given, results *found, const char *folder);
+
+#endif

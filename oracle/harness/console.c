@@ -1,0 +1,133 @@
+#include "harness/console.h"
+
+#include "base/display.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { LOG_LINES = 12, LOG_LINE_BYTES = 240 };
+
+static const char erase_line[] = "\r\033[K";
+static atomic_bool progress_shown;
+static atomic_llong interrupted_at; // milliseconds on the clock; 0 for never
+
+static void emit(ls_buffer *text) {
+    progress_clear();
+    (void)ls_file_write_descriptor(STDERR_FILENO, ls_buffer_text(text));
+    ls_buffer_free(text);
+}
+
+__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list arguments) {
+    ls_buffer raw = harness_buffer();
+    ls_buffer_vformat(&raw, format, arguments);
+    ls_buffer line = harness_buffer();
+    ls_buffer_append_string(&line, "lockstep: ");
+    ls_display_append(&line, ls_buffer_text(&raw));
+    ls_buffer_append_byte(&line, '\n');
+    emit(&line);
+    ls_buffer_free(&raw);
+}
+
+bool problem(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool file_problem(const char *verb, const char *path) {
+    return problem("cannot %s %s: %s", verb, path, strerror(errno));
+}
+
+void note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+}
+
+void note_log(lockstep_text log) {
+    while (ls_text_ends_with(log, LS_TEXT("\n"))) log.length--;
+    size_t start = log.length;
+    for (int lines = 0; start > 0 && (log.data[start - 1] != '\n' || ++lines < LOG_LINES);) start--;
+    ls_buffer out = harness_buffer();
+    while (start < log.length) {
+        const char *line_break = memchr(log.data + start, '\n', log.length - start);
+        size_t end = line_break ? (size_t)(line_break - log.data) : log.length;
+        size_t shown = end - start < LOG_LINE_BYTES ? end : start + LOG_LINE_BYTES;
+        ls_buffer_append_string(&out, "  | ");
+        ls_display_append(&out, ls_text_slice(log, start, shown));
+        ls_buffer_append_byte(&out, '\n');
+        start = end + 1;
+    }
+    emit(&out);
+}
+
+void progress(const char *format, ...) {
+    struct winsize window;
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0) return;
+    ls_buffer line = harness_buffer();
+    va_list arguments;
+    va_start(arguments, format);
+    ls_buffer_vformat(&line, format, arguments);
+    va_end(arguments);
+    // A line that wraps cannot be erased.
+    if (window.ws_col > 0 && line.length >= window.ws_col) line.length = window.ws_col - 1U;
+    emit(&line);
+    progress_shown = true;
+}
+
+void progress_clear(void) {
+    if (atomic_exchange(&progress_shown, false))
+        (void)ls_file_write_descriptor(STDERR_FILENO, ls_text_of(erase_line));
+}
+
+// `timeout` and shells send a signal to a process and again to its group, hence the second's grace.
+static void on_interrupt(int number) {
+    long long now = (long long)(clock_seconds() * 1000) + 1;
+    long long first = 0;
+    if (!atomic_compare_exchange_strong(&interrupted_at, &first, now) && now - first >= 1000)
+        _exit(128 + number);
+}
+
+void catch_interrupts(void) {
+    const int caught[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < LS_COUNT(caught); i++)
+        sigaction(caught[i], &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupted(void) {
+    return interrupted_at != 0;
+}
+
+double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void sleep_seconds(double seconds) {
+    time_t whole = (time_t)seconds;
+    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
+
+grouped_digits grouped(uint64_t number) {
+    char digits[24];
+    int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
+    grouped_digits out = {0};
+    for (int from = 0, to = 0; from < count; from++) {
+        if (from > 0 && (count - from) % 3 == 0) out.text[to++] = ',';
+        out.text[to++] = digits[from];
+    }
+    return out;
+}

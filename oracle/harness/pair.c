@@ -1,0 +1,117 @@
+#include "harness/pair.h"
+
+#include "harness/console.h"
+
+#include <stdlib.h>
+
+// Two batches are in flight, so that a side never waits while the other's answers are compared.
+enum { BATCH = 256 };
+
+trial trial_copy(const trial *self, ls_arena *arena) {
+    trial copy = *self;
+    copy.asked = request_copy(&self->asked, arena);
+    for (int i = IMPL; i <= AGAINST; i++) copy.answers[i] = answer_copy(&self->answers[i], arena);
+    if (self->file) copy.file = ls_arena_text(arena, ls_text_of(self->file)).data;
+    return copy;
+}
+
+// The oracle that an engine follows; NULL for any other side.
+static const char *followed_by(const side *engine) {
+    if (!engine->is_engine) return NULL;
+    return strcmp(engine->name, "c") == 0 ? engine->setup.lang->reference
+                                          : engine->setup.lang->next_reference;
+}
+
+static int trust_in(const side *one) {
+    return strcmp(one->identity, one->setup.lang->reference) == 0 ? 2 : strcmp(one->name, "c") == 0;
+}
+
+bool pair_open(pair *self, const pair_setup *setup) {
+    *self = (pair){.how = {setup->side.lang, COMPARE_VALUE}, .op = setup->op};
+    if (strcmp(setup->names[IMPL], setup->names[AGAINST]) == 0)
+        return problem("both sides are %s, which compares nothing; choose with --impl and --against",
+                       setup->names[IMPL]);
+    for (int i = IMPL; i <= AGAINST; i++)
+        if (!(self->sides[i] = side_open(setup->names[i], &setup->side))) return false;
+
+    for (int i = IMPL; i <= AGAINST; i++) {
+        const char *followed = followed_by(self->sides[i]);
+        bool faces_its_reference = followed && strcmp(followed, self->sides[!i]->identity) == 0;
+        if (faces_its_reference) self->how.level = COMPARE_MESSAGE;
+        self->identities[i] = followed && !faces_its_reference ? followed : self->sides[i]->identity;
+    }
+    if (setup->has_level) self->how.level = setup->level;
+    self->trusted = trust_in(self->sides[IMPL]) > trust_in(self->sides[AGAINST]) ? IMPL : AGAINST;
+    return true;
+}
+
+void pair_close(pair *self) {
+    side_close(self->sides[IMPL]);
+    side_close(self->sides[AGAINST]);
+    *self = (pair){0};
+}
+
+const side *pair_lacking_side(const pair *self) {
+    for (int i = IMPL; i <= AGAINST; i++)
+        if (self->sides[i]->lacks_language) return self->sides[i];
+    return NULL;
+}
+
+void pair_send(pair *self, const trial *trials, size_t count) {
+    for (int i = IMPL; i <= AGAINST; i++) {
+        for (const trial *next = trials; next < trials + count; next++)
+            if (!next->is_answered[i]) side_send(self->sides[i], &next->asked);
+        side_flush(self->sides[i]);
+    }
+}
+
+bool pair_receive(pair *self, trial *next, ls_arena *arena) {
+    for (int i = IMPL; i <= AGAINST; i++) {
+        if (!next->is_answered[i] && !side_receive(self->sides[i], arena, &next->answers[i])) return false;
+        next->is_answered[i] = true;
+        self->how.is_text_only |= self->sides[i]->is_text_only; // a recording tells only once it is read
+    }
+    next->outcome =
+        compare_answers(&self->how, &next->asked, &next->answers[IMPL], &next->answers[AGAINST], arena);
+    return true;
+}
+
+bool pair_ask(pair *self, trial *trials, size_t count, ls_arena *arena) {
+    pair_send(self, trials, count);
+    for (size_t i = 0; i < count; i++)
+        if (!pair_receive(self, &trials[i], arena)) return false;
+    return true;
+}
+
+static trial trial_of(const pair *self, const corpus_case *from) {
+    trial made = {.asked = from->asked, .file = from->file, .line = from->line};
+    for (int i = IMPL; i <= AGAINST && from->recorded; i++) {
+        made.is_answered[i] =
+            self->sides[i]->is_recorded && strcmp(from->oracle, self->sides[i]->identity) == 0;
+        if (made.is_answered[i]) made.answers[i] = *from->recorded;
+    }
+    return made;
+}
+
+bool pair_run(pair *self, const corpus *cases, void (*judge)(void *context, const trial *done),
+              void *context) {
+    trial *window = harness_allocate(2 * BATCH, sizeof *window);
+    ls_arena arena = harness_arena();
+    size_t total = cases->cases.count;
+    size_t done = 0;
+    for (size_t sent = 0; done < total && !interrupted(); done++) {
+        while (sent < total && sent - done <= BATCH) {
+            trial *batch = &window[sent % (2 * BATCH)];
+            size_t count = total - sent < BATCH ? total - sent : BATCH;
+            for (size_t i = 0; i < count; i++) batch[i] = trial_of(self, &cases->cases.items[sent++]);
+            pair_send(self, batch, count);
+        }
+        trial *next = &window[done % (2 * BATCH)];
+        if (!pair_receive(self, next, &arena)) break;
+        judge(context, next);
+        ls_arena_reset(&arena);
+    }
+    ls_arena_free(&arena);
+    free(window);
+    return done == total;
+}

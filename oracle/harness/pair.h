@@ -1,0 +1,60 @@
+// Two sides and the level at which they are compared.
+#ifndef LOCKSTEP_HARNESS_PAIR_H
+#define LOCKSTEP_HARNESS_PAIR_H
+
+#include "harness/compare.h"
+#include "harness/side.h"
+
+enum { IMPL, AGAINST }; // the index of a side, and of its answer
+
+// One case on its way through a pair.
+typedef struct trial {
+    request asked;
+    answer answers[2];
+    bool is_answered[2]; // set before sending for an answer that is at hand already
+    verdict outcome;
+    const char *file; // where the case is from; may be NULL
+    size_t line;
+} trial;
+
+trial trial_copy(const trial *self, ls_arena *arena);
+
+typedef struct pair_setup {
+    side_setup side;
+    const char *names[2];
+    const char *op; // NULL for the default
+    bool has_level; // if not, it is `message` between an engine and its reference, and otherwise `value`
+    compare_level level;
+} pair_setup;
+
+typedef struct pair {
+    side *sides[2];
+    comparison how;
+    const char *op;
+    // The names in known.json: no `recorded:`, and an engine that stands in has its reference's name.
+    const char *identities[2];
+    int trusted; // the side that is, or is nearer to, the reference
+} pair;
+
+// Says why when it fails. Close it either way. A side of an open pair may still lack the language.
+bool pair_open(pair *self, const pair_setup *setup);
+void pair_close(pair *self);
+
+// The side that cannot be asked, or NULL.
+const side *pair_lacking_side(const pair *self);
+
+// Starts both sides on `trials`, which stay in place until they are received.
+void pair_send(pair *self, const trial *trials, size_t count);
+
+// Fills in the answers and the outcome of the oldest trial sent. False as for side_receive.
+bool pair_receive(pair *self, trial *next, ls_arena *arena);
+
+// Both at once, when nothing else is pending.
+bool pair_ask(pair *self, trial *trials, size_t count, ls_arena *arena);
+
+// Runs every case, taking a recorded side's answer from the case where it brings one. The trial that
+// `judge` gets is valid during the call. False as for side_receive.
+bool pair_run(pair *self, const corpus *cases, void (*judge)(void *context, const trial *done),
+              void *context);
+
+#endif

@@ -1,0 +1,117 @@
+#include "harness/paths.h"
+
+#include "base/file.h"
+#include "base/utf8.h"
+#include "harness/console.h"
+
+#include <dirent.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+const char *path_of_programs(ls_arena *arena) {
+    char program[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return ".";
+    return arena_format(arena, "%s", dirname(program));
+}
+
+static const char *installed_data(ls_arena *arena) {
+    char folder[PATH_MAX];
+    const char *relative = arena_format(arena, "%s/%s", path_of_programs(arena), LOCKSTEP_DATA_FROM_BIN);
+    return realpath(relative, folder) ? arena_format(arena, "%s", folder) : NULL;
+}
+
+const char *path_of_data(ls_arena *arena) {
+    const char *folder = setting("LOCKSTEP_DATA");
+    if (!folder) folder = installed_data(arena);
+    return folder ? folder : LOCKSTEP_SOURCE_DIR;
+}
+
+const char *path_of_oracles(ls_arena *arena) {
+    const char *folder = setting("LOCKSTEP_ORACLES");
+    if (folder) return folder;
+    if (!installed_data(arena)) return LOCKSTEP_SOURCE_DIR "/build/oracles";
+    if ((folder = setting("XDG_DATA_HOME"))) return arena_format(arena, "%s/lockstep/oracles", folder);
+    return arena_format(arena, "%s/.local/share/lockstep/oracles", (folder = setting("HOME")) ? folder : ".");
+}
+
+const char *path_shipped(const language *lang, const char *relative, ls_arena *arena) {
+    return arena_format(arena, "%s/corpora/%s/%s", path_of_data(arena), lang->name, relative);
+}
+
+const char *path_own(const language *lang, const char *relative, ls_arena *arena) {
+    const char *corpora = setting("LOCKSTEP_CORPORA");
+    return arena_format(arena, "%s/%s/%s", corpora ? corpora : "corpora", lang->name, relative);
+}
+
+const char *const *paths_in_corpora(const language *lang, const char *relative, ls_arena *arena) {
+    const char *candidates[] = {path_own(lang, relative, arena), path_shipped(lang, relative, arena)};
+    const char **found = ls_arena_zeroed(arena, 3, sizeof *found);
+    struct stat files[2];
+    for (size_t i = 0, count = 0; i < 2; i++) {
+        if (stat(candidates[i], &files[count]) != 0) continue;
+        if (count == 0 || files[0].st_ino != files[1].st_ino || files[0].st_dev != files[1].st_dev)
+            found[count++] = candidates[i];
+    }
+    return found;
+}
+
+const char *const *path_list(const char *folder, ls_arena *arena) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0) return NULL;
+    const char **names = ls_arena_zeroed(arena, (size_t)count + 1, sizeof *names);
+    for (int i = 0, kept = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+            names[kept++] = arena_format(arena, "%s", name);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return names;
+}
+
+bool path_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool path_is_folder(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+}
+
+bool path_ends_with(const char *path, const char *ending) {
+    return ls_text_ends_with(ls_text_of(path), ls_text_of(ending));
+}
+
+bool read_file(const char *path, ls_arena *arena, lockstep_text *contents) {
+    ls_buffer bytes = harness_buffer();
+    bool read = ls_file_read(path, LS_FILE_LIMIT, &bytes) || file_problem("read", path);
+    *contents = arena_take(arena, &bytes);
+    return read;
+}
+
+bool write_file(const char *path, lockstep_text contents) {
+    return (ls_file_make_parents(path) && ls_file_replace(path, contents)) || file_problem("write", path);
+}
+
+cJSON *read_json_file(const char *path) {
+    ls_arena arena = harness_arena();
+    lockstep_text text;
+    cJSON *value = NULL;
+    size_t fault = 0;
+    if (read_file(path, &arena, &text) && !(value = json_parse(text = ls_utf8_skip_bom(text), &fault))) {
+        size_t line = 1;
+        for (size_t at = 0; at < fault && at < text.length; at++) line += text.data[at] == '\n';
+        problem("%s:%zu: not valid JSON in UTF-8", path, line);
+    }
+    ls_arena_free(&arena);
+    return value;
+}

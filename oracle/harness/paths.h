@@ -1,0 +1,34 @@
+// Where Lockstep's files are. The shipped ones lie in the checkout or under share/lockstep; a user's own
+// lie in ./corpora. Both are read, and only the user's are written. In the checkout they are the same.
+#ifndef LOCKSTEP_HARNESS_PATHS_H
+#define LOCKSTEP_HARNESS_PATHS_H
+
+#include "model/language.h"
+
+// The folder that holds the shipped corpora/ and oracle/adapters/.
+const char *path_of_data(ls_arena *arena);
+
+// The folder of this program, and the one where adapters are installed.
+const char *path_of_programs(ls_arena *arena);
+const char *path_of_oracles(ls_arena *arena);
+
+// `relative` in a language's corpus: the shipped one, and the user's own.
+const char *path_shipped(const language *lang, const char *relative, ls_arena *arena);
+const char *path_own(const language *lang, const char *relative, ls_arena *arena);
+
+// Those of the two that exist, the user's first, ending with NULL.
+const char *const *paths_in_corpora(const language *lang, const char *relative, ls_arena *arena);
+
+// The names in a folder, sorted, ending with NULL. NULL, with errno, if it cannot be read.
+const char *const *path_list(const char *folder, ls_arena *arena);
+
+bool path_exists(const char *path);
+bool path_is_folder(const char *path);
+bool path_ends_with(const char *path, const char *ending);
+
+// These report a failure themselves.
+bool read_file(const char *path, ls_arena *arena, lockstep_text *contents);
+bool write_file(const char *path, lockstep_text contents); // atomically, making folders as needed
+cJSON *read_json_file(const char *path);
+
+#endif

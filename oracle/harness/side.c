@@ -1,0 +1,94 @@
+#include "harness/side.h"
+
+#include "harness/console.h"
+
+#include <stdlib.h>
+
+// A form that ends in a colon takes an argument. Any other name is an adapter's.
+static const struct {
+    const char *form;
+    const side_kind *kind;
+} forms[] = {
+    {"c", &engine_side},
+    {"c-next", &engine_side},
+    {"recorded:", &recorded_side},
+    {"exec:", &exec_side},
+};
+
+static const side_kind *kind_of(const char *name, const char **argument) {
+    *argument = name;
+    for (size_t i = 0; i < LS_COUNT(forms); i++) {
+        size_t length = strlen(forms[i].form);
+        bool takes_argument = forms[i].form[length - 1] == ':';
+        if (strncmp(name, forms[i].form, length + !takes_argument) != 0) continue;
+        if (takes_argument) *argument += length;
+        return forms[i].kind;
+    }
+    return &adapter_side;
+}
+
+side *side_open(const char *name, const side_setup *setup) {
+    const char *argument = NULL;
+    const side_kind *kind = kind_of(name, &argument);
+    if (!*argument) {
+        problem("'%s' names no implementation", name);
+        return NULL;
+    }
+    side *self = harness_allocate(1, kind->size);
+    *self = (side){.kind = kind, .setup = *setup, .arena = harness_arena()};
+    self->name = self->identity = arena_format(&self->arena, "%s", name);
+    if (kind->open(self, self->name + (argument - name))) return self;
+    side_close(self);
+    return NULL;
+}
+
+void side_close(side *self) {
+    if (!self) return;
+    self->kind->close(self);
+    free((void *)self->pending.items);
+    ls_arena_free(&self->arena);
+    free(self);
+}
+
+const char *side_identity(const char *name) {
+    const char *argument = NULL;
+    return kind_of(name, &argument) == &recorded_side ? argument : name;
+}
+
+const char *side_recorded_name(const char *oracle, ls_arena *arena) {
+    const char *argument = NULL;
+    return kind_of(oracle, &argument)->add_cases ? oracle : arena_format(arena, "recorded:%s", oracle);
+}
+
+const char *side_lack(const side *self, ls_arena *arena) {
+    const char *lang = self->setup.lang->name;
+    if (!self->is_recorded) return arena_format(arena, "%s does not implement %s", self->name, lang);
+    return arena_format(arena,
+                        "there is no recording of %s for %s; `lockstep record %s --oracle %s` makes one",
+                        self->identity, lang, lang, self->identity);
+}
+
+void side_send(side *self, const request *asked) {
+    if (self->first_pending > self->pending.count / 2) {
+        self->pending.count -= self->first_pending;
+        memmove((void *)self->pending.items, (void *)(self->pending.items + self->first_pending),
+                self->pending.count * sizeof(const request *));
+        self->first_pending = 0;
+    }
+    *LIST_ADD(&self->pending) = asked;
+}
+
+void side_flush(side *self) {
+    if (self->kind->flush) self->kind->flush(self);
+}
+
+bool side_receive(side *self, ls_arena *arena, answer *out) {
+    if (interrupted() || !self->kind->receive(self, arena, out)) return false;
+    self->first_pending++;
+    return true;
+}
+
+bool side_ask(side *self, const request *asked, ls_arena *arena, answer *out) {
+    side_send(self, asked);
+    return side_receive(self, arena, out);
+}

@@ -1,0 +1,42 @@
+// From a pair's answers to its findings: counts every case, and sorts those that differ into known and new.
+#ifndef LOCKSTEP_HARNESS_TRIAGE_H
+#define LOCKSTEP_HARNESS_TRIAGE_H
+
+#include "harness/results.h"
+
+typedef struct triage {
+    pair *sides;
+    tally counts; // a case that differs counts as differing until it proves to be known
+    finding_list findings;
+    finding_list known; // the entries for this language and pair
+    LIST(struct cover) covers;
+} triage;
+
+// `known` is as for known_load. Says why when it fails. Close it either way.
+bool triage_open(triage *self, pair *sides, const char *known);
+void triage_close(triage *self);
+
+// Counts a case. Returns whether it differs and no known entry lists it: triage_file then takes it.
+bool triage_count(triage *self, const trial *done);
+
+// What a differing case comes down to.
+typedef struct explanation {
+    const char *id;
+    const trial *minimal;
+    bool is_confirmed;
+} explanation;
+
+// Adds `original`, and `weight` - 1 cases like it, to the finding for its cause. `original` may be NULL, for
+// a difference that was met on the way. The address holds until the next call.
+finding *triage_file(triage *self, const trial *original, uint64_t weight, const explanation *cause);
+
+// The same for a case that stands for itself alone.
+finding *triage_file_alone(triage *self, const trial *original);
+
+// The digest under which a finding covers `done`.
+uint64_t triage_digest(const triage *self, const trial *done);
+
+// Adds a `fixed` finding for each known entry that both sides now answer alike. False as for side_receive.
+bool triage_check_known(triage *self);
+
+#endif
