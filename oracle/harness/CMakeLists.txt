@@ -1,6 +1,7 @@
 add_library(lockstep_harness STATIC
-  adapters.c compare.c console.c corpus.c diff.c digest.c finding.c fixture.c known.c link.c pair.c paths.c process.c
-  recording.c request_map.c results.c show.c side.c side_adapter.c side_engine.c side_recorded.c table.c triage.c)
+  adapters.c compare.c console.c corpus.c diff.c digest.c finding.c fixture.c known.c link.c pair.c paths.c
+  per_case.c process.c recording.c request_map.c results.c show.c side.c side_adapter.c side_cli.c side_engine.c
+  side_recorded.c table.c triage.c)
 target_link_libraries(lockstep_harness PUBLIC lockstep_languages PkgConfig::ZLIB Threads::Threads)
 
 file(RELATIVE_PATH data_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/lockstep")

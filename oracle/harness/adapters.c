@@ -27,18 +27,12 @@ const char *const *adapter_names(ls_arena *arena) {
 
 // NULL unless `array` holds strings, and at least one.
 static const char *const *read_words(const cJSON *array, const char *home, ls_arena *arena) {
-    static const char placeholder[] = "{home}";
     if (!cJSON_IsArray(array) || !array->child) return NULL;
     const char **words = ls_arena_zeroed(arena, (size_t)cJSON_GetArraySize(array) + 1, sizeof *words);
     size_t count = 0;
     for (const cJSON *item = array->child; item; item = item->next) {
-        const char *rest = cJSON_GetStringValue(item);
-        if (!rest) return NULL;
-        ls_buffer word = harness_buffer();
-        for (const char *found; (found = strstr(rest, placeholder)); rest = found + strlen(placeholder))
-            ls_buffer_format(&word, "%.*s%s", (int)(found - rest), rest, home);
-        ls_buffer_append_string(&word, rest);
-        words[count++] = arena_take(arena, &word).data;
+        if (!cJSON_IsString(item)) return NULL;
+        words[count++] = arena_replace(arena, item->valuestring, "{home}", home);
     }
     return words;
 }

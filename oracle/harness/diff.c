@@ -21,8 +21,8 @@ static const char *default_against(diff_state *self) {
     const language *lang = setup->side.lang;
     bool is_next = strcmp(setup->names[IMPL], "c-next") == 0 && lang->next_reference;
     const char *oracle = is_next ? lang->next_reference : lang->reference;
-    for (const recorded_pair *row = lang->pairs; row->impl && setup->op; row++)
-        if (row->op && strcmp(row->op, setup->op) == 0) oracle = side_identity(row->against);
+    for (const recorded_pair *row = lang->pairs; row->impl && setup->side.op; row++)
+        if (row->op && strcmp(row->op, setup->side.op) == 0) oracle = side_identity(row->against);
     for (size_t i = self->cases.cases.count; i-- > 0;)
         if (self->cases.cases.items[i].recorded) oracle = self->cases.cases.items[i].oracle;
     return side_recorded_name(oracle, &self->cases.arena);
@@ -37,12 +37,12 @@ static bool add_default_cases(diff_state *self) {
     const pair_setup *setup = &self->job->setup;
     for (int i = AGAINST; i >= IMPL; i--)
         if (self->sides.sides[i]->kind->add_cases)
-            return add_cases_of(self->sides.sides[i], setup->op, &self->cases);
+            return add_cases_of(self->sides.sides[i], setup->side.op, &self->cases);
     side *reference = side_open(default_against(self), &setup->side);
-    bool added = reference && add_cases_of(reference, setup->op, &self->cases) &&
+    bool added = reference && add_cases_of(reference, setup->side.op, &self->cases) &&
                  corpus_add_folders(&self->cases, "seeds");
     side_close(reference);
-    corpus_select_op(&self->cases, setup->op);
+    corpus_select_op(&self->cases, setup->side.op);
     return added;
 }
 
@@ -97,7 +97,7 @@ static diff_ending prepare_and_compare(diff_state *self) {
     ls_arena *lasting = &job->found.findings.arena;
     for (const char *const *path = job->corpus_paths; *path; path++)
         if (!corpus_add_path(&self->cases, *path)) return DIFF_FAILED;
-    if (job->setup.op) corpus_select_op(&self->cases, job->setup.op);
+    if (job->setup.side.op) corpus_select_op(&self->cases, job->setup.side.op);
     if (*job->corpus_paths && !self->cases.cases.count) {
         job->excuse = excuse_for_nothing(self, lasting);
         return DIFF_EMPTY;

@@ -22,7 +22,6 @@ trial trial_copy(const trial *self, ls_arena *arena);
 typedef struct pair_setup {
     side_setup side;
     const char *names[2];
-    const char *op; // NULL for the default
     bool has_level; // if not, it is `message` between an engine and its reference, and otherwise `value`
     compare_level level;
 } pair_setup;

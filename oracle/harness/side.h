@@ -14,6 +14,7 @@ enum { SIDE_DEFAULT_TIMEOUT = 10 };
 typedef struct side_setup {
     const language *lang;
     lockstep_text context; // the named values for requests that bring none
+    const char *op;        // the run's; NULL for the default
     double timeout;        // seconds for one case
     int jobs;              // how many cases a command runs at once
 } side_setup;
@@ -81,6 +82,6 @@ static inline const request *side_pending(const side *self, size_t index) {
     return self->pending.items[self->first_pending + index];
 }
 
-extern const side_kind engine_side, recorded_side, adapter_side, exec_side;
+extern const side_kind engine_side, recorded_side, adapter_side, exec_side, cli_side;
 
 #endif

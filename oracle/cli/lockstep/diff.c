@@ -26,7 +26,8 @@ static bool plan_language(arguments *given, const language *lang, plan *into) {
         return true;
     }
     for (const recorded_pair *row = lang->pairs; row->impl; row++) {
-        job.setup = (pair_setup){job.setup.side, {row->impl, row->against}, row->op, true, row->level};
+        job.setup.side.op = row->op;
+        job.setup = (pair_setup){job.setup.side, {row->impl, row->against}, true, row->level};
         *LIST_ADD(&into->jobs) = job;
     }
     return true;

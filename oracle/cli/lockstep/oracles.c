@@ -6,10 +6,12 @@
 #include "harness/show.h"
 #include "harness/table.h"
 
-static const char other_forms[] = "Other forms:\n"
-                                  "  c, c-next       Lockstep's own engines\n"
-                                  "  recorded:NAME   An oracle's recorded answers\n"
-                                  "  exec:COMMAND    A program that speaks the protocol\n";
+static const char other_forms[] =
+    "Other forms:\n"
+    "  c, c-next       Lockstep's own engines\n"
+    "  recorded:NAME   An oracle's recorded answers\n"
+    "  exec:COMMAND    A program that speaks the protocol\n"
+    "  cli:COMMAND     Any command, run once for each case; {file} is the input\n";
 
 static bool is_recorded(const adapter *declared, const char *name, ls_arena *arena) {
     const language *lang = language_named(name);

@@ -41,7 +41,7 @@ static bool choose_name(recorder *self) {
         return usage_problem(self->given,
                              "only %s itself is recorded under that name; give another with --name", name);
     ls_arena *arena = &self->given->arena;
-    const char *relative = recording_name(name, ls_text_of(self->setup.op), arena);
+    const char *relative = recording_name(name, ls_text_of(self->setup.side.op), arena);
     self->path = flag_value(self->given, "out", path_own(self->cases.lang, relative, arena));
     return true;
 }
@@ -76,7 +76,7 @@ static bool gather_to_record(recorder *self) {
         if (is_first && !add_recordings_of(self, cases->lang->reference, LS_TEXT(""))) return false;
         if (!corpus_add_folders(cases, "seeds") || !corpus_add_folders(cases, "regressions")) return false;
     }
-    corpus_select_op(cases, self->setup.op);
+    corpus_select_op(cases, self->setup.side.op);
     drop_repeats(cases);
     return cases->cases.count || problem("there is no %s case to record", cases->lang->name);
 }
@@ -86,7 +86,7 @@ static bool gather_to_check(recorder *self) {
     if (flag_given(self->given, "corpus") || flag_given(self->given, "out")) {
         if (!read_corpus_flags(self->given, cases)) return false;
         if (flag_given(self->given, "out") && !recording_read(self->path, cases, NULL)) return false;
-    } else if (!add_recordings_of(self, self->name, ls_text_of(self->setup.op)) ||
+    } else if (!add_recordings_of(self, self->name, ls_text_of(self->setup.side.op)) ||
                !corpus_add_folders(cases, "regressions")) {
         return false;
     }

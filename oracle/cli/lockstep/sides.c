@@ -11,14 +11,13 @@ enum { MAX_JOBS = 256 };
 bool read_pair_setup(arguments *given, const language *lang, pair_setup *out) {
     const char *level = flag_value(given, "compare", NULL);
     uint64_t jobs = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
-    *out = (pair_setup){.side = {lang, .timeout = SIDE_DEFAULT_TIMEOUT},
+    *out = (pair_setup){.side = {lang, .op = flag_value(given, "op", NULL), .timeout = SIDE_DEFAULT_TIMEOUT},
                         .names = {flag_value(given, "impl", "c"), flag_value(given, "against", NULL)},
-                        .op = flag_value(given, "op", NULL),
                         .has_level = level != NULL};
     if (level && !level_named(level, &out->level))
         return usage_problem(given, "--compare takes status, value or message, not '%s'", level);
-    if (out->op && (!*out->op || !language_has_op(lang, ls_text_of(out->op))))
-        return usage_problem(given, "%s has no op '%s'", lang->name, out->op);
+    if (out->side.op && (!*out->side.op || !language_has_op(lang, ls_text_of(out->side.op))))
+        return usage_problem(given, "%s has no op '%s'", lang->name, out->side.op);
     if (!flag_count(given, "jobs", 1, MAX_JOBS, &jobs)) return false;
     out->side.jobs = (int)jobs;
     return flag_seconds(given, "timeout", &out->side.timeout) &&
