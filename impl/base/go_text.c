@@ -1,0 +1,95 @@
+#include "base/go_text.h"
+
+#include "base/number.h"
+#include "base/utf8.h"
+
+#include <math.h>
+
+// The code points at which runs of printable and unprintable ones take turns.
+static const uint32_t printable_edges[] = {
+#include "base/printable_table.inc"
+};
+
+static bool is_printable(uint32_t code_point) {
+    size_t low = 0;
+    size_t high = LS_COUNT(printable_edges);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (printable_edges[middle] <= code_point) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low % 2 == 1;
+}
+
+static void append_escape(ls_buffer *out, char letter, uint32_t value, int digits) {
+    char escape[10] = {'\\', letter};
+    for (int i = 0; i < digits; i++) escape[2 + i] = "0123456789abcdef"[value >> 4 * (digits - 1 - i) & 15];
+    ls_buffer_append(out, escape, 2 + (size_t)digits);
+}
+
+void ls_go_append_quoted(ls_buffer *out, lockstep_text text) {
+    ls_buffer_append_byte(out, '"');
+    for (size_t at = 0; at < text.length;) {
+        ls_rune rune = ls_utf8_decode(text.data + at, text.length - at);
+        uint32_t point = rune.code_point;
+        if (point == '"' || point == '\\') {
+            append_escape(out, (char)point, 0, 0);
+        } else if (point >= '\a' && point <= '\r') {
+            append_escape(out, "abtnvfr"[point - '\a'], 0, 0);
+        } else if (!rune.valid || point < ' ' || point == 0x7F) {
+            append_escape(out, 'x', (unsigned char)text.data[at], 2);
+        } else if (is_printable(point)) {
+            ls_buffer_append(out, text.data + at, rune.length);
+        } else {
+            append_escape(out, point > 0xFFFF ? 'U' : 'u', point, point > 0xFFFF ? 8 : 4);
+        }
+        at += rune.length;
+    }
+    ls_buffer_append_byte(out, '"');
+}
+
+// Whether one of eight bytes may be a control character, a quote or a backslash.
+static bool may_need_escape(const char *bytes) {
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    uint64_t marked = word | (word + ones) | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+                      ((word ^ ones * '\\') - ones);
+    return (marked & ones * 0x80) != 0;
+}
+
+void ls_jsonnet_append_string(ls_buffer *out, lockstep_text text) {
+    ls_buffer_append_byte(out, '"');
+    size_t written = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        while (at + 8 < text.length && !may_need_escape(text.data + at)) at += 8;
+        unsigned char byte = (unsigned char)text.data[at];
+        bool is_c1 = byte == 0xC2 && at + 1 < text.length && (unsigned char)text.data[at + 1] < 0xA0;
+        if (byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7F && !is_c1) continue;
+        ls_buffer_append(out, text.data + written, at - written);
+        if (is_c1) byte = (unsigned char)text.data[++at];
+        if (byte == '"' || byte == '\\') {
+            append_escape(out, (char)byte, 0, 0);
+        } else if (byte >= '\b' && byte <= '\r' && byte != '\v') {
+            append_escape(out, "btnvfr"[byte - '\b'], 0, 0);
+        } else {
+            append_escape(out, 'u', byte, 4);
+        }
+        written = at + 1;
+    }
+    ls_buffer_append_text(out, ls_text_slice(text, written, text.length));
+    ls_buffer_append_byte(out, '"');
+}
+
+void ls_jsonnet_append_number(ls_buffer *out, double value) {
+    if (value != 0 && fabs(value) < 0x1p63 && value == (double)(int64_t)value) {
+        ls_number_append_integer(out, (int64_t)value);
+    } else if (value == floor(value)) {
+        ls_number_append_fixed(out, value, 0);
+    } else {
+        ls_number_append_general(out, value, 17, 'e');
+    }
+}

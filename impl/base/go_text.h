@@ -1,0 +1,14 @@
+// Strings and numbers as Go and go-jsonnet write them.
+#ifndef LOCKSTEP_BASE_GO_TEXT_H
+#define LOCKSTEP_BASE_GO_TEXT_H
+
+#include "base/buffer.h"
+
+// As strconv.Quote, %q and %#v write a string. Invalid bytes become \xff.
+void ls_go_append_quoted(ls_buffer *out, lockstep_text text);
+
+// Valid UTF-8 in quotes, and a finite number, as they stand in the jsonnet command's output.
+void ls_jsonnet_append_string(ls_buffer *out, lockstep_text text);
+void ls_jsonnet_append_number(ls_buffer *out, double value);
+
+#endif

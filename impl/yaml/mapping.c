@@ -1,0 +1,111 @@
+// Turns keys and values into an object. Duplicates are found by sorting, so no choice of keys is slow.
+#include "yaml/value.h"
+
+#include <math.h>
+
+typedef int key_order(const yaml_value *a, const yaml_value *b);
+
+static inline int compare_names(const yaml_value *a, const yaml_value *b) {
+    if (a->count && b->count && a->bytes[0] != b->bytes[0])
+        return (unsigned char)a->bytes[0] - (unsigned char)b->bytes[0];
+    return ls_text_compare(yaml_text_of(a), yaml_text_of(b));
+}
+
+// Of 1 and "1", Go keeps one at random. Here the key that was a string comes last, and so wins.
+static int compare_converted_names(const yaml_value *a, const yaml_value *b) {
+    int order = compare_names(a, b);
+    return order ? order : (yaml_original(a)->type == TYPE_STRING) - (yaml_original(b)->type == TYPE_STRING);
+}
+
+enum { RUN = 8 };
+
+// A stable merge sort. `spare` has room for `count` members.
+static inline __attribute__((always_inline)) void sort(yaml_member *members, size_t count, yaml_member *spare,
+                                                       key_order *compare) {
+    for (size_t i = 1; i < count; i++) {
+        yaml_member moved = members[i];
+        size_t at = i;
+        for (; at % RUN && compare(&members[at - 1].key, &moved.key) > 0; at--) members[at] = members[at - 1];
+        members[at] = moved;
+    }
+    for (size_t width = RUN; width < count; width *= 2) {
+        for (size_t middle = width; middle < count; middle += 2 * width) {
+            if (compare(&members[middle - 1].key, &members[middle].key) <= 0) continue;
+            size_t end = middle + width < count ? middle + width : count;
+            yaml_member *out = &members[middle - width];
+            memcpy(spare, out, width * sizeof *spare);
+            for (size_t left = 0, right = middle; left < width;) {
+                bool takes_right = right < end && compare(&spare[left].key, &members[right].key) > 0;
+                *out++ = takes_right ? members[right++] : spare[left++];
+            }
+        }
+    }
+}
+
+static void sort_slowly(yaml_member *members, size_t count, yaml_member *spare, key_order *compare) {
+    sort(members, count, spare, compare);
+}
+
+static void fill_with_string_keys(yaml_value *object, yaml_member *given, size_t count) {
+    sort(given, count, object->members, compare_names);
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 < count && ls_text_equal(yaml_text_of(&given[i].key), yaml_text_of(&given[i + 1].key)))
+            continue;
+        object->members[object->count++] = given[i];
+        yaml_adopt(object, &given[i].value);
+    }
+}
+
+// Duplicates go twice: among the keys as Go types them, and then among the strings that those become.
+static bool fill_with_any_keys(yaml_job *job, yaml_value *object, yaml_member *given, size_t count) {
+    yaml_member *header = object->members++;
+    sort_slowly(given, count, object->members, yaml_compare_keys);
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++) {
+        yaml_value *key = &given[i].key;
+        bool is_nan = key->type == TYPE_FLOAT && isnan(key->real);
+        if (i + 1 < count && !is_nan && yaml_compare_keys(key, &given[i + 1].key) == 0) continue;
+        if (key->type == TYPE_NULL || key->type == TYPE_UNSIGNED) {
+            object->flags |= HOLDS_BAD_KEY;
+        } else if (key->type != TYPE_STRING) {
+            yaml_append_key(&job->scratch, key);
+        }
+        if (key->type != TYPE_STRING && !yaml_convert(job, key)) return false;
+        yaml_adopt(object, &given[i].value);
+        given[distinct++] = given[i];
+    }
+    sort_slowly(given, distinct, object->members, compare_converted_names);
+    size_t first_shadowed = distinct;
+    for (size_t i = 0; i < distinct; i++) {
+        bool is_shadowed = i + 1 < distinct && compare_names(&given[i].key, &given[i + 1].key) == 0;
+        object->members[is_shadowed ? --first_shadowed : object->count++] = given[i];
+    }
+    if (object->count < distinct) object->flags |= HAS_SHADOWED;
+    header->key.count = (uint32_t)distinct;
+    return true;
+}
+
+bool yaml_make_object(yaml_job *job, yaml_values *values, size_t base) {
+    if (!YAML_RESERVE(job->meter, *values, 1)) return false;
+    size_t count = (values->count - base) / 2;
+    yaml_member *given = (yaml_member *)(values->items + base);
+    bool all_strings = true;
+    for (size_t i = 0; i < count; i++) all_strings &= given[i].key.type == TYPE_STRING && !given[i].key.flags;
+    yaml_value object = {.type = TYPE_OBJECT, .depth = 1};
+    object.members = ls_arena_array(job->arena, count + !all_strings, sizeof *given);
+    if (!object.members) return false;
+    if (all_strings) {
+        fill_with_string_keys(&object, given, count);
+    } else if (!fill_with_any_keys(job, &object, given, count)) {
+        return false;
+    }
+    values->items[base] = object;
+    values->count = base + 1;
+    return true;
+}
+
+bool yaml_sort_as_go(yaml_job *job, yaml_member *members, size_t count) {
+    yaml_member *spare = ls_arena_array(job->arena, count, sizeof *spare);
+    if (spare) sort_slowly(members, count, spare, yaml_compare_keys);
+    return spare != NULL;
+}

@@ -1,0 +1,120 @@
+#include "yaml/stream.h"
+
+#include "base/utf8.h"
+
+enum { GO_LINE_BUFFER = 4096 };
+
+void yaml_append_repaired(ls_buffer *out, lockstep_text text) {
+    for (;;) {
+        size_t valid = ls_utf8_valid_prefix(text);
+        ls_buffer_append(out, text.data, valid);
+        if (valid == text.length) return;
+        ls_buffer_append_code_point(out, LS_REPLACEMENT_CHARACTER);
+        text = ls_text_slice(text, valid + 1, text.length);
+    }
+}
+
+static bool is_unicode_space(uint32_t c) {
+    return (c >= '\t' && c <= '\r') || c == ' ' || c == 0x85 || c == 0xA0 || c == 0x1680 ||
+           (c >= 0x2000 && c <= 0x200A) || c == 0x2028 || c == 0x2029 || c == 0x202F || c == 0x205F ||
+           c == 0x3000;
+}
+
+static bool is_separator(lockstep_text line) {
+    if (!ls_text_starts_with(line, LS_TEXT("---"))) return false;
+    for (size_t at = 3; at < line.length;) {
+        ls_rune rune = ls_utf8_decode(line.data + at, line.length - at);
+        if (!is_unicode_space(rune.code_point)) return false;
+        at += rune.length;
+    }
+    return true;
+}
+
+// Go loses a last line that has no line feed and ends exactly where its buffer does. A full buffer
+// hands a final carriage return on to the next.
+static bool go_drops(lockstep_text line) {
+    size_t at = 0;
+    while (line.length - at >= GO_LINE_BUFFER)
+        at += GO_LINE_BUFFER - (line.data[at + GO_LINE_BUFFER - 1] == '\r');
+    return at == line.length;
+}
+
+// Returns the end of the document at `self->at`, and moves past its separator.
+static size_t find_end(yaml_stream *self) {
+    lockstep_text source = self->source;
+    size_t start = self->at;
+    while (self->at < source.length) {
+        size_t line_start = self->at;
+        const char *feed = memchr(source.data + line_start, '\n', source.length - line_start);
+        self->at = feed ? (size_t)(feed - source.data) + 1 : source.length;
+        lockstep_text line = ls_text_slice(source, line_start, self->at);
+        bool separates = line.data[0] == '-' && is_separator(line);
+        self->has_separator |= separates;
+        if (separates && line_start > start) return line_start;
+        // With nothing else to read Go would crash, so there the line stays.
+        if (!feed && (line_start > 0 || separates) && go_drops(line)) return line_start;
+    }
+    return source.length;
+}
+
+// Copies `text` with one carriage return less before each line feed. Returns the length.
+static size_t copy_without_crlf(char *out, lockstep_text text) {
+    size_t length = 0;
+    for (size_t at = 0; at < text.length;) {
+        const char *found = memchr(text.data + at, '\r', text.length - at);
+        size_t end = found ? (size_t)(found - text.data) + 1 : text.length;
+        memcpy(out + length, text.data + at, end - at);
+        length += end - at - (end < text.length && text.data[end] == '\n');
+        at = end;
+    }
+    return length;
+}
+
+enum { BLOCK = 16 };
+
+// Written without an early exit, so that compilers use vector instructions.
+static bool is_ordinary_block(const char *bytes) {
+    unsigned char unusual = 0;
+    for (size_t i = 0; i < BLOCK; i++)
+        unusual |= (unsigned char)((unsigned char)(bytes[i] - ' ') >= 0x7F - ' ') & (bytes[i] != '\n');
+    return !unusual;
+}
+
+static bool is_allowed(uint32_t c) {
+    if (c < 0xA0) return (c >= ' ' && c < 0x7F) || c == '\t' || c == '\n' || c == '\r' || c == 0x85;
+    return c != 0xFFFE && c != 0xFFFF;
+}
+
+static void survey(yaml_document *self) {
+    lockstep_text text = self->text;
+    for (size_t at = 0; at < text.length;) {
+        size_t end = at + BLOCK;
+        if (is_ordinary_block(text.data + at)) at = end;
+        while (at < end && at < text.length) {
+            ls_rune rune = ls_utf8_decode(text.data + at, text.length - at);
+            if (rune.length > 1) self->is_ascii = false;
+            if (rune.code_point == 0xFEFF && at > 0) self->has_inner_bom = true;
+            if (!self->forbidden && !is_allowed(rune.code_point)) self->forbidden = text.data + at;
+            at += rune.length;
+        }
+    }
+}
+
+bool yaml_stream_next(yaml_stream *self, yaml_job *job, yaml_document *out) {
+    size_t start = self->at;
+    lockstep_text piece = ls_text_slice(self->source, start, find_end(self));
+    if (!piece.length || !ls_meter_step(job->meter, 1 + piece.length / YAML_BYTES_PER_STEP)) return false;
+    char *copy = ls_arena_allocate(job->arena, piece.length + 1 + YAML_PADDING);
+    if (!copy) return false;
+    size_t length = piece.length;
+    if (self->keeps_offsets) {
+        memcpy(copy, piece.data, length);
+    } else {
+        length = copy_without_crlf(copy, piece);
+    }
+    if (copy[length - 1] != '\n') copy[length++] = '\n';
+    memset(copy + length, 0, YAML_PADDING);
+    *out = (yaml_document){.text = {copy, length}, .is_ascii = true, .offset = start};
+    survey(out);
+    return true;
+}

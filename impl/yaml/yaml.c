@@ -1,0 +1,108 @@
+#include <lockstep/yaml.h>
+
+#include "base/utf8.h"
+#include "yaml/evaluate.h"
+#include "yaml/fault.h"
+#include "yaml/layout.h"
+
+enum { DEFAULT_EXPANSION = 256 << 20 };
+
+struct lockstep_yaml {
+    lockstep_yaml_error error; // its message is NULL after a success
+    yaml_value root;
+    bool is_stream;
+    ls_meter meter;
+    ls_arena arena;
+};
+
+// The result when there is no memory for one. Nothing writes to it.
+static const lockstep_yaml no_memory = {
+    .error = {.stop = LOCKSTEP_STOP_OUT_OF_MEMORY, .message = LS_TEXT_INIT("out of memory")}};
+
+static size_t count_line_feeds(lockstep_text text) {
+    size_t count = 0;
+    for (size_t at = 0; at < text.length; at++) count += text.data[at] == '\n';
+    return count;
+}
+
+static void read_stream(lockstep_yaml *self, yaml_job *job, lockstep_text source) {
+    yaml_stream stream = {.source = source};
+    yaml_layout layout = {.outline.job = job};
+    yaml_evaluator evaluator = {.job = job};
+    yaml_values *documents = &evaluator.values;
+    yaml_document document;
+    while (yaml_stream_next(&stream, job, &document)) {
+        if (yaml_layout_read(&layout, &document) && yaml_evaluate(&evaluator, &layout.outline) &&
+            yaml_check_json(job, YAML_TOP(*documents)))
+            continue;
+        if (job->line) self->error.line = job->line + count_line_feeds(ls_text_slice(source, 0, document.offset));
+        break;
+    }
+    if (!job->failed && !job->meter->stop) {
+        self->is_stream = stream.has_separator;
+        if (self->is_stream) yaml_make_array(job, documents, 0);
+        if (documents->count) self->root = documents->items[0];
+        if (self->root.depth > job->meter->budget.max_depth) ls_meter_stop(job->meter, LOCKSTEP_STOP_DEPTH);
+    }
+    yaml_layout_free(&layout);
+    yaml_evaluator_free(&evaluator);
+}
+
+static void read_source(lockstep_yaml *self, lockstep_text source, size_t max_expansion) {
+    ls_meter *meter = &self->meter;
+    char storage[1024];
+    yaml_job job = {
+        .meter = meter,
+        .arena = &self->arena,
+        .scratch = ls_buffer_over(meter, storage, sizeof storage),
+        .message = ls_buffer_make(meter),
+        .expansion_left = max_expansion ? max_expansion : DEFAULT_EXPANSION,
+    };
+    ls_buffer repaired = ls_buffer_make(meter);
+    if (!ls_utf8_is_valid(source)) {
+        yaml_append_repaired(&repaired, source);
+        source = ls_buffer_text(&repaired);
+    }
+    if (!meter->stop) read_stream(self, &job, source);
+    if (job.failed && !meter->stop) self->error.message = ls_arena_text(&self->arena, ls_buffer_text(&job.message));
+    ls_buffer_free(&repaired);
+    ls_buffer_free(&job.scratch);
+    ls_buffer_free(&job.message);
+}
+
+lockstep_yaml *lockstep_yaml_parse(const char *text, size_t length, const lockstep_yaml_options *options) {
+    lockstep_yaml_options given = options ? *options : (lockstep_yaml_options){0};
+    // The result itself is outside the budget, so that it can report even the smallest as used up.
+    ls_meter unbounded;
+    ls_meter_init(&unbounded, &given.allocator, NULL, 0);
+    lockstep_yaml *self = ls_allocate(&unbounded, sizeof *self);
+    if (!self) return (lockstep_yaml *)&no_memory;
+    *self = (lockstep_yaml){.arena = ls_arena_make(&self->meter)};
+    ls_meter_init(&self->meter, &given.allocator, &given.budget, SIZE_MAX);
+    if (length > YAML_MAX_INPUT) {
+        ls_meter_stop(&self->meter, LOCKSTEP_STOP_BYTES);
+    } else {
+        read_source(self, ls_text(text, length), given.max_expansion);
+    }
+    lockstep_stop stop = self->meter.stop;
+    if (stop) self->error = (lockstep_yaml_error){.stop = stop, .message = ls_text_of(lockstep_stop_message(stop))};
+    return self;
+}
+
+void lockstep_yaml_delete(lockstep_yaml *self) {
+    if (!self || self == &no_memory) return;
+    ls_arena_free(&self->arena);
+    ls_free(&self->meter, self, sizeof *self);
+}
+
+const lockstep_yaml_value *lockstep_yaml_root(const lockstep_yaml *self) {
+    return self->error.message.data ? NULL : &self->root;
+}
+
+bool lockstep_yaml_is_stream(const lockstep_yaml *self) {
+    return self->is_stream;
+}
+
+const lockstep_yaml_error *lockstep_yaml_failure(const lockstep_yaml *self) {
+    return self->error.message.data ? &self->error : NULL;
+}
