@@ -15,7 +15,9 @@ static bool is_aliasing_excessive(size_t visits, size_t aliased) {
     const double small = 400000;
     const double large = 4000000;
     double total = (double)visits;
-    double allowed = total <= small ? 0.99 : total >= large ? 0.10 : 0.99 - 0.89 * ((total - small) / (large - small));
+    double allowed = total <= small   ? 0.99
+                     : total >= large ? 0.10
+                                      : 0.99 - 0.89 * ((total - small) / (large - small));
     return visits > 1000 && (double)aliased / total > allowed;
 }
 
@@ -36,15 +38,16 @@ static inline bool count_visit(yaml_evaluator *self, const yaml_node *node) {
 }
 
 static inline bool put_off(yaml_evaluator *self, uint8_t kind, uint32_t index, bool merges) {
-    yaml_task task = {.kind = kind, .merges = merges, .node = index, .next = index + 1, .base = self->values.count};
+    yaml_task task = {
+        .kind = kind, .merges = merges, .node = index, .next = index + 1, .base = self->values.count};
     return YAML_PUSH(self->job->meter, self->tasks, task);
 }
 
 static bool enter_alias(yaml_evaluator *self, uint32_t index) {
     yaml_node *alias = &self->nodes[index];
     if (alias->is_expanding)
-        return yaml_fail(self->job, alias->line + 1, "anchor '%.*s' value contains itself", (int)alias->length,
-                         alias->text);
+        return yaml_fail(self->job, alias->line + 1, "anchor '%.*s' value contains itself",
+                         (int)alias->length, alias->text);
     alias->is_expanding = true;
     self->open_aliases++;
     return put_off(self, TASK_LEAVE_ALIAS, index, false);
@@ -81,7 +84,8 @@ static bool put_off_merge(yaml_evaluator *self, uint32_t index) {
 static bool merge(yaml_evaluator *self, uint32_t index) {
     const yaml_node *node = &self->nodes[index];
     if ((node->kind == NODE_ALIAS ? self->nodes[node->target].kind : node->kind) != NODE_MAPPING)
-        return yaml_fail(self->job, node->line + 1, "map merge requires map or sequence of maps as the value");
+        return yaml_fail(self->job, node->line + 1,
+                         "map merge requires map or sequence of maps as the value");
     return visit(self, index, true);
 }
 
@@ -111,14 +115,17 @@ static inline bool continue_collection(yaml_evaluator *self, yaml_task *task) {
     }
     self->tasks.count--;
     if (task->merges) return true;
-    if (!(task->kind == TASK_ITEMS ? yaml_make_array : yaml_make_object)(self->job, &self->values, task->base))
+    if (!(task->kind == TASK_ITEMS ? yaml_make_array : yaml_make_object)(self->job, &self->values,
+                                                                         task->base))
         return false;
     ls_meter *meter = self->job->meter;
-    return YAML_TOP(self->values)->depth <= meter->budget.max_depth || ls_meter_stop(meter, LOCKSTEP_STOP_DEPTH);
+    return YAML_TOP(self->values)->depth <= meter->budget.max_depth ||
+           ls_meter_stop(meter, LOCKSTEP_STOP_DEPTH);
 }
 
 bool yaml_evaluate(yaml_evaluator *self, yaml_outline *outline) {
-    if (!outline->nodes.count) return YAML_PUSH(self->job->meter, self->values, (yaml_value){.type = TYPE_NULL});
+    if (!outline->nodes.count)
+        return YAML_PUSH(self->job->meter, self->values, (yaml_value){.type = TYPE_NULL});
     self->nodes = outline->nodes.items;
     self->visits = 1; // the document
     self->aliased_visits = 0;

@@ -8,8 +8,8 @@
 // Work that is put off until a node below is done.
 typedef struct yaml_task {
     uint8_t kind;
-    bool merges;    // its members go to the mapping that is being built below it
-    bool has_key;   // a key has been evaluated, and its value has not
+    bool merges;  // its members go to the mapping that is being built below it
+    bool has_key; // a key has been evaluated, and its value has not
     uint32_t node;
     uint32_t next; // child
     size_t base;   // of its children among the values

@@ -15,7 +15,8 @@ int yaml_compare_keys(const yaml_value *a, const yaml_value *b) {
     case TYPE_STRING: return ls_text_compare(yaml_text_of(a), yaml_text_of(b));
     case TYPE_UNSIGNED: return ORDER(a->unsigned_integer, b->unsigned_integer);
     case TYPE_FLOAT:
-        return isnan(a->real) || isnan(b->real) ? ORDER(!isnan(a->real), !isnan(b->real)) : ORDER(a->real, b->real);
+        return isnan(a->real) || isnan(b->real) ? ORDER(!isnan(a->real), !isnan(b->real))
+                                                : ORDER(a->real, b->real);
     default: return ORDER(a->integer, b->integer);
     }
 }
@@ -50,7 +51,8 @@ static ls_decimal shortest_for_float(float value) {
         int exponent = 0;
         if (frexpf(value, &exponent) != 0.5F) continue;
         ls_decimal unit = {.digits = "1", .count = 1, .exponent = nearest.exponent - precision + 1};
-        ls_decimal above = ls_decimal_rounded(value_of_decimal(&nearest) + value_of_decimal(&unit), precision);
+        ls_decimal above =
+            ls_decimal_rounded(value_of_decimal(&nearest) + value_of_decimal(&unit), precision);
         if (reads_back_as(&above, value)) return above;
     }
 }

@@ -131,7 +131,8 @@ static inline bool read_colon(yaml_layout *self, int column) {
     yaml_candidate *candidate = YAML_TOP(self->candidates);
     if (!dismiss_if_out_of_reach(self, candidate)) return false;
     if (!candidate->is_open)
-        return begin_entry(self, column, TOKEN_INDENT_MAPPING, "mapping values are not allowed in this context") &&
+        return begin_entry(self, column, TOKEN_INDENT_MAPPING,
+                           "mapping values are not allowed in this context") &&
                queue_mark(self, TOKEN_COLON, 1, !self->cursor.brackets);
     candidate->is_open = false;
     bool starts_mapping = is_deeper(self, candidate->column);
@@ -234,7 +235,8 @@ static inline bool read_token(yaml_layout *self) {
                dismiss_innermost(self) && queue_mark(self, TOKEN_DASH, 1, true);
     case '?':
         if (!cursor->brackets && !yaml_ends_word(at + 1)) break;
-        return begin_entry(self, column, TOKEN_INDENT_MAPPING, "mapping keys are not allowed in this context") &&
+        return begin_entry(self, column, TOKEN_INDENT_MAPPING,
+                           "mapping keys are not allowed in this context") &&
                dismiss_innermost(self) && queue_mark(self, TOKEN_KEY, 1, !cursor->brackets);
     case ':':
         if (!cursor->brackets && !yaml_ends_word(at + 1)) break;

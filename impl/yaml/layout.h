@@ -28,7 +28,7 @@ typedef struct yaml_layout {
     bool key_may_start;
     YAML_STACK(yaml_waiting) waiting;
     size_t first_waiting;
-    size_t first_number; // of `waiting.items[0]`
+    size_t first_number;                   // of `waiting.items[0]`
     YAML_STACK(yaml_candidate) candidates; // one for each level of brackets, from 0
     YAML_STACK(int) outer_indents;
     yaml_outline outline;

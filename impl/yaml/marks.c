@@ -56,7 +56,8 @@ static bool read_uri(yaml_cursor *cursor, lockstep_text *out) {
 }
 
 static bool read_required_uri(yaml_cursor *cursor, lockstep_text *out) {
-    return read_uri(cursor, out) && (out->length || yaml_cursor_fail(cursor, "did not find expected tag URI"));
+    return read_uri(cursor, out) &&
+           (out->length || yaml_cursor_fail(cursor, "did not find expected tag URI"));
 }
 
 // Reads "!!" or "!name!" if the cursor is at one, and otherwise "!".
@@ -130,7 +131,8 @@ bool yaml_read_directive(yaml_cursor *cursor, yaml_token *token) {
     if (!yaml_ends_word(cursor->at))
         return yaml_cursor_fail(cursor, "found unexpected non-alphabetical character");
     bool is_version = ls_text_is(name, "YAML");
-    if (!is_version && !ls_text_is(name, "TAG")) return yaml_cursor_fail(cursor, "found unknown directive name");
+    if (!is_version && !ls_text_is(name, "TAG"))
+        return yaml_cursor_fail(cursor, "found unknown directive name");
     token->kind = is_version ? TOKEN_VERSION_DIRECTIVE : TOKEN_TAG_DIRECTIVE;
     cursor->at = yaml_after_blanks(cursor->at);
     return (is_version ? read_version : read_handle_and_prefix)(cursor, token) && yaml_finish_line(cursor);

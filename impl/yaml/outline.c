@@ -82,7 +82,8 @@ static progress take_directive(yaml_outline *self, const yaml_token *token) {
     if (token->kind == TOKEN_VERSION_DIRECTIVE) {
         if (self->has_version) return refuse(self, token, "found duplicate %YAML directive");
         self->has_version = true;
-        return ls_text_is(token->text, "1.1") ? TAKEN : refuse(self, token, "found incompatible YAML document");
+        return ls_text_is(token->text, "1.1") ? TAKEN
+                                              : refuse(self, token, "found incompatible YAML document");
     }
     if (yaml_names_find(&self->names, handle_of(self, token)))
         return refuse(self, token, "found duplicate %TAG directive");
@@ -135,7 +136,8 @@ static inline yaml_node leaf(const yaml_token *token, yaml_node_kind kind, yaml_
 static progress add_alias(yaml_outline *self, const yaml_token *token) {
     const yaml_name *anchor = yaml_names_find(&self->names, token->text);
     if (!anchor) {
-        yaml_fail(self->job, token->line + 1, "unknown anchor '%.*s' referenced", LS_PRINTF_TEXT(token->text));
+        yaml_fail(self->job, token->line + 1, "unknown anchor '%.*s' referenced",
+                  LS_PRINTF_TEXT(token->text));
         return STOPPED;
     }
     yaml_node node = leaf(token, NODE_ALIAS, TAG_NONE);
@@ -166,7 +168,8 @@ static inline progress fill_gap(yaml_outline *self, yaml_token_kind kind, const 
     switch (kind) {
     case TOKEN_PLAIN:
     case TOKEN_STRING:
-        return add(self, leaf(token, NODE_SCALAR, kind == TOKEN_PLAIN ? TAG_NONE : TAG_OTHER)) ? TAKEN : STOPPED;
+        return add(self, leaf(token, NODE_SCALAR, kind == TOKEN_PLAIN ? TAG_NONE : TAG_OTHER)) ? TAKEN
+                                                                                               : STOPPED;
     case TOKEN_ALIAS:
         if (!is_bare) break;
         return add_alias(self, token);
@@ -244,7 +247,8 @@ static progress continue_document(yaml_outline *self, uint8_t awaits, yaml_token
     return expect_here(self, IN_BLOCK, AWAIT_TOKEN_AFTER_DOCUMENT);
 }
 
-static inline progress continue_collection(yaml_outline *self, yaml_token_kind kind, const yaml_token *token) {
+static inline progress continue_collection(yaml_outline *self, yaml_token_kind kind,
+                                           const yaml_token *token) {
     const uint32_t member_ends = ONE_OF(TOKEN_KEY, TOKEN_COLON) | 1U << TOKEN_DEDENT;
     const uint32_t item_ends = ONE_OF(TOKEN_COMMA, TOKEN_CLOSE_BRACKET);
     const uint32_t flow_member_ends = ONE_OF(TOKEN_COMMA, TOKEN_CLOSE_BRACE);
@@ -261,7 +265,8 @@ static inline progress continue_collection(yaml_outline *self, yaml_token_kind k
         if (kind == TOKEN_KEY) return expect(self, IN_BLOCK_MAPPING, member_ends, AWAIT_BLOCK_COLON);
         if (kind == TOKEN_DEDENT) return close_collection(self, self->last_end, TAKEN);
         return refuse(self, token, "did not find expected key");
-    case AWAIT_BLOCK_COLON: return expect_value(self, kind, token, IN_BLOCK_MAPPING, member_ends, AWAIT_BLOCK_KEY);
+    case AWAIT_BLOCK_COLON:
+        return expect_value(self, kind, token, IN_BLOCK_MAPPING, member_ends, AWAIT_BLOCK_KEY);
 
     case AWAIT_FLOW_ITEM:
         if (kind == TOKEN_CLOSE_BRACKET) return close_collection(self, token->end, TAKEN);
@@ -280,7 +285,8 @@ static inline progress continue_collection(yaml_outline *self, yaml_token_kind k
         if (kind == TOKEN_CLOSE_BRACE) return close_collection(self, token->end, TAKEN);
         if (kind != TOKEN_KEY) return expect_here(self, IN_FLOW, AWAIT_MISSING_VALUE);
         return expect(self, IN_FLOW, flow_member_ends | 1U << TOKEN_COLON, AWAIT_FLOW_COLON);
-    case AWAIT_FLOW_COLON: return expect_value(self, kind, token, IN_FLOW, flow_member_ends, AWAIT_MEMBER_COMMA);
+    case AWAIT_FLOW_COLON:
+        return expect_value(self, kind, token, IN_FLOW, flow_member_ends, AWAIT_MEMBER_COMMA);
     case AWAIT_MISSING_VALUE: return move_on(self, AWAIT_MEMBER_COMMA, add_empty(self, token));
     case AWAIT_MEMBER_COMMA:
         if (kind == TOKEN_COMMA) return move_on(self, AWAIT_FLOW_KEY, TAKEN);

@@ -27,7 +27,8 @@ static inline void read_word(lockstep_text text, yaml_value *out) {
         {LS_TEXT_INIT("null"), TYPE_NULL, false},
     };
     for (size_t i = 0; i < LS_COUNT(words); i++)
-        if (spells(text, words[i].word)) *out = (yaml_value){.type = words[i].type, .integer = words[i].truth};
+        if (spells(text, words[i].word))
+            *out = (yaml_value){.type = words[i].type, .integer = words[i].truth};
 }
 
 // Takes a sign from the front of `text`. Returns it, or 0.
@@ -102,12 +103,13 @@ static bool read_number(yaml_job *job, lockstep_text text, yaml_value *out) {
 // `out` holds the text as a string, which it stays unless it spells something else.
 static inline bool infer(yaml_job *job, lockstep_text text, yaml_value *out) {
     char first = text.length ? text.data[0] : '~';
-    if (ls_is_digit(first) || first == '-' || first == '+' || first == '.') return read_number(job, text, out);
+    if (ls_is_digit(first) || first == '-' || first == '+' || first == '.')
+        return read_number(job, text, out);
     if (first == '~' && text.length <= 1) {
         *out = (yaml_value){.type = TYPE_NULL};
     } else if (text.length <= 5) {
-        const uint32_t initials = 1U << ('f' & 31) | 1U << ('n' & 31) | 1U << ('o' & 31) | 1U << ('t' & 31) |
-                                  1U << ('y' & 31);
+        const uint32_t initials =
+            1U << ('f' & 31) | 1U << ('n' & 31) | 1U << ('o' & 31) | 1U << ('t' & 31) | 1U << ('y' & 31);
         if (initials >> (first & 31) & 1) read_word(text, out);
     }
     return true;

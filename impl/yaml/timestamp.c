@@ -44,8 +44,8 @@ static bool take_time(lockstep_text *rest) {
 }
 
 static bool take_zone(lockstep_text *rest) {
-    return take_one_of(rest, "Z") ||
-           (take_one_of(rest, "+-") && take_up_to(rest, 2, 24) && take_one_of(rest, ":") && take_up_to(rest, 2, 60));
+    return take_one_of(rest, "Z") || (take_one_of(rest, "+-") && take_up_to(rest, 2, 24) &&
+                                      take_one_of(rest, ":") && take_up_to(rest, 2, 60));
 }
 
 bool yaml_is_timestamp(lockstep_text text) {

@@ -35,7 +35,8 @@ static void read_stream(lockstep_yaml *self, yaml_job *job, lockstep_text source
         if (yaml_layout_read(&layout, &document) && yaml_evaluate(&evaluator, &layout.outline) &&
             yaml_check_json(job, YAML_TOP(*documents)))
             continue;
-        if (job->line) self->error.line = job->line + count_line_feeds(ls_text_slice(source, 0, document.offset));
+        if (job->line)
+            self->error.line = job->line + count_line_feeds(ls_text_slice(source, 0, document.offset));
         break;
     }
     if (!job->failed && !job->meter->stop) {
@@ -64,7 +65,8 @@ static void read_source(lockstep_yaml *self, lockstep_text source, size_t max_ex
         source = ls_buffer_text(&repaired);
     }
     if (!meter->stop) read_stream(self, &job, source);
-    if (job.failed && !meter->stop) self->error.message = ls_arena_text(&self->arena, ls_buffer_text(&job.message));
+    if (job.failed && !meter->stop)
+        self->error.message = ls_arena_text(&self->arena, ls_buffer_text(&job.message));
     ls_buffer_free(&repaired);
     ls_buffer_free(&job.scratch);
     ls_buffer_free(&job.message);
@@ -85,7 +87,8 @@ lockstep_yaml *lockstep_yaml_parse(const char *text, size_t length, const lockst
         read_source(self, ls_text(text, length), given.max_expansion);
     }
     lockstep_stop stop = self->meter.stop;
-    if (stop) self->error = (lockstep_yaml_error){.stop = stop, .message = ls_text_of(lockstep_stop_message(stop))};
+    if (stop)
+        self->error = (lockstep_yaml_error){.stop = stop, .message = ls_text_of(lockstep_stop_message(stop))};
     return self;
 }
 

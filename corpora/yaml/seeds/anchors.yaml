@@ -1,0 +1,3 @@
+base: &base {a: 1, b: [&one 1, *one]}
+copy: *base
+&k key: *k

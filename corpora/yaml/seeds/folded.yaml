@@ -1,0 +1,10 @@
+- >
+  one
+  two
+
+  three
+    kept
+  four
+- >-  # comment
+
+  late

@@ -1,0 +1,8 @@
+keep: |+
+  one
+   two
+
+strip: |-
+  text
+indented: |2
+    deep

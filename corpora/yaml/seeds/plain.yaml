@@ -1,0 +1,6 @@
+text: one
+  two
+
+  three
+url: http://example.com/a#b
+naïve: 日本語 😀

@@ -1,0 +1,5 @@
+- 'it''s
+
+  folded'
+- "\t\x41\u00e9\U0001F600\N\L \
+  joined"

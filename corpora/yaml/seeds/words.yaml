@@ -1,0 +1,1 @@
+[y, No, on, OFF, tRUE, ~, null, Null, "yes"]

@@ -1,0 +1,6 @@
+foreach(part api language limits)
+  lockstep_add_test(yaml_${part} SOURCES ${part}.c read.c LINK lockstep_yaml)
+endforeach()
+foreach(part descriptor suite)
+  lockstep_add_test(yaml_${part} SOURCES ${part}.c LINK lockstep_languages)
+endforeach()
