@@ -1,0 +1,1 @@
+{# inner one.tpl n:3}

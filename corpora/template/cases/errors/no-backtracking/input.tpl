@@ -1,0 +1,1 @@
+class Counter { #count = 0 }

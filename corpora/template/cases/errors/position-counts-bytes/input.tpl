@@ -1,0 +1,3 @@
+﻿shown only on success
+{* 
+ *}é😀 {= 1 + (4 + 4) / 0}

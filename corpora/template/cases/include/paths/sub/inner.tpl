@@ -1,0 +1,1 @@
+{+ leaf.tpl} {+ ../leaf.tpl} {+ /leaf.tpl} {# leaf.tpl}.

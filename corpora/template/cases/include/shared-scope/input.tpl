@@ -1,0 +1,3 @@
+{:n = 1}{+ part.tpl} {= n}
+{@ row = ["a", "b"]}{+ row.tpl}{/}.
+{? 0}{+ absent.tpl}{+ ../outside.tpl}{/}never loaded

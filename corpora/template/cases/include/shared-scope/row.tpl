@@ -1,0 +1,1 @@
+{= row.index_}{= row}
