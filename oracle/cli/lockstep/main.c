@@ -5,6 +5,7 @@
 extern const command diff_command;
 extern const command run_command;
 extern const command record_command;
+extern const command report_command;
 extern const command oracles_command;
 extern const command serve_command;
 
@@ -13,6 +14,7 @@ static const command *const commands[] = {
     &diff_command,
     &run_command,
     &record_command,
+    &report_command,
     &oracles_command,
     &serve_command,
     // clang-format on

@@ -1,0 +1,99 @@
+// The report as JUnit XML: a suite for each pair, and a test for each finding. A known finding is skipped,
+// as it is no agreement, and a fixed one fails until it leaves known.json.
+#include "harness/console.h"
+#include "report/excerpt.h"
+#include "report/text.h"
+
+#include <inttypes.h>
+
+typedef struct test_counts {
+    size_t tests, failures, errors, skipped;
+} test_counts;
+
+static test_counts count_tests(const report_pair *sides) {
+    size_t skipped_cases = sides->counts.skipped > 0;
+    return (test_counts){sides->findings.count + (sides->counts.agreed > 0) + skipped_cases,
+                         sides->states[FINDING_NEW] + sides->states[FINDING_FIXED],
+                         .skipped = sides->states[FINDING_KNOWN] + skipped_cases};
+}
+
+static void open_group(ls_buffer *out, const char *start, const char *name, test_counts counts,
+                       double seconds) {
+    ls_buffer_format(out, "%s name=\"", start);
+    text_append_markup(out, name);
+    ls_buffer_format(out, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
+                     counts.tests, counts.failures, counts.errors, counts.skipped, seconds);
+}
+
+// `outcome` is the element inside it, or NULL for a pass.
+static void append_test(ls_buffer *out, const char *suite, const char *name, const char *outcome,
+                        const char *message, lockstep_text body) {
+    ls_buffer_append_string(out, "    <testcase classname=\"");
+    text_append_markup(out, suite);
+    ls_buffer_format(out, "\" name=\"%s\"%s>", name, outcome ? "" : "/");
+    if (outcome) {
+        ls_buffer_format(out, "<%s message=\"", outcome);
+        text_append_markup(out, message);
+        ls_buffer_append_string(out, "\">");
+        text_append_markup_lines(out, body);
+        ls_buffer_format(out, "</%s></testcase>", outcome);
+    }
+    ls_buffer_append_byte(out, '\n');
+}
+
+static void append_finding(ls_buffer *out, const char *suite, const report_pair *sides,
+                           const report_finding *each) {
+    const finding *found = each->found;
+    ls_buffer body = harness_buffer();
+    report_append_issue(sides, each, &body);
+    const char *message = found->state == FINDING_FIXED ? "fixed: remove it from known.json"
+                          : found->reason               ? found->reason
+                                                        : report_explain_class(found->minimal.outcome);
+    append_test(out, suite, found->id, found->state == FINDING_KNOWN ? "skipped" : "failure", message,
+                ls_buffer_text(&body));
+    ls_buffer_free(&body);
+}
+
+static void append_suite(ls_buffer *out, const report_pair *sides, ls_arena *arena) {
+    const char *name = arena_format(arena, "%s: %s against %s", report_subject(sides, arena),
+                                    sides->names[IMPL], sides->names[AGAINST]);
+    open_group(out, "  <testsuite", name, count_tests(sides), sides->seconds);
+    ls_buffer_format(out,
+                     "    <properties><property name=\"compared\" value=\"%" PRIu64
+                     "\"/><property name=\"agreed\" value=\"%" PRIu64 "\"/></properties>\n",
+                     tally_compared(&sides->counts), sides->counts.agreed);
+    // The names stay the same from night to night, so that a server can follow each test.
+    if (sides->counts.agreed) append_test(out, name, "cases that agree", NULL, NULL, LS_TEXT(""));
+    if (sides->counts.skipped)
+        append_test(out, name, "cases not compared", "skipped",
+                    arena_format(arena, "%s unrecorded, unsupported or at a limit",
+                                 grouped(sides->counts.skipped).text),
+                    LS_TEXT(""));
+    for (size_t i = 0; i < sides->findings.count; i++)
+        append_finding(out, name, sides, &sides->findings.items[i]);
+    ls_buffer_append_string(out, "  </testsuite>\n");
+}
+
+void report_append_junit(const report *self, ls_buffer *out) {
+    ls_arena arena = harness_arena();
+    test_counts total = {self->was_interrupted, .errors = self->was_interrupted};
+    double seconds = 0;
+    for (size_t i = 0; i < self->pairs.count; i++) {
+        test_counts counts = count_tests(&self->pairs.items[i]);
+        total.tests += counts.tests;
+        total.failures += counts.failures;
+        total.skipped += counts.skipped;
+        seconds += self->pairs.items[i].seconds;
+    }
+    ls_buffer_append_string(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    open_group(out, "<testsuites", self->title ? self->title : "Lockstep", total, seconds);
+    for (size_t i = 0; i < self->pairs.count; i++) append_suite(out, &self->pairs.items[i], &arena);
+    if (self->was_interrupted) {
+        open_group(out, "  <testsuite", "runs", (test_counts){1, .errors = 1}, 0);
+        append_test(out, "runs", "every run finished", "error", "at least one run stopped early",
+                    LS_TEXT(""));
+        ls_buffer_append_string(out, "  </testsuite>\n");
+    }
+    ls_buffer_append_string(out, "</testsuites>\n");
+    ls_arena_free(&arena);
+}

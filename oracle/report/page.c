@@ -1,0 +1,285 @@
+// The report as one HTML page. It has no script, and its policy forbids any: the filters are CSS.
+#include "harness/console.h"
+#include "report/chart.h"
+#include "report/excerpt.h"
+#include "report/text.h"
+
+// A browser stays quick with this many; findings.json and the JUnit file hold all.
+enum { MAX_SHOWN_PER_PAIR = 500 };
+
+static const char style[] = {
+#include "page_css.inc"
+    0};
+
+static void append_element(ls_buffer *out, const char *start, const char *text, const char *end) {
+    ls_buffer_append_string(out, start);
+    text_append_markup(out, text);
+    ls_buffer_append_string(out, end);
+}
+
+static bool has_language(const report *self, const language *lang) {
+    for (size_t i = 0; i < self->pairs.count; i++)
+        if (self->pairs.items[i].lang == lang) return true;
+    return false;
+}
+
+static void append_head(const report *self, ls_buffer *out, ls_arena *arena) {
+    ls_buffer_append_string(out,
+                            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                            "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                            "style-src 'unsafe-inline'\">\n"
+                            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
+    append_element(out, "<title>", self->title ? self->title : "Lockstep", ": ");
+    ls_buffer_format(out, "%s</title>\n<style>\n%s", report_headline(self, arena), style);
+    for (const language *const *lang = languages; *lang; lang++)
+        ls_buffer_format(out, "body:has(#show-%s:not(:checked)) .pair.of-%s { display: none; }\n",
+                         (*lang)->name, (*lang)->name);
+    ls_buffer_append_string(out, "</style>\n</head>\n<body>\n");
+}
+
+static void append_header(const report *self, ls_buffer *out, ls_arena *arena) {
+    char date[40] = "";
+    struct tm parts;
+    if (gmtime_r(&self->time, &parts)) (void)strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", &parts);
+    append_element(out, "<header><p class=\"note\"><b>", self->title ? self->title : "Lockstep", "</b>");
+    ls_buffer_format(out, " · %s</p>\n<h1>%s</h1>\n", date, report_headline(self, arena));
+    ls_buffer_format(
+        out,
+        "<p>%s cases compared: %s agreed, %s known to differ, %s unexplained. %s skipped.%s</p></header>\n",
+        grouped(tally_compared(&self->counts)).text, grouped(self->counts.agreed).text,
+        grouped(self->counts.known).text, grouped(self->counts.differing).text,
+        grouped(self->counts.skipped).text,
+        self->was_interrupted ? " <b class=\"new\">At least one run stopped early.</b>" : "");
+}
+
+static void append_states(const report_pair *sides, ls_buffer *out) {
+    for (finding_state state = 0; state <= FINDING_FIXED; state++)
+        if (sides->states[state])
+            ls_buffer_format(out, " <span class=\"badge %s\">%s %s</span>", finding_state_name(state),
+                             grouped(sides->states[state]).text, finding_state_name(state));
+}
+
+static void append_grid_entry(const report_pair *sides, size_t index, ls_buffer *out, ls_arena *arena) {
+    const tally *counts = &sides->counts;
+    const char *tone = sides->states[FINDING_NEW] || counts->differing ? "new"
+                       : counts->known || !counts->agreed              ? "known"
+                                                                       : "fixed";
+    ls_buffer_format(out, "<a class=\"entry %s\"", tone);
+    if (sides->findings.count) ls_buffer_format(out, " href=\"#pair-%zu\"", index);
+    ls_buffer_format(out, " title=\"%s agreed, %s known, %s unexplained, %s skipped\"><b>%s</b>",
+                     grouped(counts->agreed).text, grouped(counts->known).text,
+                     grouped(counts->differing).text, grouped(counts->skipped).text,
+                     report_agreement(counts, arena));
+    append_states(sides, out);
+    ls_buffer_append_string(out, "<small>");
+    if (sides->op) append_element(out, "", sides->op, ": ");
+    ls_buffer_format(out, "%s against ", grouped(tally_compared(counts)).text);
+    append_element(out, "", sides->names[AGAINST], "</small></a>");
+}
+
+static void append_grid_row(const report *self, const char *name, ls_buffer *out, ls_arena *arena) {
+    append_element(out, "<tr><th scope=\"row\">", name, "</th>");
+    for (const language *const *lang = languages; *lang; lang++) {
+        if (!has_language(self, *lang)) continue;
+        ls_buffer_append_string(out, "<td>");
+        for (size_t i = 0; i < self->pairs.count; i++)
+            if (self->pairs.items[i].lang == *lang && strcmp(self->pairs.items[i].names[IMPL], name) == 0)
+                append_grid_entry(&self->pairs.items[i], i, out, arena);
+        ls_buffer_append_string(out, "</td>");
+    }
+    ls_buffer_append_string(out, "</tr>\n");
+}
+
+static void append_grid(const report *self, ls_buffer *out, ls_arena *arena) {
+    ls_buffer_append_string(
+        out, "<section><h2>Agreement</h2><div class=\"wide\"><table id=\"grid\">\n<tr><td></td>");
+    for (const language *const *lang = languages; *lang; lang++)
+        if (has_language(self, *lang)) ls_buffer_format(out, "<th scope=\"col\">%s</th>", (*lang)->name);
+    ls_buffer_append_string(out, "</tr>\n");
+    for (size_t i = 0; i < self->pairs.count; i++) {
+        const char *name = self->pairs.items[i].names[IMPL];
+        size_t first = 0;
+        while (strcmp(self->pairs.items[first].names[IMPL], name) != 0) first++;
+        if (first == i) append_grid_row(self, name, out, arena);
+    }
+    ls_buffer_append_string(out, "</table></div></section>\n");
+}
+
+static void append_pair_heading(const report_pair *sides, ls_buffer *out, ls_arena *arena) {
+    append_element(out, "<h3>", report_subject(sides, arena), ": ");
+    append_element(out, "", sides->names[IMPL], " <span class=\"note\">against</span> ");
+    append_element(out, "", sides->names[AGAINST], "</h3>\n");
+}
+
+static void append_charts(const report *self, ls_buffer *out, ls_arena *arena) {
+    ls_buffer_append_string(out, "<section><h2>Over time</h2><div class=\"charts\">\n");
+    size_t start = out->length;
+    if (self->nights.count) {
+        ls_buffer_append_string(out, "<div class=\"card\" id=\"nights\"><h3>From night to night</h3>\n");
+        chart_append_nights(self, out);
+        ls_buffer_append_string(out, "</div>\n");
+    }
+    for (const report_pair *sides = self->pairs.items; sides < self->pairs.items + self->pairs.count;
+         sides++) {
+        if (!sides->hunts.count) continue;
+        ls_buffer_append_string(out, "<div class=\"card\">");
+        append_pair_heading(sides, out, arena);
+        chart_append_hunts(sides, out);
+        ls_buffer_append_string(out, "</div>\n");
+    }
+    if (out->length == start)
+        ls_buffer_append_string(
+            out, "<p class=\"note\">Charts need a hunt's results, or the nightly campaign's.</p>");
+    ls_buffer_append_string(out, "</div></section>\n");
+}
+
+static void append_excerpt(const excerpt *text, bool is_marked, ls_buffer *out) {
+    if (!text->is_present) return;
+    ls_buffer_append_string(out, "<pre>");
+    if (text->before.length + text->middle.length + text->after.length == 0) {
+        ls_buffer_append_string(out, "<i class=\"note\">empty</i>");
+    } else {
+        excerpt_append(text, out, text_append_annotated,
+                       (const char *const[]){is_marked ? "<mark>" : "", is_marked ? "</mark>" : "",
+                                             "<i class=\"note\">", "</i>"});
+    }
+    ls_buffer_append_string(out, "</pre>");
+}
+
+static void append_case_and_answers(const report_pair *sides, const finding *found, ls_buffer *out,
+                                    ls_arena *arena) {
+    ls_buffer_append_string(out, "<table><col class=\"label\"><col><col>\n");
+    size_t count = 0;
+    const request_file *parts = report_parts(&found->minimal.asked, arena, &count);
+    for (size_t i = 0; i < count; i++) {
+        append_element(out, "<tr class=\"case\"><th scope=\"row\">", parts[i].name,
+                       "</th><td colspan=\"2\">");
+        excerpt part = excerpt_of(parts[i].text.data ? parts[i].text : LS_TEXT(""));
+        append_excerpt(&part, false, out);
+        ls_buffer_append_string(out, "</td></tr>\n");
+    }
+    ls_buffer_append_string(out, "<tr><td></td>");
+    for (int i = IMPL; i <= AGAINST; i++) {
+        append_element(out, "<th scope=\"col\">", sides->names[i], " ");
+        append_element(out, "<span class=\"note\">", sides->versions[i], "</span></th>");
+    }
+    ls_buffer_append_string(out, "</tr>\n");
+    answer_row rows[MAX_ANSWER_ROWS];
+    count = answer_rows(sides, found, rows);
+    for (const answer_row *row = rows; row < rows + count; row++) {
+        ls_buffer_format(out, "<tr class=\"answer\"><th scope=\"row\">%s</th>", row->name);
+        for (int i = IMPL; i <= AGAINST; i++) {
+            ls_buffer_append_string(out, "<td>");
+            append_excerpt(&row->sides[i], row->differs, out);
+            ls_buffer_append_string(out, "</td>");
+        }
+        ls_buffer_append_string(out, "</tr>\n");
+    }
+    ls_buffer_append_string(out, "</table>\n");
+}
+
+static void append_facts(const report_finding *each, ls_buffer *out) {
+    const finding *found = each->found;
+    if (found->state == FINDING_FIXED) {
+        ls_buffer_append_string(out, "both now answer alike, so remove it from known.json");
+        return;
+    }
+    ls_buffer_format(out, "%s · %s input%s", report_explain_class(found->minimal.outcome),
+                     grouped(each->count).text, each->count == 1 ? "" : "s");
+    if (!found->is_confirmed) ls_buffer_append_string(out, " · not confirmed by a live oracle");
+    if (!found->minimal.file) return;
+    append_element(out, " · from ", found->minimal.file, "");
+    if (found->minimal.line) ls_buffer_format(out, ":%zu", found->minimal.line);
+}
+
+static void append_finding(const report_pair *sides, size_t index, const report_finding *each,
+                           ls_buffer *out) {
+    const finding *found = each->found;
+    const char *state = finding_state_name(found->state);
+    ls_buffer_format(out,
+                     "<article class=\"card is-%s\" id=\"%s-%zu\"><h4><span class=\"badge %s\">%s</span> <a "
+                     "href=\"#%s-%zu\">%s</a> <span class=\"note\">",
+                     state, found->id, index, state, state, found->id, index, found->id);
+    append_facts(each, out);
+    ls_buffer_append_string(out, "</span></h4>\n");
+    if (found->reason) append_element(out, "<p class=\"reason\">", found->reason, "</p>\n");
+    ls_arena arena = harness_arena();
+    append_case_and_answers(sides, found, out, &arena);
+    append_element(out, "<pre class=\"copy command\" title=\"A click selects it all\">", each->command,
+                   "</pre>\n");
+
+    ls_buffer issue = harness_buffer();
+    report_append_issue(sides, each, &issue);
+    ls_buffer_append_string(out, "<details><summary>Markdown to file upstream</summary><pre class=\"copy "
+                                 "issue\" title=\"A click selects it all\">");
+    text_append_markup_lines(out, arena_take(&arena, &issue));
+    ls_buffer_append_string(out, "</pre></details></article>\n");
+    ls_arena_free(&arena);
+}
+
+static void append_filter(ls_buffer *out, const char *name, size_t count) {
+    if (count)
+        ls_buffer_format(out,
+                         "<label><input type=\"checkbox\" id=\"show-%s\" checked> %s <span "
+                         "class=\"note\">%s</span></label>",
+                         name, name, grouped(count).text);
+}
+
+static void append_filters(const report *self, ls_buffer *out) {
+    ls_buffer_append_string(out, "<form class=\"filters\"><fieldset aria-label=\"States to show\">");
+    for (finding_state state = 0; state <= FINDING_FIXED; state++)
+        append_filter(out, finding_state_name(state), self->states[state]);
+    ls_buffer_append_string(out, "</fieldset><fieldset aria-label=\"Languages to show\">");
+    for (const language *const *lang = languages; *lang; lang++) {
+        size_t count = 0;
+        for (size_t i = 0; i < self->pairs.count; i++)
+            count += self->pairs.items[i].lang == *lang ? self->pairs.items[i].findings.count : 0;
+        append_filter(out, (*lang)->name, count);
+    }
+    ls_buffer_append_string(out, "</fieldset></form>\n");
+}
+
+static void append_pair(const report_pair *sides, size_t index, ls_buffer *out, ls_arena *arena) {
+    ls_buffer_format(out, "<div id=\"pair-%zu\" class=\"pair of-%s", index, sides->lang->name);
+    for (finding_state state = 0; state <= FINDING_FIXED; state++)
+        if (sides->states[state]) ls_buffer_format(out, " has-%s", finding_state_name(state));
+    ls_buffer_append_string(out, "\">");
+    append_pair_heading(sides, out, arena);
+    for (size_t i = 0; i < sides->findings.count && i < MAX_SHOWN_PER_PAIR; i++)
+        append_finding(sides, index, &sides->findings.items[i], out);
+    if (sides->findings.count > MAX_SHOWN_PER_PAIR)
+        ls_buffer_format(out, "<p class=\"note\">findings.json has %s more.</p>",
+                         grouped(sides->findings.count - MAX_SHOWN_PER_PAIR).text);
+    ls_buffer_append_string(out, "</div>\n");
+}
+
+// The pairs that need attention come first.
+static void append_findings(const report *self, ls_buffer *out, ls_arena *arena) {
+    ls_buffer_append_string(out, "<section><h2>Findings</h2>\n");
+    if (self->states[FINDING_NEW] + self->states[FINDING_KNOWN] + self->states[FINDING_FIXED]) {
+        append_filters(self, out);
+    } else {
+        ls_buffer_append_string(out, "<p class=\"note\">There are none.</p>");
+    }
+    for (int is_settled = 0; is_settled <= 1; is_settled++) {
+        for (size_t i = 0; i < self->pairs.count; i++) {
+            const report_pair *sides = &self->pairs.items[i];
+            if (sides->findings.count &&
+                (sides->findings.count == sides->states[FINDING_KNOWN]) == is_settled)
+                append_pair(sides, i, out, arena);
+        }
+    }
+    ls_buffer_append_string(out, "</section>\n");
+}
+
+void report_append_page(const report *self, ls_buffer *out) {
+    ls_arena arena = harness_arena();
+    append_head(self, out, &arena);
+    append_header(self, out, &arena);
+    ls_buffer_append_string(out, "<main>\n");
+    append_grid(self, out, &arena);
+    append_charts(self, out, &arena);
+    append_findings(self, out, &arena);
+    ls_buffer_append_string(out, "</main>\n</body>\n</html>\n");
+    ls_arena_free(&arena);
+}

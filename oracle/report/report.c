@@ -1,0 +1,267 @@
+// Gathering and merging results.
+#include "report/report.h"
+
+#include "base/file.h"
+#include "harness/console.h"
+#include "harness/paths.h"
+#include "report/text.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+// Shards arrive as ARTIFACT/NIGHT/HUNT/findings.json. A longer case is reproduced from its file.
+enum { MAX_FOLDER_DEPTH = 4, MAX_INLINE_BYTES = 4096 };
+
+void report_free(report *self) {
+    for (size_t i = 0; i < self->pairs.count; i++) {
+        free(self->pairs.items[i].hunts.items);
+        free(self->pairs.items[i].findings.items);
+    }
+    for (size_t i = 0; i < self->sources.count; i++) results_free(&self->sources.items[i]);
+    free(self->pairs.items);
+    free(self->nights.items);
+    free(self->sources.items);
+    free((void *)self->paths.items);
+    ls_arena_free(&self->arena);
+}
+
+static bool add_file(report *self, const char *path) {
+    char resolved[PATH_MAX];
+    struct stat file;
+    if (!realpath(path, resolved) || stat(resolved, &file) != 0) return file_problem("read", path);
+    for (size_t i = 0; i < self->paths.count; i++)
+        if (strcmp(self->paths.items[i], resolved) == 0) return true;
+    if (file.st_mtime > self->time) self->time = file.st_mtime;
+    *LIST_ADD(&self->paths) = arena_format(&self->arena, "%s", resolved);
+    results *added = LIST_ADD(&self->sources);
+    *added = results_make();
+    return results_read(path, added);
+}
+
+static bool add_folder(report *self, const char *folder, int depth, bool *has_any) {
+    const char *nights = arena_format(&self->arena, "%s/nights.jsonl", folder);
+    if (path_exists(nights) && !report_add_nights(self, nights)) return false;
+    const char *file = arena_format(&self->arena, "%s/findings.json", folder);
+    if (path_exists(file)) {
+        *has_any = true;
+        return add_file(self, file);
+    }
+    const char *const *names = path_list(folder, &self->arena);
+    if (!names) return file_problem("read", folder);
+    for (; *names && depth < MAX_FOLDER_DEPTH; names++) {
+        const char *path = arena_format(&self->arena, "%s/%s", folder, *names);
+        if (**names != '.' && path_is_folder(path) && !add_folder(self, path, depth + 1, has_any))
+            return false;
+    }
+    return true;
+}
+
+bool report_add(report *self, const char *path) {
+    if (!path_is_folder(path)) return add_file(self, path);
+    bool has_any = false;
+    size_t nights = self->nights.count;
+    if (!add_folder(self, path, 0, &has_any)) return false;
+    return has_any || self->nights.count > nights ||
+           problem("there is no findings.json in or below %s; `lockstep diff` and `lockstep hunt` write one",
+                   path);
+}
+
+static bool is_pair(const report_pair *sides, const language *lang, lockstep_text op,
+                    const char *const *names, int first) {
+    return sides->lang == lang && ls_text_is(op, sides->op) &&
+           strcmp(sides->names[IMPL], side_identity(names[first])) == 0 &&
+           strcmp(sides->names[AGAINST], side_identity(names[!first])) == 0;
+}
+
+static report_pair *find_pair(report *self, const language *lang, lockstep_text op,
+                              const char *const *names) {
+    for (report_pair *sides = self->pairs.items; sides < self->pairs.items + self->pairs.count; sides++)
+        if (is_pair(sides, lang, op, names, IMPL) || is_pair(sides, lang, op, names, AGAINST)) return sides;
+    return NULL;
+}
+
+static report_pair *pair_of(report *self, const language *lang, const char *op, const char *const *names) {
+    report_pair *sides = find_pair(self, lang, ls_text_of(op), names);
+    if (sides) return sides;
+    sides = LIST_ADD(&self->pairs);
+    *sides = (report_pair){lang, op, .names = {side_identity(names[IMPL]), side_identity(names[AGAINST])}};
+    return sides;
+}
+
+// Where `names` has the side that is `sides->names[index]`.
+static int place_of(const report_pair *sides, const char *const *names, int index) {
+    return strcmp(sides->names[index], side_identity(names[index])) == 0 ? index : !index;
+}
+
+const answer *report_answer(const report_pair *sides, const finding *found, int index) {
+    return &found->minimal.answers[place_of(sides, found->names, index)];
+}
+
+static void merge_run(report *self, const run_summary *run) {
+    report_pair *sides = pair_of(self, run->lang, run->op, run->names);
+    for (int i = IMPL; i <= AGAINST; i++) {
+        const char *version = run->versions[place_of(sides, run->names, i)];
+        if (version) sides->versions[i] = version;
+    }
+    tally_add(&sides->counts, &run->counts);
+    tally_add(&self->counts, &run->counts);
+    sides->seconds += run->seconds;
+    if (run->sample_count) *LIST_ADD(&sides->hunts) = *run;
+}
+
+// A recording has no answer to a case that was reduced. The engine stands in for its reference, as it did
+// then; any other oracle must be live.
+static const char *side_to_ask(const finding *found, int index, lockstep_text text, ls_arena *arena) {
+    const char *name = found->names[index];
+    if (ls_text_equal(text, found->original) && found->is_confirmed) return name;
+    bool is_stored = strcmp(side_recorded_name(side_identity(name), arena), name) == 0;
+    bool can_stand_in =
+        strcmp(side_identity(name), found->lang->reference) == 0 && strcmp(found->names[!index], "c") != 0;
+    return is_stored && can_stand_in ? "c" : side_identity(name);
+}
+
+// The input file beside the findings.json at `source`, if it holds `text`.
+static const char *input_file(report *self, const finding *found, const char *source, lockstep_text text) {
+    const char *path = arena_format(&self->arena, "%.*s/%s%s", (int)(strrchr(source, '/') - source), source,
+                                    found->id, found->lang->file_ending);
+    ls_buffer present = harness_buffer();
+    bool holds = ls_file_read(path, text.length, &present) && ls_text_equal(ls_buffer_text(&present), text);
+    ls_buffer_free(&present);
+    return holds ? strrchr(path, '/') + 1 : NULL;
+}
+
+static const char *command_of(report *self, const finding *found, const char *source) {
+    ls_buffer form = harness_buffer();
+    request_append_text(&found->minimal.asked, &form);
+    lockstep_text text = ls_buffer_text(&form);
+    const char *file = text.length > MAX_INLINE_BYTES ? input_file(self, found, source, text) : NULL;
+    bool is_piped = !file && !text_is_visible(text);
+
+    ls_buffer out = harness_buffer();
+    if (is_piped) text_append_printf(&out, text);
+    ls_buffer_format(&out, "%slockstep run %s %s", is_piped ? " | " : "", found->lang->name,
+                     file       ? file
+                     : is_piped ? "-"
+                                : "-e ");
+    if (!file && !is_piped) text_append_shell_word(&out, text);
+    for (int i = IMPL; i <= AGAINST; i++) {
+        ls_buffer_append_string(&out, " --impl ");
+        text_append_shell_word(&out, ls_text_of(side_to_ask(found, i, text, &self->arena)));
+    }
+    ls_buffer_free(&form);
+    return arena_take(&self->arena, &out).data;
+}
+
+static void add_finding(report *self, const finding *found, const char *source) {
+    report_pair *sides = find_pair(self, found->lang, found->minimal.asked.op, found->names);
+    if (!sides) sides = pair_of(self, found->lang, NULL, found->names);
+    *LIST_ADD(&sides->findings) = (report_finding){found, found->count, command_of(self, found, source)};
+}
+
+static int compare_sizes(size_t a, size_t b) {
+    return (a > b) - (a < b);
+}
+
+// Of several reports of one cause, the first is kept: new before known before fixed, then confirmed, then
+// short.
+static int compare_twins(const void *left, const void *right) {
+    const finding *a = ((const report_finding *)left)->found;
+    const finding *b = ((const report_finding *)right)->found;
+    int order = strcmp(a->id, b->id);
+    if (!order) order = compare_sizes(a->state, b->state);
+    if (!order) order = b->is_confirmed - a->is_confirmed;
+    return order ? order : request_compare(&a->minimal.asked, &b->minimal.asked);
+}
+
+static int compare_for_reading(const void *left, const void *right) {
+    static const size_t rank[STATE_COUNT] = {[FINDING_NEW] = 0, [FINDING_FIXED] = 1, [FINDING_KNOWN] = 2};
+    const report_finding *a = left;
+    const report_finding *b = right;
+    int order = compare_sizes(rank[a->found->state], rank[b->found->state]);
+    if (!order) order = compare_sizes(b->count, a->count);
+    if (!order) order = request_compare(&a->found->minimal.asked, &b->found->minimal.asked);
+    return order ? order : strcmp(a->found->id, b->found->id);
+}
+
+static void merge_findings(report *self, report_pair *sides) {
+    report_finding *all = sides->findings.items;
+    if (!all) return;
+    qsort(all, sides->findings.count, sizeof *all, compare_twins);
+    size_t kept = 0;
+    for (size_t i = 0; i < sides->findings.count; i++) {
+        if (kept > 0 && strcmp(all[kept - 1].found->id, all[i].found->id) == 0) {
+            all[kept - 1].count += all[i].count;
+            continue;
+        }
+        sides->states[all[i].found->state]++;
+        self->states[all[i].found->state]++;
+        all[kept++] = all[i];
+    }
+    sides->findings.count = kept;
+    qsort(all, kept, sizeof *all, compare_for_reading);
+}
+
+void report_merge(report *self) {
+    for (const results *source = self->sources.items; source < self->sources.items + self->sources.count;
+         source++) {
+        self->was_interrupted |= source->was_interrupted;
+        for (size_t i = 0; i < source->runs.count; i++) merge_run(self, &source->runs.items[i]);
+    }
+    for (size_t source = 0; source < self->sources.count; source++) {
+        const finding_list *findings = &self->sources.items[source].findings;
+        for (size_t i = 0; i < findings->count; i++)
+            add_finding(self, &findings->items[i], self->paths.items[source]);
+    }
+    for (size_t i = 0; i < self->pairs.count; i++) merge_findings(self, &self->pairs.items[i]);
+}
+
+const char *report_headline(const report *self, ls_arena *arena) {
+    size_t fresh = self->states[FINDING_NEW];
+    size_t fixed = self->states[FINDING_FIXED];
+    const char *stale = fixed ? arena_format(arena, "%s known finding%s fixed", grouped(fixed).text,
+                                             fixed == 1 ? " is" : "s are")
+                              : "";
+    if (fresh)
+        return arena_format(arena, "%s new finding%s%s%s", grouped(fresh).text, fresh == 1 ? "" : "s",
+                            fixed ? ", and " : "", stale);
+    if (fixed) return stale;
+    if (!tally_compared(&self->counts) && !self->states[FINDING_KNOWN]) return "Nothing was compared";
+    return self->was_interrupted ? "Nothing unexplained so far" : "Nothing unexplained";
+}
+
+const char *report_subject(const report_pair *sides, ls_arena *arena) {
+    return sides->op ? arena_format(arena, "%s %s", sides->lang->name, sides->op) : sides->lang->name;
+}
+
+const char *report_agreement(const tally *counts, ls_arena *arena) {
+    uint64_t compared = tally_compared(counts);
+    if (counts->agreed == compared) return compared ? "100%" : "-";
+    unsigned hundredths = (unsigned)(10000 * (double)counts->agreed / (double)compared);
+    if (hundredths > 9999) hundredths = 9999;
+    return arena_format(arena, "%u.%02u%%", hundredths / 100, hundredths % 100);
+}
+
+const char *report_explain_class(verdict outcome) {
+    static const char *const explanations[] = {
+        [VERDICT_MESSAGE] = "the error messages differ",
+        [VERDICT_VALUE] = "the results differ",
+        [VERDICT_STATUS] = "one accepts it and the other rejects it",
+        [VERDICT_TIMEOUT] = "one does not answer in time",
+        [VERDICT_CRASH] = "a crash",
+        [VERDICT_FLAKY] = "one answers differently from run to run",
+    };
+    return explanations[outcome];
+}
+
+const request_file *report_parts(const request *asked, ls_arena *arena, size_t *count) {
+    const request_file fixed[] = {
+        {"input", asked->input}, {"op", asked->op}, {"context", asked->context}, {"options", asked->options}};
+    request_file *parts = ls_arena_array(arena, LS_COUNT(fixed) + asked->file_count, sizeof *parts);
+    *count = 0;
+    for (size_t i = 0; i < LS_COUNT(fixed); i++)
+        if (i == 0 || fixed[i].text.length) parts[(*count)++] = fixed[i];
+    for (const request_file *file = asked->files; file < asked->files + asked->file_count; file++)
+        parts[(*count)++] = (request_file){arena_format(arena, "file %s", file->name), file->text};
+    return parts;
+}

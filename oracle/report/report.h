@@ -1,0 +1,92 @@
+// The results of several runs, merged for a reader, and the three forms in which they are written.
+#ifndef LOCKSTEP_REPORT_REPORT_H
+#define LOCKSTEP_REPORT_REPORT_H
+
+#include "harness/results.h"
+
+#include <time.h>
+
+enum { STATE_COUNT = FINDING_FIXED + 1 };
+
+typedef struct report_finding {
+    const finding *found;
+    uint64_t count;      // the inputs that it stands for, over all runs
+    const char *command; // a shell command that shows both answers
+} report_finding;
+
+// All runs of one pair of implementations on one language and op.
+typedef struct report_pair {
+    const language *lang;
+    const char *op;                     // NULL for the default
+    const char *names[2], *versions[2]; // without `recorded:`; a version may be NULL
+    tally counts;
+    double seconds;
+    LIST(run_summary) hunts;       // the runs that have a timeline
+    LIST(report_finding) findings; // new, then fixed, then known
+    size_t states[STATE_COUNT];
+} report_pair;
+
+typedef struct engine_coverage {
+    const char *name;
+    double percent; // of its lines
+} engine_coverage;
+
+typedef struct night {
+    time_t time;
+    uint64_t corpus; // how many inputs it kept
+    uint64_t states[STATE_COUNT];
+    const engine_coverage *coverage;
+    size_t coverage_count;
+} night;
+
+typedef struct report {
+    const char *title;
+    LIST(report_pair) pairs;
+    tally counts;
+    size_t states[STATE_COUNT];
+    bool was_interrupted;
+    time_t time;        // of the newest findings.json
+    LIST(night) nights; // the earliest first
+
+    LIST(results) sources;
+    LIST(const char *) paths; // of the sources, resolved
+    ls_arena arena;
+} report;
+
+static inline report report_make(const char *title) {
+    return (report){.title = title, .arena = harness_arena()};
+}
+
+void report_free(report *self);
+
+// These say why when they fail.
+
+// Adds a findings.json, a folder that has one, or all such folders below `path`; and each nights.jsonl that
+// it meets on the way.
+bool report_add(report *self, const char *path);
+bool report_add_nights(report *self, const char *path);
+
+// Merges what was added. Call it once, before any of the functions below.
+void report_merge(report *self);
+
+void report_append_page(const report *self, ls_buffer *out);
+void report_append_summary(const report *self, ls_buffer *out);
+void report_append_junit(const report *self, ls_buffer *out);
+
+// Markdown for the issue tracker of the implementation at fault.
+void report_append_issue(const report_pair *sides, const report_finding *each, ls_buffer *out);
+
+// In words: what the report comes to, as "3 new findings"; a pair's language and op; its agreement, which is
+// rounded down, so that 100% means all; and a finding's class.
+const char *report_headline(const report *self, ls_arena *arena);
+const char *report_subject(const report_pair *sides, ls_arena *arena);
+const char *report_agreement(const tally *counts, ls_arena *arena);
+const char *report_explain_class(verdict outcome);
+
+// The parts of a case, each with a label; the input comes first. `count` is set.
+const request_file *report_parts(const request *asked, ls_arena *arena, size_t *count);
+
+// A finding's answer from the side that is `sides->names[index]`.
+const answer *report_answer(const report_pair *sides, const finding *found, int index);
+
+#endif

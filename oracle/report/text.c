@@ -1,0 +1,168 @@
+#include "report/text.h"
+
+#include "base/display.h"
+#include "base/utf8.h"
+
+// One character, and how it is shown.
+typedef struct character {
+    lockstep_text bytes, shown;
+    bool is_visible;
+    char storage[16];
+} character;
+
+// Moves the first character of `text` to `out`. False at the end.
+static bool take_character(lockstep_text *text, character *out) {
+    if (text->length == 0) return false;
+    out->bytes = ls_text(text->data, ls_utf8_decode(text->data, text->length).length);
+    *text = ls_text_slice(*text, out->bytes.length, text->length);
+    ls_buffer shown = ls_buffer_over(&harness_meter, out->storage, sizeof out->storage);
+    ls_display_append(&shown, out->bytes);
+    out->shown = ls_buffer_text(&shown);
+    out->is_visible = ls_text_equal(out->shown, out->bytes);
+    return true;
+}
+
+static bool is_layout(const character *self) {
+    return self->bytes.data[0] == '\n' || self->bytes.data[0] == '\t';
+}
+
+static bool is_made_of(lockstep_text text, const char *others) {
+    for (size_t i = 0; i < text.length; i++)
+        if (!ls_is_letter(text.data[i]) && !ls_is_digit(text.data[i]) &&
+            !(text.data[i] && strchr(others, text.data[i])))
+            return false;
+    return text.length > 0;
+}
+
+bool text_is_visible(lockstep_text text) {
+    for (character next; take_character(&text, &next);)
+        if (!next.is_visible) return false;
+    return true;
+}
+
+lockstep_text text_head(lockstep_text text, size_t limit) {
+    if (text.length <= limit) return text;
+    for (int back = 1; back < LS_UTF8_MAX && limit > 0 && ls_utf8_is_continuation(text.data[limit]); back++)
+        limit--;
+    return ls_text(text.data, limit);
+}
+
+bool text_append_lines(ls_buffer *out, lockstep_text text) {
+    bool has_spelled = false;
+    for (character next; take_character(&text, &next);) {
+        has_spelled |= !next.is_visible && !is_layout(&next);
+        ls_buffer_append_text(out, is_layout(&next) ? next.bytes : next.shown);
+    }
+    return has_spelled;
+}
+
+static void append_escaped(ls_buffer *out, lockstep_text text) {
+    static const char special[] = "&<>\"'";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    for (size_t i = 0; i < text.length; i++) {
+        const char *found = memchr(special, text.data[i], LS_COUNT(entities));
+        ls_buffer_append_text(out, found ? ls_text_of(entities[found - special]) : ls_text(text.data + i, 1));
+    }
+}
+
+void text_append_markup(ls_buffer *out, const char *string) {
+    lockstep_text text = ls_text_of(string);
+    for (character next; take_character(&text, &next);) append_escaped(out, next.shown);
+}
+
+void text_append_markup_lines(ls_buffer *out, lockstep_text text) {
+    for (character next; take_character(&text, &next);)
+        append_escaped(out, is_layout(&next) ? next.bytes : next.shown);
+}
+
+void text_append_annotated(ls_buffer *out, lockstep_text text) {
+    for (character next; take_character(&text, &next);) {
+        if (next.is_visible) {
+            append_escaped(out, next.bytes);
+        } else if (is_layout(&next)) {
+            ls_buffer_append_string(out, next.bytes.data[0] == '\n' ? "<i class=\"lf\"></i>\n"
+                                                                    : "<i class=\"tab\">\t</i>");
+        } else {
+            ls_buffer_append_string(out, "<i class=\"spelled\">");
+            append_escaped(out, next.shown);
+            ls_buffer_append_string(out, "</i>");
+        }
+    }
+}
+
+// Backticks cannot protect a | in a table, so anything unusual becomes entities.
+void text_append_code_span(ls_buffer *out, const char *string) {
+    lockstep_text text = ls_text_of(string);
+    if (is_made_of(text, " +,-./:=_")) {
+        ls_buffer_format(out, "`%s`", string);
+        return;
+    }
+    ls_buffer_append_string(out, "<code>");
+    for (character next; take_character(&text, &next);) {
+        for (size_t i = 0; i < next.shown.length; i++) {
+            unsigned char byte = (unsigned char)next.shown.data[i];
+            ls_buffer_format(
+                out, byte >= 0x80 || is_made_of(ls_text(next.shown.data + i, 1), " ") ? "%c" : "&#%d;", byte);
+        }
+    }
+    ls_buffer_append_string(out, "</code>");
+}
+
+void text_append_code_block(ls_buffer *out, const char *info, lockstep_text text) {
+    size_t fence = 3;
+    for (size_t i = 0, run = 0; i < text.length; i++) {
+        run = text.data[i] == '`' ? run + 1 : 0;
+        if (run >= fence) fence = run + 1;
+    }
+    ls_buffer_append_repeated(out, '`', fence);
+    ls_buffer_format(out, "%s\n", info);
+    text_append_lines(out, text);
+    if (text.length && !ls_text_ends_with(text, LS_TEXT("\n"))) ls_buffer_append_byte(out, '\n');
+    ls_buffer_append_repeated(out, '`', fence);
+    ls_buffer_append_byte(out, '\n');
+}
+
+void text_append_printf(ls_buffer *out, lockstep_text text) {
+    ls_buffer_append_string(out, "printf '");
+    const char *start = text.data;
+    for (character next; take_character(&text, &next);) {
+        char first = next.bytes.data[0];
+        if (first == '%' || first == '\\') {
+            ls_buffer_append_repeated(out, first, 2);
+        } else if (is_layout(&next)) {
+            ls_buffer_append_text(out, next.shown);
+        } else if (first == '\'') {
+            ls_buffer_append_string(out, "'\\''");
+        } else if (next.is_visible &&
+                   (first != '-' || next.bytes.data != start)) { // a leading - is an option
+            ls_buffer_append_text(out, next.bytes);
+        } else {
+            for (size_t i = 0; i < next.bytes.length; i++)
+                ls_buffer_format(out, "\\%03o", (unsigned char)next.bytes.data[i]);
+        }
+    }
+    ls_buffer_append_byte(out, '\'');
+}
+
+static bool holds_any(lockstep_text text, const char *bytes) {
+    for (; *bytes; bytes++)
+        if (text.length && memchr(text.data, *bytes, text.length)) return true;
+    return false;
+}
+
+void text_append_shell_word(ls_buffer *out, lockstep_text text) {
+    if (is_made_of(text, "+,-./:_")) {
+        ls_buffer_append_text(out, text);
+    } else if (text_is_visible(text) && holds_any(text, "'") && !holds_any(text, "\"$`\\!")) {
+        ls_buffer_format(out, "\"%.*s\"", LS_PRINTF_TEXT(text));
+    } else if (text_is_visible(text)) {
+        ls_buffer_append_byte(out, '\'');
+        for (size_t i = 0; i < text.length; i++)
+            ls_buffer_append_text(out, text.data[i] == '\'' ? LS_TEXT("'\\''") : ls_text(text.data + i, 1));
+        ls_buffer_append_byte(out, '\'');
+    } else {
+        ls_buffer_append_string(out, "\"$(");
+        text_append_printf(out, text);
+        ls_buffer_append_string(out, ")\"");
+    }
+}

@@ -1,0 +1,32 @@
+// Users' text in a page, XML, Markdown or a shell command, where it must stay text. Controls, invisible
+// characters and invalid bytes are spelled out, as on the terminal.
+#ifndef LOCKSTEP_REPORT_TEXT_H
+#define LOCKSTEP_REPORT_TEXT_H
+
+#include "model/memory.h"
+
+// Whether it is one line in which nothing needs spelling out.
+bool text_is_visible(lockstep_text text);
+
+// The first `limit` bytes or fewer, in whole characters.
+lockstep_text text_head(lockstep_text text, size_t limit);
+
+// Keeps line breaks and tabs, and spells out the rest. Returns whether it had to.
+bool text_append_lines(ls_buffer *out, lockstep_text text);
+
+// For element content and quoted attributes of HTML and XML: on one line, and with its lines.
+void text_append_markup(ls_buffer *out, const char *string);
+void text_append_markup_lines(ls_buffer *out, lockstep_text text);
+
+// For a page's <pre>, where what is spelled out is set apart from text that looks the same.
+void text_append_annotated(ls_buffer *out, lockstep_text text);
+
+// GitHub's Markdown: code within a line or a table cell, and a fenced block.
+void text_append_code_span(ls_buffer *out, const char *string);
+void text_append_code_block(ls_buffer *out, const char *info, lockstep_text text);
+
+// For a POSIX shell, in visible characters on one line: a word, and a command that prints exactly `text`.
+void text_append_shell_word(ls_buffer *out, lockstep_text text);
+void text_append_printf(ls_buffer *out, lockstep_text text);
+
+#endif
