@@ -78,7 +78,13 @@ class Browser:
         return [event["params"] for event in self.events if event["method"] == method]
 
     def open(self, path, width=1200, height=900):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
         self.events.clear()
         self.call("Page.navigate", url=path.as_uri())
         while not self.seen("Page.loadEventFired"):
@@ -102,7 +108,12 @@ class Browser:
         )
         for kind in ("mousePressed", "mouseReleased"):
             self.call(
-                "Input.dispatchMouseEvent", type=kind, x=box["x"] + 8, y=box["y"] + 8, button="left", clickCount=1
+                "Input.dispatchMouseEvent",
+                type=kind,
+                x=box["x"] + 8,
+                y=box["y"] + 8,
+                button="left",
+                clickCount=1,
             )
 
     def screenshot(self, path):

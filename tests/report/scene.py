@@ -8,7 +8,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-MARKUP = "</pre></td><script>alert(1)</script><img src=x onerror=alert(1)> ]]> <!-- & \" ' ``` | $(touch made)"
+MARKUP = (
+    "</pre></td><script>alert(1)</script><img src=x onerror=alert(1)> ]]> <!-- & \" ' ``` | $(touch made)"
+)
 AWKWARD = b"-a%s\\n'\0\x1b[31m\r\n\t\xff\xc3 \xe2\x80\xae\xef\xbf\xbe\xc3\xa9\n"
 AWKWARD_SHOWN = "-a%s\\n'<U+0000><U+001B>[31m\\r\n\t<FF><C3> <U+202E><U+FFFE>é\n"
 
@@ -31,13 +33,22 @@ def finding(name, source="1", answers=("1", "2"), **more):
         "against": "recorded:runner",
         "count": 1,
         **member("input", source),
-        "answers": dict(zip(("impl", "against"), [a if isinstance(a, dict) else ok(a) for a in answers], strict=True)),
+        "answers": dict(
+            zip(("impl", "against"), [a if isinstance(a, dict) else ok(a) for a in answers], strict=True)
+        ),
         **more,
     }
 
 
 def run(**more):
-    return {"lang": "expr", "impl": "js", "against": "recorded:runner", "level": "value", "agreed": 10, **more}
+    return {
+        "lang": "expr",
+        "impl": "js",
+        "against": "recorded:runner",
+        "level": "value",
+        "agreed": 10,
+        **more,
+    }
 
 
 def hostile_results():
@@ -71,7 +82,11 @@ class Scene(unittest.TestCase):
     def shell(self, script, status=0):
         path = os.environ["LOCKSTEP_BIN_DIR"] + os.pathsep + os.environ["PATH"]
         done = subprocess.run(
-            ["sh", "-c", script], cwd=self.folder, env={**os.environ, "PATH": path}, capture_output=True, check=False
+            ["sh", "-c", script],
+            cwd=self.folder,
+            env={**os.environ, "PATH": path},
+            capture_output=True,
+            check=False,
         )
         self.assertEqual(done.returncode, status, done.stderr)
         return done

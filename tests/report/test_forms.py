@@ -19,7 +19,9 @@ class Rendered(HTMLParser):
         self.code = []
         self.in_code = False
         command = ["cmark-gfm", "--unsafe", "--extension", "table"]
-        self.feed(subprocess.run(command, input=markdown.encode(), capture_output=True, check=True).stdout.decode())
+        self.feed(
+            subprocess.run(command, input=markdown.encode(), capture_output=True, check=True).stdout.decode()
+        )
 
     def handle_starttag(self, tag, attrs):
         self.tags.append(tag)
@@ -39,7 +41,9 @@ class Command(Scene):
         self.shell("lockstep diff expr --impl c --against c-next --corpus one.expr")
         self.shell("lockstep report lockstep-out")
         written = self.folder / "lockstep-out/report"
-        self.assertEqual(sorted(p.name for p in written.iterdir()), ["junit.xml", "report.html", "summary.md"])
+        self.assertEqual(
+            sorted(p.name for p in written.iterdir()), ["junit.xml", "report.html", "summary.md"]
+        )
         summary = (written / "summary.md").read_text()
         self.assertIn("## Lockstep: Nothing unexplained\n", summary)
         self.assertIn("| `expr` | `c` | `c-next` | 1 | 100% | 0 | 0 | 0 | 0 |", summary)
@@ -93,10 +97,30 @@ class Summary(Scene):
         findings[1]["state"] = "new"
         self.results(findings, runs)
         page = Rendered(self.form("markdown", "out --title '<h1>*x*'"))
-        allowed = {"h2", "p", "code", "pre", "b", "details", "summary", "table", "thead", "tbody", "tr", "th", "td"}
+        allowed = {
+            "h2",
+            "p",
+            "code",
+            "pre",
+            "b",
+            "details",
+            "summary",
+            "table",
+            "thead",
+            "tbody",
+            "tr",
+            "th",
+            "td",
+        }
         self.assertLessEqual(set(page.tags), allowed)
         self.assertEqual(page.tags.count("td"), 2 * 9)
-        for text in ["<h1>*x*", MARKUP + "\n", AWKWARD_SHOWN, f"exec:{MARKUP}\\n# <U+001B>", f"file {MARKUP}"]:
+        for text in [
+            "<h1>*x*",
+            MARKUP + "\n",
+            AWKWARD_SHOWN,
+            f"exec:{MARKUP}\\n# <U+001B>",
+            f"file {MARKUP}",
+        ]:
             self.assertIn(text, page.code)
         self.assertIn(f"expr {MARKUP}", page.code)
 
@@ -110,7 +134,11 @@ class Summary(Scene):
 
 class JUnit(Scene):
     def test_states_and_counts(self):
-        findings = [finding("expr-n"), finding("expr-k", state="known", reason="why"), finding("expr-f", state="fixed")]
+        findings = [
+            finding("expr-n"),
+            finding("expr-k", state="known", reason="why"),
+            finding("expr-f", state="fixed"),
+        ]
         self.results(findings, [run(skipped=2), run(lang="fromjson", agreed=0)], interrupted=True)
         root = ElementTree.fromstring(self.form("junit"))
         outcomes = {case.get("name"): [child.tag for child in case] for case in root.iter("testcase")}
@@ -124,7 +152,12 @@ class JUnit(Scene):
         }
         self.assertEqual(outcomes, expected)
         for group in [root, *root]:
-            for key, tag in [("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped",) * 2]:
+            for key, tag in [
+                ("tests", "testcase"),
+                ("failures", "failure"),
+                ("errors", "error"),
+                ("skipped",) * 2,
+            ]:
                 self.assertEqual(int(group.get(key)), len(list(group.iter(tag))))
 
     def test_text_stays_text(self):
@@ -140,7 +173,17 @@ class Reproduce(Scene):
         return re.search(r"```+sh\n(.*)\n", self.form("markdown"))[1]
 
     def test_the_command_asks_exactly_the_case(self):
-        for source in [b"", b"1e15", b"-1", b"'a'", b"'$HOME'", MARKUP.encode(), AWKWARD, b"a\n\n", bytes(range(256))]:
+        for source in [
+            b"",
+            b"1e15",
+            b"-1",
+            b"'a'",
+            b"'$HOME'",
+            MARKUP.encode(),
+            AWKWARD,
+            b"a\n\n",
+            bytes(range(256)),
+        ]:
             self.results([finding("expr-a", source, impl="c", against="exec:lockstep 'serve'")])
             asked = json.loads(self.shell(self.command() + " --json").stdout)
             given = asked["input"].encode() if "input" in asked else base64.b64decode(asked["input_base64"])

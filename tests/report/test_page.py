@@ -19,7 +19,10 @@ class Page(Scene):
 
     def test_text_stays_text_and_nothing_is_fetched(self):
         self.results(*hostile_results())
-        self.write("out/nights.jsonl", json.dumps({"date": "2030-01-01T00:00:00Z", "coverage": {MARKUP: {"lines": 1}}}))
+        self.write(
+            "out/nights.jsonl",
+            json.dumps({"date": "2030-01-01T00:00:00Z", "coverage": {MARKUP: {"lines": 1}}}),
+        )
         page = self.show("out --title '</title><script>'")
         self.assertEqual(page.evaluate("document.querySelectorAll('script, img, [onerror]').length"), 0)
         self.assertEqual(page.evaluate("document.title"), "</title><script>: 1 new finding")
@@ -78,7 +81,9 @@ class Page(Scene):
         page.click("summary")
         page.click(".issue")
         issue = page.evaluate(selected)
-        self.assertTrue(issue.startswith("### `js` and `runner` disagree on one expr input: the results differ\n"))
+        self.assertTrue(
+            issue.startswith("### `js` and `runner` disagree on one expr input: the results differ\n")
+        )
         for part in ["```text\n'a' < 1\n```", "`js` (`0.3`) gives:", "Not confirmed", "as `expr-a`."]:
             self.assertIn(part, issue)
 
@@ -86,16 +91,24 @@ class Page(Scene):
         timeline = [{"seconds": 10 * i, "edges": 500 * i, "findings": i} for i in range(4)]
         self.results([], [run(timeline=timeline)])
         nights = [
-            {"date": f"2030-01-0{day}T03:00:00Z", "new": day, "coverage": {"expr": {"covered": day, "lines": 4}}}
+            {
+                "date": f"2030-01-0{day}T03:00:00Z",
+                "new": day,
+                "coverage": {"expr": {"covered": day, "lines": 4}},
+            }
             for day in (2, 1, 3, 2)
         ]
         self.write("history/nights.jsonl", "\ufeff" + "\r\n\r\n".join(map(json.dumps, nights)))
         page = self.show("out history")
         dots = "[...document.querySelectorAll('{} circle')].map(e => e.textContent)"
         self.assertEqual(page.evaluate(dots.format(".card:not(#nights)")), ["30 s: 1,500", "30 s: 3"])
-        self.assertEqual(page.evaluate(dots.format("#nights .new")), [f"2030-01-0{i}: {i}" for i in (1, 2, 3)])
+        self.assertEqual(
+            page.evaluate(dots.format("#nights .new")), [f"2030-01-0{i}: {i}" for i in (1, 2, 3)]
+        )
         self.assertEqual(page.evaluate(dots.format("#nights figure:last-child"))[-1], "2030-01-03: 75%")
-        heights = page.evaluate("[...document.querySelector('.card:not(#nights) polyline').points].map(p => p.y)")
+        heights = page.evaluate(
+            "[...document.querySelector('.card:not(#nights) polyline').points].map(p => p.y)"
+        )
         self.assertEqual(heights, sorted(set(heights), reverse=True))
         self.assertEqual(len(heights), 4)
 
