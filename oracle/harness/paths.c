@@ -5,8 +5,10 @@
 #include "harness/console.h"
 
 #include <dirent.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -89,6 +91,27 @@ bool path_is_folder(const char *path) {
 
 bool path_ends_with(const char *path, const char *ending) {
     return ls_text_ends_with(ls_text_of(path), ls_text_of(ending));
+}
+
+static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place) {
+    (void)file, (void)type, (void)place;
+    (void)remove(path);
+    return 0;
+}
+
+void path_remove(const char *path) {
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+const char *path_make_temporary(ls_arena *arena) {
+    const char *parent = setting("TMPDIR");
+    const char *pattern = arena_format(arena, "%s/lockstep-XXXXXX", parent ? parent : P_tmpdir);
+    const char *made = mkdtemp(ls_arena_copy(arena, pattern, strlen(pattern) + 1));
+    char resolved[PATH_MAX];
+    if (made && realpath(made, resolved)) return arena_format(arena, "%s", resolved);
+    file_problem("make", pattern);
+    return NULL;
 }
 
 bool read_file(const char *path, ls_arena *arena, lockstep_text *contents) {

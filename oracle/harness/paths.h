@@ -26,7 +26,11 @@ bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 bool path_ends_with(const char *path, const char *ending);
 
+// Removes a file or a whole folder, as far as it can, and follows no link.
+void path_remove(const char *path);
+
 // These report a failure themselves.
+const char *path_make_temporary(ls_arena *arena); // a new folder, by its resolved path
 bool read_file(const char *path, ls_arena *arena, lockstep_text *contents);
 bool write_file(const char *path, lockstep_text contents); // atomically, making folders as needed
 cJSON *read_json_file(const char *path);

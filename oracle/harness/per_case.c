@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +14,7 @@
 #include <unistd.h>
 #include <wordexp.h>
 
-enum { POLL_MILLISECONDS = 20, OPEN_FOLDERS = 16 };
+enum { POLL_MILLISECONDS = 20 };
 
 typedef enum run_state { RUN_GOING, RUN_ENDED, RUN_TIMED_OUT, RUN_FLOODED, RUN_FAILED } run_state;
 
@@ -71,21 +70,8 @@ bool per_case_open(side *base, const char *command, const per_case_form *form) {
         *run =
             (case_run){RUN_ENDED, .out = harness_buffer(), .log = harness_buffer(), .arena = harness_arena()};
     if (!split_words(self, command)) return false;
-    const char *temporary = getenv("TMPDIR");
-    const char *pattern =
-        arena_format(&base->arena, "%s/lockstep-XXXXXX", temporary && *temporary ? temporary : P_tmpdir);
-    self->scratch = mkdtemp(ls_arena_copy(&base->arena, pattern, strlen(pattern) + 1));
-    return self->scratch || file_problem("make", pattern);
-}
-
-static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place) {
-    (void)file, (void)type, (void)place;
-    (void)remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *folder) {
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    self->scratch = path_make_temporary(&base->arena);
+    return self->scratch != NULL;
 }
 
 static bool leaves_folder(const char *name, ls_arena *arena) {
@@ -128,7 +114,7 @@ static run_state start(per_case_side *self, case_run *run, const request *asked)
     ls_buffer_clear(&run->log);
     run->plan = (launch){0};
     const char *folder = arena_format(&run->arena, "%s/%td", self->scratch, run - self->runs);
-    remove_tree(folder);
+    path_remove(folder);
     if (!self->form->prepare(self, asked, folder, &run->arena, &run->plan)) return RUN_FAILED;
     if (run->plan.unsupported) return RUN_ENDED;
     if (!process_start(&run->child, &(process_setup){run->plan.arguments, run->plan.folder, NULL})) {
@@ -235,5 +221,5 @@ void per_case_close(side *base) {
         ls_buffer_free(&run->log);
         ls_arena_free(&run->arena);
     }
-    if (self->scratch) remove_tree(self->scratch);
+    if (self->scratch) path_remove(self->scratch);
 }

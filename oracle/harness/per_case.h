@@ -34,7 +34,7 @@ struct per_case_side {
     const per_case_form *form;
     const char *const *words; // the command, split as a shell would; ending with NULL
     size_t word_count;
-    char *scratch;
+    const char *scratch;
     struct case_run *runs;
     size_t first_run, started;
 };
