@@ -16,3 +16,10 @@ fail() {
     echo "$1" >&2
     exit 1
 }
+
+# An optional adapter's type check compiles its dependencies, so it runs only where the adapter is in use.
+# Call it from the adapter's folder.
+need_installed() {
+    [ -f "${LOCKSTEP_ORACLES:-../../../build/oracles}/${PWD##*/}/ready" ] ||
+        missing "make oracles ORACLES=${PWD##*/} for the type check (the formatting is clean)"
+}

@@ -1,0 +1,3 @@
+module lockstep/protocol
+
+go 1.23

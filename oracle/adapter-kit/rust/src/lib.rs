@@ -1,0 +1,46 @@
+//! The adapter's side of Lockstep's protocol; see docs/oracles.md.
+
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe};
+
+pub use serde_json::{Value, json};
+
+/// The implementation refused the input at a stage, "parse" or "eval".
+pub fn rejection(stage: &str, message: &str) -> Value {
+    json!({"status": "error", "stage": stage, "message": message})
+}
+
+/// The implementation cannot be asked this.
+pub fn unsupported(reason: &str) -> Value {
+    json!({"status": "unsupported", "message": reason})
+}
+
+/// Sends `hello`, then gives each request and its input to `answer`. A panic is reported as a crash.
+pub fn serve(mut hello: Value, answer: impl Fn(&Value, &str) -> Value) -> io::Result<()> {
+    // Each line is written at once, so a stack overflow loses no earlier reply.
+    let send = |line: Value| io::stdout().write_all(format!("{line}\n").as_bytes());
+    hello["protocol"] = json!(1);
+    send(hello)?;
+    panic::set_hook(Box::new(|_| {}));
+    for request in serde_json::Deserializer::from_reader(io::stdin().lock()).into_iter() {
+        let request: Value = request?;
+        if request.get("setup").is_some() {
+            continue;
+        }
+        let mut reply = match request["input"].as_str() {
+            Some(input) => guarded(|| answer(&request, input)),
+            None => unsupported("the input is not UTF-8 text"),
+        };
+        reply["id"] = request["id"].clone();
+        send(reply)?;
+    }
+    Ok(())
+}
+
+fn guarded(answer: impl FnOnce() -> Value) -> Value {
+    panic::catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|cause| {
+        let formatted = cause.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(cause.downcast_ref::<&str>().copied());
+        json!({"status": "crash", "message": message.unwrap_or("panic")})
+    })
+}
