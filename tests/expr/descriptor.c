@@ -42,6 +42,13 @@ TEST(each_outcome_has_its_answer) {
                 "ok BANG 0:0-0:1 !\nIDENTIFIER 0:1-0:2 a\nEOF 0:1-0:2 \n");
 }
 
+TEST(the_parse_op_checks_names_and_evaluates_nothing) {
+    request asked = {.input = LS_TEXT("case(a, 2, 3)"), .op = LS_TEXT("parse")};
+    assert_text(ask("expr", plain, asked), "ok");
+    asked.context = LS_TEXT("{}");
+    assert_contains(ask("expr", plain, asked), "error parse Unrecognized named-value");
+}
+
 TEST(a_request_may_replace_the_context) {
     assert_text(ask("expr", plain, input("a")), "ok Number 1 1");
     assert_text(ask("expr", plain, (request){.input = LS_TEXT("a"), .context = LS_TEXT("{\"a\":2}")}),
@@ -65,6 +72,7 @@ TEST(options_are_honoured_or_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_outcome_has_its_answer),
+        cmocka_unit_test(the_parse_op_checks_names_and_evaluates_nothing),
         cmocka_unit_test(a_request_may_replace_the_context),
         cmocka_unit_test(options_are_honoured_or_refused),
     };

@@ -97,10 +97,18 @@ function evaluated(compute) {
  * @param {string} input
  * @param {Context} context
  */
-function expression(input, { names, values }) {
-  const tree = new Parser(new Lexer(input).lex().tokens, names, extensions).parse();
+function parse(input, context) {
+  return new Parser(new Lexer(input).lex().tokens, context.names, extensions).parse();
+}
+
+/**
+ * @param {string} input
+ * @param {Context} context
+ */
+function expression(input, context) {
+  const tree = parse(input, context);
   return tree
-    ? evaluated(() => new Evaluator(tree, values, extensionsByName).evaluate())
+    ? evaluated(() => new Evaluator(tree, context.values, extensionsByName).evaluate())
     : { status: "ok", kind: "Empty" };
 }
 
@@ -123,7 +131,8 @@ function inputOf({ input, input_base64: encoded }) {
 
 /** @param {Request} request */
 function answer(request) {
-  const { lang, op, context } = request;
+  const { lang, op } = request;
+  const context = request.context ? toContext(request.context) : defaultContext;
   const input = inputOf(request);
   if (input === undefined) {
     return unsupported("the input is not UTF-8 text");
@@ -131,12 +140,16 @@ function answer(request) {
   if (lang === "expr" && op === "tokens") {
     return tokens(input);
   }
+  if (lang === "expr" && op === "parse") {
+    parse(input, context);
+    return { status: "ok" };
+  }
   if (op !== undefined) {
     return unsupported(`no op '${op}'`);
   }
   switch (lang) {
     case "expr":
-      return expression(input, context ? toContext(context) : defaultContext);
+      return expression(input, context);
     case "fromjson":
       return evaluated(() => wellKnownFunctions.fromjson.call(new data.StringData(input)));
     default:

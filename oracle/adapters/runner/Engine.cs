@@ -65,7 +65,7 @@ internal static class Engine
 
     public static Version? Version => typeof(ExpressionParser).Assembly.GetName().Version;
 
-    public static JObject Expression(string input, Context context, JObject? options)
+    public static JObject Expression(string input, Context context, JObject? options, bool parseOnly)
     {
         IExpressionNode? tree;
         try
@@ -75,6 +75,10 @@ internal static class Engine
         catch (ParseException error)
         {
             return Rejection("parse", error);
+        }
+        if (parseOnly)
+        {
+            return new JObject { ["status"] = "ok" };
         }
         return tree is null ? new JObject { ["status"] = "ok", ["kind"] = "Empty" } : Evaluate(tree, null, options);
     }

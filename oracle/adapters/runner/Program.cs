@@ -110,20 +110,19 @@ internal static class Program
 
     private static JObject Answer(JObject request)
     {
-        if ((string?)request["op"] is string op)
-        {
-            return Unsupported($"no op '{op}'");
-        }
         if (InputOf(request) is not string input)
         {
             return Unsupported("the input is not UTF-8 text");
         }
         var options = request["options"] as JObject;
-        return (string?)request["lang"] switch
+        var context = request["context"] is JObject values ? new(values) : defaultContext;
+        return ((string?)request["lang"], (string?)request["op"]) switch
         {
-            "expr" => Engine.Expression(input, request["context"] is JObject values ? new(values) : defaultContext, options),
-            "fromjson" => Engine.FromJson(input, options),
-            var language => Unsupported($"no language '{language}'"),
+            ("expr", null) => Engine.Expression(input, context, options, parseOnly: false),
+            ("expr", "parse") => Engine.Expression(input, context, options, parseOnly: true),
+            ("fromjson", null) => Engine.FromJson(input, options),
+            (var language, null) => Unsupported($"no language '{language}'"),
+            (_, var op) => Unsupported($"no op '{op}'"),
         };
     }
 

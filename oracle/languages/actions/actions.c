@@ -151,6 +151,22 @@ static answer evaluate_with_options(const actions_engine *self, const lockstep_e
     return given;
 }
 
+static answer check_syntax(lockstep_expr_engine *engine, const lockstep_expr_context *context,
+                           lockstep_text source, ls_arena *arena) {
+    lockstep_expr_tree *tree = NULL;
+    if (lockstep_expr_parse(engine, context, source.data, source.length, &tree) != LOCKSTEP_EXPR_OK)
+        return failure(engine, arena);
+    lockstep_expr_tree_free(tree);
+    return (answer){.status = ANSWER_OK};
+}
+
+static answer run_in_context(const actions_engine *self, const lockstep_expr_context *context,
+                             const request *asked, ls_arena *arena) {
+    return ls_text_equal(asked->op, LS_TEXT("parse"))
+               ? check_syntax(self->engine, context, asked->input, arena)
+               : evaluate_with_options(self, context, asked->input, asked->options, arena);
+}
+
 static answer not_text(void) {
     return answer_saying(ANSWER_UNSUPPORTED, "the input is not UTF-8 text");
 }
@@ -158,12 +174,11 @@ static answer not_text(void) {
 static answer run_expr(void *engine, const request *asked, ls_arena *arena) {
     const actions_engine *self = engine;
     if (!ls_utf8_is_valid(asked->input)) return not_text();
-    if (asked->op.length) return list_tokens(self->engine, asked->input, arena);
-    if (!asked->context.length)
-        return evaluate_with_options(self, self->context, asked->input, asked->options, arena);
+    if (ls_text_equal(asked->op, LS_TEXT("tokens"))) return list_tokens(self->engine, asked->input, arena);
+    if (!asked->context.length) return run_in_context(self, self->context, asked, arena);
     ls_arena values = ls_arena_make(NULL);
     lockstep_expr_context *context = read_context(asked->context, &values);
-    answer given = context ? evaluate_with_options(self, context, asked->input, asked->options, arena)
+    answer given = context ? run_in_context(self, context, asked, arena)
                            : answer_saying(ANSWER_UNSUPPORTED,
                                            "the context is not a JSON object at most 64 levels deep");
     lockstep_expr_context_free(context);
@@ -187,7 +202,7 @@ const language expr_language = {
     .reference = "runner",
     .next_reference = "runner-next",
     .has_context = true,
-    .ops = (const char *const[]){"tokens", NULL},
+    .ops = (const char *const[]){"parse", "tokens", NULL},
     .pairs = (const recorded_pair[]){{"c", "recorded:runner", COMPARE_MESSAGE, NULL},
                                      {"c-next", "recorded:runner-next", COMPARE_MESSAGE, NULL},
                                      {"c", "recorded:js", COMPARE_MESSAGE, "tokens"},
