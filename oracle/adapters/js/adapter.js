@@ -3,13 +3,14 @@
 import { isUtf8 } from "node:buffer";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { Evaluator, Lexer, Parser, data, wellKnownFunctions } from "@actions/expressions";
+import { Lexer, data, wellKnownFunctions } from "@actions/expressions";
 import { kindStr } from "@actions/expressions/data/expressiondata";
 import { TokenType } from "@actions/expressions/lexer";
+import { evaluate, parse, toContext } from "./engine.js";
 
 /**
- * @typedef {Record<string, unknown>} Fields
- * @typedef {{ names: string[], values: data.Dictionary }} Context
+ * @typedef {import("./engine.js").Fields} Fields
+ * @typedef {import("./engine.js").Context} Context
  * @typedef {object} Request
  * @property {number} [id]
  * @property {{ context?: Fields }} [setup]
@@ -20,46 +21,7 @@ import { TokenType } from "@actions/expressions/lexer";
  * @property {Fields} [context]
  */
 
-const extensions = [
-  { name: "success", minArgs: 0, maxArgs: 0, call: () => new data.BooleanData(true) },
-  { name: "always", minArgs: 0, maxArgs: 0, call: () => new data.BooleanData(true) },
-  { name: "failure", minArgs: 0, maxArgs: 0, call: () => new data.BooleanData(false) },
-  { name: "cancelled", minArgs: 0, maxArgs: 0, call: () => new data.BooleanData(false) },
-  { name: "hashFiles", minArgs: 1, maxArgs: 255, call: () => new data.StringData("") },
-];
-const extensionsByName = new Map(extensions.map((entry) => [entry.name.toLowerCase(), entry]));
-
 let defaultContext = toContext({});
-
-/**
- * @param {unknown} value
- * @returns {data.ExpressionData}
- */
-function toData(value) {
-  if (Array.isArray(value)) {
-    return data.reviver("", value.map(toData));
-  }
-  return value !== null && typeof value === "object"
-    ? toDictionary(value)
-    : data.reviver("", value);
-}
-
-/** @param {object} fields */
-function toDictionary(fields) {
-  const dictionary = new data.Dictionary();
-  for (const [key, value] of Object.entries(fields)) {
-    dictionary.add(key, toData(value));
-  }
-  return dictionary;
-}
-
-/**
- * @param {Fields} fields
- * @returns {Context}
- */
-function toContext(fields) {
-  return { names: Object.keys(fields), values: toDictionary(fields) };
-}
 
 /** @param {string} message */
 function unsupported(message) {
@@ -97,19 +59,9 @@ function evaluated(compute) {
  * @param {string} input
  * @param {Context} context
  */
-function parse(input, context) {
-  return new Parser(new Lexer(input).lex().tokens, context.names, extensions).parse();
-}
-
-/**
- * @param {string} input
- * @param {Context} context
- */
 function expression(input, context) {
   const tree = parse(input, context);
-  return tree
-    ? evaluated(() => new Evaluator(tree, context.values, extensionsByName).evaluate())
-    : { status: "ok", kind: "Empty" };
+  return tree ? evaluated(() => evaluate(tree, context)) : { status: "ok", kind: "Empty" };
 }
 
 /** @param {string} input */

@@ -65,12 +65,16 @@ internal static class Engine
 
     public static Version? Version => typeof(ExpressionParser).Assembly.GetName().Version;
 
+    /// <summary>Null for an expression without tokens.</summary>
+    public static IExpressionNode? Parse(string input, Context context) =>
+        new ExpressionParser().CreateTree(input, null, context.Names, Functions);
+
     public static JObject Expression(string input, Context context, JObject? options, bool parseOnly)
     {
         IExpressionNode? tree;
         try
         {
-            tree = new ExpressionParser().CreateTree(input, null, context.Names, Functions);
+            tree = Parse(input, context);
         }
         catch (ParseException error)
         {
@@ -116,7 +120,7 @@ internal static class Engine
     }
 
     // The engine rejects input with general-purpose exception types. Any other type is a fault in it.
-    private static bool IsDeliberate(Exception error) =>
+    public static bool IsDeliberate(Exception error) =>
         error is ExpressionException or InvalidOperationException or FormatException
             or Newtonsoft.Json.JsonException or System.Text.Json.JsonException
         || error.GetType() == typeof(ArgumentException);

@@ -19,8 +19,23 @@ internal static class Program
 
     public static JObject Unsupported(string reason) => new() { ["status"] = "unsupported", ["message"] = reason };
 
-    private static int Main()
+    public static JObject ReadObject(string json)
     {
+        using var reader = new JsonTextReader(new StringReader(json))
+        {
+            DateParseHandling = DateParseHandling.None,
+            MaxDepth = null,
+        };
+        return JObject.Load(reader);
+    }
+
+    private static int Main(string[] arguments)
+    {
+        if (arguments is ["--time", string expressions, string context])
+        {
+            Timer.Run(expressions, context);
+            return 0;
+        }
         Send(Hello());
         try
         {
@@ -84,12 +99,7 @@ internal static class Program
 
     private static void Handle(string line)
     {
-        using var reader = new JsonTextReader(new StringReader(line))
-        {
-            DateParseHandling = DateParseHandling.None,
-            MaxDepth = null,
-        };
-        var request = JObject.Load(reader);
+        var request = ReadObject(line);
         if (request["setup"] is JObject setup)
         {
             defaultContext = setup["context"] is JObject values ? new Context(values) : defaultContext;
