@@ -18,8 +18,9 @@ fail() {
 }
 
 # An optional adapter's type check compiles its dependencies, so it runs only where the adapter is in use.
-# Call it from the adapter's folder.
+# Call it from the adapter's folder. It sets `installed` to the installed one.
 need_installed() {
-    [ -f "${LOCKSTEP_ORACLES:-../../../build/oracles}/${PWD##*/}/ready" ] ||
+    installed=${LOCKSTEP_ORACLES:-../../../build/oracles}/${PWD##*/}
+    [ -f "$installed/ready" ] ||
         missing "make oracles ORACLES=${PWD##*/} for the type check (the formatting is clean)"
 }

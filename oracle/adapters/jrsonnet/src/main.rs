@@ -1,5 +1,8 @@
 //! Lockstep's protocol in front of jrsonnet; see docs/third-party.md.
 
+// An interned string hashes by its address, which its reference count does not change.
+#![allow(clippy::mutable_key_type)]
+
 use std::collections::HashMap;
 use std::rc::Rc;
 
