@@ -21,6 +21,9 @@ const (
 	maxMemory  = 3 << 30
 )
 
+// The adapter go-jsonnet-0.22 is this source too, and sets its own name when it links.
+var name = "go-jsonnet"
+
 type request struct {
 	ID          json.RawMessage   `json:"id"`
 	Setup       json.RawMessage   `json:"setup"`
@@ -68,7 +71,7 @@ func main() {
 	}
 	send(map[string]any{
 		"protocol":  1,
-		"name":      "go-jsonnet",
+		"name":      name,
 		"version":   jsonnet.Version(),
 		"languages": []string{"jsonnet", "yaml"},
 		"runtime":   runtime.Version() + " " + runtime.GOARCH,
