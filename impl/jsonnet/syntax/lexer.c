@@ -26,8 +26,8 @@ static int byte_at(const jast_lexer *self, uint32_t at) {
     return at < self->length ? (unsigned char)self->text[at] : -1;
 }
 
-static bool has_bars_at(const jast_lexer *self, uint32_t at) {
-    return self->length - at >= 3 && memcmp(self->text + at, "|||", 3) == 0;
+static bool has_bars_at(const jast_lexer *self, uint32_t at, size_t count) {
+    return self->length - at >= count && memcmp(self->text + at, "|||", count) == 0;
 }
 
 static uint32_t line_end(const jast_lexer *self, uint32_t at) {
@@ -183,7 +183,7 @@ static void read_text_block(jast_lexer *self, uint32_t begin) {
         at = skip_empty_lines(self, at);
     } while (self->length - at >= width && memcmp(self->text + at, indent, width) == 0);
     at = skip_indent(self, at);
-    if (has_bars_at(self, at))
+    if (has_bars_at(self, at, 3))
         emit(self, JAST_TOKEN_STRING, JAST_TEXT_BLOCK, begin, at + 3);
     else
         refuse(self, JAST_FLAW_BLOCK_END, begin);
@@ -233,11 +233,12 @@ const char *jast_operator_text(jast_operator op) {
     return texts[op];
 }
 
-// A run that ends in a symbol that could start an operand falls apart entirely: a==-b is a = = - b.
+// A run stops before ||. One that ends in a symbol that could start an operand falls apart
+// entirely: a==-b is a = = - b.
 static void read_symbols(jast_lexer *self, uint32_t begin) {
     uint32_t end = begin + 1;
     if (begin >= self->single_symbols_end) {
-        while (end < self->length && is_a(self->text[end], SYMBOL) && !has_bars_at(self, end)) end++;
+        while (end < self->length && is_a(self->text[end], SYMBOL) && !has_bars_at(self, end, 2)) end++;
         char last = self->text[end - 1];
         if (last == '+' || last == '-' || last == '~' || last == '!' || last == '$') {
             self->single_symbols_end = end;
@@ -255,7 +256,7 @@ __attribute__((noinline)) static void read_rare(jast_lexer *self, uint32_t at) {
     char first = self->text[at];
     if (first == '@')
         read_verbatim(self, at);
-    else if (has_bars_at(self, at))
+    else if (has_bars_at(self, at, 3))
         read_text_block(self, at);
     else if (ls_is_digit(first))
         read_number(self, at);
