@@ -17,7 +17,8 @@ static char *take_argument(go_arguments *self) {
         if (!*self->next) return NULL;
         char *argument = *self->next++;
         if (strcmp(argument, "--") == 0) self->splits = false;
-        if (!self->splits || argument[0] != '-' || strlen(argument) <= 2 || argument[1] == '-') return argument;
+        if (!self->splits || argument[0] != '-' || strlen(argument) <= 2 || argument[1] == '-')
+            return argument;
         self->letters = argument + 1;
     }
     self->letter[0] = '-';
@@ -64,7 +65,8 @@ long long go_integer_value(go_arguments *self) {
     char *end = NULL;
     errno = 0;
     long long number = strtoll(value, &end, 10);
-    if (errno || *end || !ls_is_digit(value[*value == '-' || *value == '+'])) go_fail("Invalid integer \"%s\"", value);
+    if (errno || *end || !ls_is_digit(value[*value == '-' || *value == '+']))
+        go_fail("Invalid integer \"%s\"", value);
     return number;
 }
 
@@ -93,7 +95,8 @@ static bool write_shown(int descriptor, lockstep_text text) {
 }
 
 void go_print(int descriptor, lockstep_text text) {
-    if (!write_shown(descriptor, text) && descriptor == STDOUT_FILENO) go_fail_on_file("", "write", "/dev/stdout");
+    if (!write_shown(descriptor, text) && descriptor == STDOUT_FILENO)
+        go_fail_on_file("", "write", "/dev/stdout");
 }
 
 void go_fail(const char *format, ...) {

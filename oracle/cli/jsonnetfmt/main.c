@@ -36,7 +36,8 @@ static const char help[] =
     "  -h, --help                 show this help\n"
     "  -v, --version              show the version\n"
     "\n"
-    "The last five style options are undone by adding or dropping no-. Only -i and --test take several files.\n"
+    "The last five style options are undone by adding or dropping no-. Only -i and --test take several "
+    "files.\n"
     "-ab means -a -b, and all that follows -- is a FILE.\n"
     "Exit status: 0 for success, 1 for a syntax, usage or file error, 2 if --test finds a change.\n";
 
@@ -111,7 +112,8 @@ static bool format_file(const command *self, const char *name, ls_buffer *storag
     if (self->in_place && strcmp(name, "-") == 0) go_fail("ERROR: cannot use --in-place with stdin");
     if (self->in_place && self->is_code) go_fail("ERROR: cannot use --in-place with --exec");
     lockstep_text source = go_read_input(self->is_code, &name, storage);
-    const lockstep_jsonnet_formatted *result = lockstep_jsonnet_format(ls_text_of(name), source, &self->options);
+    const lockstep_jsonnet_formatted *result =
+        lockstep_jsonnet_format(ls_text_of(name), source, &self->options);
     if (result->status == LOCKSTEP_JSONNET_FORMAT_STOPPED) go_fail("ERROR: %s: %s", name, result->text.data);
     if (result->status == LOCKSTEP_JSONNET_FORMAT_SYNTAX_ERROR) {
         go_print(STDERR_FILENO, result->text);
@@ -131,7 +133,8 @@ int main(__attribute__((unused)) int count, char **argv) {
     while (go_next_option(&arguments)) take_option(&self, &arguments);
     const char *operand = self.is_code ? "code" : "filename";
     if (!arguments.operand_count) go_fail("ERROR: must give %s\n\n%.*s", operand, (int)sizeof help - 2, help);
-    if (arguments.operand_count > 1 && !self.in_place && !self.tests) go_fail("ERROR: only one %s is allowed", operand);
+    if (arguments.operand_count > 1 && !self.in_place && !self.tests)
+        go_fail("ERROR: only one %s is allowed", operand);
 
     static ls_buffer storage; // still reachable after an early exit
     for (size_t i = 0; i < arguments.operand_count; i++)
