@@ -3,6 +3,7 @@
 #ifndef LOCKSTEP_MODEL_LANGUAGE_H
 #define LOCKSTEP_MODEL_LANGUAGE_H
 
+#include "gen/syntax.h"
 #include "model/answer.h"
 #include "model/request.h"
 
@@ -20,6 +21,12 @@ typedef struct engine_setup {
     lockstep_text context;  // the JSON object of named values for requests that bring none; may be empty
     lockstep_budget budget; // a field that is 0 takes the descriptor's own bound for harness runs
 } engine_setup;
+
+// What the reducer tries in place of a span of one rule.
+typedef struct simplest_texts {
+    const char *rule;
+    const char *const *texts; // the simplest first, ending with NULL
+} simplest_texts;
 
 typedef struct language {
     const char *name;
@@ -42,6 +49,19 @@ typedef struct language {
     // Optional: rewrites any implementation's ok or error answer into the form that is compared, such
     // as a message without its stack trace. What is recorded and shown is the original.
     void (*normalize)(const request *asked, answer *given, ls_arena *arena);
+
+    // The grammar is gen/grammars/NAME.grammar. These tie its rules to the C engine's syntax tree.
+
+    // Optional: adds the nodes and tokens of `source`, which is a case's input or one of its files. For
+    // a source that does not parse it adds what it has, or nothing. The caller calls syntax_finish.
+    void (*spans)(void *engine, lockstep_text source, syntax *out);
+
+    // Optional; ends with a row of zeros.
+    const simplest_texts *simplest;
+
+    // Optional: source text for the value of `node`, a span of `asked->input`, taken on its own. Its
+    // `data` is NULL if there is none.
+    lockstep_text (*value_of)(void *engine, const request *asked, const syntax_span *node, ls_arena *arena);
 } language;
 
 // Ends with NULL.

@@ -1,6 +1,6 @@
 // The descriptors of `expr` and `fromjson`, which share an engine.
 #include "base/utf8.h"
-#include "model/language.h"
+#include "spans.h"
 
 #include <lockstep/expr.h>
 
@@ -196,6 +196,18 @@ static answer run_fromjson(void *engine, const request *asked, ls_arena *arena) 
     return evaluate_with_options(self, self->context, LS_TEXT(FROMJSON_CALL), asked->options, arena);
 }
 
+static void expr_spans(void *engine, lockstep_text source, syntax *out) {
+    actions_expr_spans(((actions_engine *)engine)->engine, source, out);
+}
+
+static lockstep_text expr_value_of(void *engine, const request *asked, const syntax_span *node,
+                                   ls_arena *arena) {
+    if (!node->rule || strcmp(node->rule, "expr") != 0) return ls_text(NULL, 0);
+    request part = {.input = syntax_text(node, asked->input), .context = asked->context};
+    answer given = run_expr(engine, &part, arena);
+    return actions_expr_literal(&given, arena);
+}
+
 const language expr_language = {
     .name = "expr",
     .file_ending = ".expr",
@@ -210,6 +222,9 @@ const language expr_language = {
     .open = open_expr,
     .close = close_engine,
     .run = run_expr,
+    .spans = expr_spans,
+    .simplest = actions_expr_simplest,
+    .value_of = expr_value_of,
 };
 
 const language fromjson_language = {
@@ -223,4 +238,6 @@ const language fromjson_language = {
     .open = open_fromjson,
     .close = close_engine,
     .run = run_fromjson,
+    .spans = actions_json_spans,
+    .simplest = actions_json_simplest,
 };
