@@ -4,6 +4,8 @@ project(Lockstep VERSION 0.1.0 LANGUAGES C
 
 option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
 option(LOCKSTEP_SANITIZE "Build with ASan and UBSan, and build the fuzz targets (needs clang)" OFF)
+option(LOCKSTEP_HUNTERS "Build the programs behind `lockstep hunt`, for each fuzzer that is installed" ON)
+set(LOCKSTEP_FUZZER "" CACHE STRING "Instrument the engines for libfuzzer, afl or external (see docs/fuzzing.md)")
 option(LOCKSTEP_TESTS "Build the tests (needs cmocka)" ON)
 set(LOCKSTEP_BIN_DIR "${PROJECT_BINARY_DIR}/bin" CACHE PATH "Where the commands are built")
 
@@ -13,6 +15,7 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
+include(cmake/Fuzzers.cmake)
 include(cmake/Targets.cmake)
 
 find_package(PkgConfig REQUIRED)

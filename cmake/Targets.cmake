@@ -17,9 +17,17 @@ function(lockstep_add_engine name)
   target_include_directories(lockstep_${name} PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/impl>")
   target_link_libraries(lockstep_${name} PUBLIC ${ARG_LINK})
-  if(LOCKSTEP_SANITIZE)
-    target_compile_options(lockstep_${name} PRIVATE -fsanitize=fuzzer-no-link)
-  endif()
+  lockstep_instrument(lockstep_${name})
+endfunction()
+
+# Compiles the files that match `pattern` into `target`, as the array `table` of named_text
+# (gen/grammar.h). Each is named by what the pattern's one * stands for.
+function(lockstep_embed target table pattern)
+  file(GLOB files CONFIGURE_DEPENDS "${pattern}")
+  set(script "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+  add_custom_command(OUTPUT ${table}.c DEPENDS ${files} "${script}" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -DOUTPUT=${table}.c -DTABLE=${table} "-DPATTERN=${pattern}" -P "${script}")
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${table}.c")
 endfunction()
 
 # lockstep_add_command(NAME SOURCES file... [LINK library...]) makes a program that users run.

@@ -10,13 +10,14 @@
 typedef struct grammar grammar;
 typedef struct grammar_rule grammar_rule;
 
-typedef struct grammar_source {
-    const char *name; // of the file, without ".grammar"
+// A file that is compiled in.
+typedef struct named_text {
+    const char *name;
     lockstep_text text;
-} grammar_source;
+} named_text;
 
-// The files of gen/grammars/, ending with a row of zeros.
-extern const grammar_source grammar_sources[];
+// The files of gen/grammars/, named without ".grammar" and ending with a row of zeros.
+extern const named_text grammar_sources[];
 
 typedef struct grammar_setup {
     const char *name;

@@ -248,7 +248,7 @@ static lockstep_text read_source(const reader *from, const char *name) {
         }
         if (errno != ENOENT) fail(from, "cannot read %s: %s", path, strerror(errno));
     }
-    for (const grammar_source *source = grammar_sources; source->name; source++)
+    for (const named_text *source = grammar_sources; source->name; source++)
         if (strcmp(source->name, name) == 0) return source->text;
     fail(from, "there is no %s.grammar", name);
 }

@@ -3,16 +3,14 @@
 //   - a tight budget is never overspent, and either stops the work or changes nothing;
 //   - a printed tree parses back to the same tree;
 //   - the spans of nodes nest, and those of tokens follow one another.
-#include "base/file.h"
 #include "base/utf8.h"
 #include "model/request.h"
+#include "targets/target.h"
 
 #include <lockstep/expr.h>
 
 #include <stdio.h>
 #include <stdlib.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 #define REQUIRE(condition) require(condition, #condition)
 
@@ -159,12 +157,7 @@ static lockstep_expr_context *read_context(lockstep_text json, ls_arena *arena) 
 static const lockstep_expr_context *default_context(void) {
     static ls_arena values;
     static lockstep_expr_context *context;
-    if (!context) {
-        ls_buffer json = harness_buffer();
-        REQUIRE(ls_file_read(LOCKSTEP_CORPUS "/context.json", LS_FILE_LIMIT, &json));
-        context = read_context(ls_buffer_text(&json), &values);
-        ls_buffer_free(&json);
-    }
+    if (!context) context = read_context(fuzz_default_context("expr"), &values);
     return context;
 }
 

@@ -69,10 +69,9 @@ fuzzer_state fuzzer_next(fuzzer *self, fuzzer_case *out);
 const char *fuzzer_failure(const fuzzer *self);
 
 // Hands back a case, in its text form, whose outcomes were a new combination. It joins the corpus even if
-// it covers nothing new. Each call writes a file, so keep them to a few thousand a run.
+// it covers nothing new. Each call writes a file, and those past the first 8,192 do nothing.
 void fuzzer_favor(fuzzer *self, lockstep_text text);
 
-// Reads a file: call it a few times a second at most.
 fuzzer_progress fuzzer_read_progress(fuzzer *self);
 
 // Ends the child, and frees `self`. The child also ends if this process dies.

@@ -1,0 +1,18 @@
+# The script behind lockstep_embed: writes the files that match PATTERN to OUTPUT, as the C array TABLE.
+file(GLOB paths "${PATTERN}")
+string(REGEX MATCH "^(.*)\\*(.*)$" parts "${PATTERN}")
+set(before "${CMAKE_MATCH_1}")
+set(after "${CMAKE_MATCH_2}")
+set(arrays "")
+set(rows "")
+foreach(path IN LISTS paths)
+  string(REPLACE "${before}" "" name "${path}")
+  string(REPLACE "${after}" "" name "${name}")
+  file(READ "${path}" hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  string(MAKE_C_IDENTIFIER "${name}_text" array)
+  string(APPEND arrays "static const unsigned char ${array}[] = {${bytes} 0};\n")
+  string(APPEND rows "    {\"${name}\", {(const char *)${array}, sizeof ${array} - 1}},\n")
+endforeach()
+file(WRITE "${OUTPUT}"
+  "#include \"gen/grammar.h\"\n\n${arrays}\nconst named_text ${TABLE}[] = {\n${rows}    {0}};\n")
