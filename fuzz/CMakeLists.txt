@@ -43,6 +43,9 @@ elseif(LOCKSTEP_FUZZER)
   lockstep_add_command(lockstep-hunter-${LOCKSTEP_FUZZER} SOURCES hunter/hunter.c hunter/${LOCKSTEP_FUZZER}.c
                        LINK lockstep_breeder Threads::Threads ${LOCKSTEP_FUZZER_LIBRARY})
   if(LOCKSTEP_FUZZER STREQUAL "libfuzzer")
+    foreach(hook cmp1 cmp4 cmp8 const_cmp1 const_cmp4 const_cmp8 switch)
+      target_link_options(lockstep-hunter-libfuzzer PRIVATE LINKER:--wrap=__sanitizer_cov_trace_${hook})
+    endforeach()
     add_custom_target(hunter-libfuzzer DEPENDS lockstep-hunter-libfuzzer)
   endif()
   # For clang-tidy, which reads this build's commands.

@@ -39,6 +39,9 @@ typedef struct text_list {
     size_t count;
 } text_list;
 
+// The index of `text`, or `list.count`.
+size_t text_list_find(text_list list, lockstep_text text);
+
 // Every feature that the grammar names, left out or not, sorted.
 text_list grammar_features(const grammar *self);
 bool grammar_uses_feature(const grammar *self, const char *name);

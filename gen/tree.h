@@ -87,9 +87,6 @@ void grammar_analyze(grammar *self, ls_arena *arena);
 // The texts in `buffer`, sorted and without duplicates. It frees the buffer.
 text_list grammar_take_sorted(ls_buffer *buffer, ls_arena *arena);
 
-// The index of `text`, or `list.count`.
-size_t text_list_find(text_list list, lockstep_text text);
-
 lockstep_text grammar_trim(lockstep_text text);
 
 // A buffer used as an array of `type`.

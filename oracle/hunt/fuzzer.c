@@ -67,7 +67,8 @@ static void describe_libfuzzer(fuzzer *self, string_list *command) {
         "-detect_leaks=0");
     // A custom mutator turns off the gradual growth of inputs, which byte mutation needs.
     if (self->setup.mode == FUZZER_BYTES) ADD(command, "-len_control=100");
-    if (self->setup.mode != FUZZER_BYTES) ADD(command, "-mutate_depth=8");
+    // The entropic schedule takes a third of the time, and favours parents that the mutator passes over.
+    if (self->setup.mode != FUZZER_BYTES) ADD(command, "-mutate_depth=8", "-entropic=0");
     ADD(command, arena_format(arena, "-dict=%s", work_path(self, "dictionary")), self->setup.corpus);
 }
 
@@ -78,10 +79,11 @@ static void describe_afl(fuzzer *self, string_list *command, string_list *enviro
         arena_format(arena, "%s/%zu", self->work, self->starts), "-x", work_path(self, "dictionary"), "-s",
         arena_format(arena, "%u", child_seed(self)), "-G", arena_format(arena, "%zu", self->setup.max_length),
         "-t", arena_format(arena, "%d000", QUEUE_TIMEOUT_SECONDS));
-    if (self->setup.mode != FUZZER_GENERATE) ADD(command, "-c", self->program);
+    // CmpLog would take half of the runs to find words that the grammar already has.
+    if (self->setup.mode == FUZZER_BYTES) ADD(command, "-c", self->program);
     ADD(command, "--", self->program);
     ADD(environment, arena_format(arena, "AFL_CUSTOM_MUTATOR_LIBRARY=%s", self->afl_mutator), "AFL_NO_UI=1",
-        "AFL_NO_COLOR=1", "AFL_NO_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FAST_CAL=1", "AFL_CMPLOG_ONLY_NEW=1",
+        "AFL_IGNORE_UNKNOWN_ENVS=1", "AFL_TRY_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FAST_CAL=1", "AFL_CMPLOG_ONLY_NEW=1",
         "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1");
     if (self->setup.mode != FUZZER_BYTES) ADD(environment, "AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1");
 }
@@ -187,6 +189,18 @@ static void read_output(fuzzer *self) {
     }
 }
 
+// The output without AFL++'s colours.
+static const char *last_words(fuzzer *self) {
+    ls_buffer plain = harness_buffer();
+    bool in_escape = false;
+    for (size_t i = 0; i < self->output.length; i++) {
+        char byte = self->output.data[i];
+        if (!in_escape && (byte == '\n' || byte >= ' ')) ls_buffer_append_byte(&plain, byte);
+        in_escape = byte == '\033' || (in_escape && !ls_is_letter(byte));
+    }
+    return arena_take(&self->passing, &plain).data;
+}
+
 // The next child reports the input that the last one died on.
 static void check_child(fuzzer *self) {
     self->unchecked_cases = 0;
@@ -200,7 +214,7 @@ static void check_child(fuzzer *self) {
         return;
     }
     self->failure = arena_format(&self->lasting, "the fuzzer keeps ending with %s. Its last words:\n%s",
-                                 process_describe(status, &self->passing), ls_buffer_text(&self->output).data);
+                                 process_describe(status, &self->passing), last_words(self));
 }
 
 fuzzer_state fuzzer_next(fuzzer *self, fuzzer_case *out) {

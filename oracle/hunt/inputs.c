@@ -10,8 +10,12 @@ enum {
     GENERATED_PERCENT = 25,
     GRANDCHILD_PERCENT = 12,
     STAND_IN_PERCENT = 75, // of rejected parents
-    // A corpus fills with long inputs, which cover loops more often but are slow on both sides.
+    // A corpus fills with inputs that are long or laborious. They cover loops more often, but are slow
+    // on both sides, and so are their children: they seldom serve as parents.
     SHORT_PARENT = 160,
+    SHORT_ANSWER = 1000,
+    LIGHT_STEPS = 20000,
+    HEAVY_PERCENT = 2,
     MAX_CONTEXT_PATHS = 10000,
     // An input that needs more would take the time of thousands, here and in the other implementation.
     MAX_STEPS = 1000000,
@@ -22,6 +26,7 @@ struct inputs {
     const language *language;
     lockstep_text op;
     void *engine;
+    void *light_engine; // under LIGHT_STEPS
     ls_arena lasting, passing;
     const grammar *grammar;
     generator *generator;
@@ -103,6 +108,8 @@ inputs *inputs_new(const inputs_setup *setup, ls_buffer *error) {
     self->grammar = grammar_load(&wanted, &self->lasting, &problem);
     engine_setup engine = {setup->next, setup->context, {.max_steps = MAX_STEPS, .max_bytes = MAX_BYTES}};
     if (self->grammar) self->engine = setup->language->open(&engine);
+    engine.budget.max_steps = LIGHT_STEPS;
+    if (self->engine) self->light_engine = setup->language->open(&engine);
     if (!self->engine) {
         ls_buffer_append_string(error, problem ? problem : "the context is not a usable JSON object");
         inputs_delete(self);
@@ -121,6 +128,7 @@ void inputs_delete(inputs *self) {
         mutator_delete(self->mutator);
         generator_delete(self->generator);
         self->language->close(self->engine);
+        self->language->close(self->light_engine);
     }
     for (size_t i = 0; i < self->accepted_count; i++) ls_buffer_free(&self->accepted[i]);
     ls_buffer_free(&self->chosen);
@@ -135,9 +143,14 @@ const grammar *inputs_grammar(const inputs *self) {
     return self->grammar;
 }
 
-answer inputs_run(inputs *self, lockstep_text text, ls_arena *arena, request *asked) {
+static request read_case(const inputs *self, lockstep_text text, ls_arena *arena) {
     request read = request_from_text(text, arena);
     read.op = self->op;
+    return read;
+}
+
+answer inputs_run(inputs *self, lockstep_text text, ls_arena *arena, request *asked) {
+    request read = read_case(self, text, arena);
     if (asked) *asked = read;
     return self->language->run(self->engine, &read, arena);
 }
@@ -157,21 +170,29 @@ static void assign(ls_buffer *buffer, lockstep_text text) {
     ls_buffer_append_text(buffer, text);
 }
 
+static void keep_as_stand_in(inputs *self, ls_random *random, lockstep_text parent) {
+    bool has_room = self->accepted_count < ACCEPTED_PARENTS;
+    size_t slot = has_room ? self->accepted_count++ : ls_random_below(random, ACCEPTED_PARENTS);
+    self->accepted[slot].meter = &harness_meter;
+    assign(&self->accepted[slot], parent);
+}
+
+static bool serves_as_parent(inputs *self, ls_random *random, lockstep_text parent) {
+    if (ls_random_below(random, parent.length) >= SHORT_PARENT) return false;
+    ls_arena_reset(&self->passing);
+    request asked = read_case(self, parent, &self->passing);
+    answer given = self->language->run(self->light_engine, &asked, &self->passing);
+    if (given.status == ANSWER_ERROR) return !random_chance(random, STAND_IN_PERCENT);
+    if (given.status != ANSWER_OK ||
+        given.fields[FIELD_TEXT].length + given.fields[FIELD_JSON].length > SHORT_ANSWER * (1 + parent.length / SHORT_PARENT))
+        return random_chance(random, HEAVY_PERCENT);
+    if (parent.length <= 2 * SHORT_PARENT) keep_as_stand_in(self, random, parent);
+    return true;
+}
+
 static void start_brood(inputs *self, ls_random *random) {
     lockstep_text parent = ls_buffer_text(&self->chosen);
-    bool serves = ls_random_below(random, parent.length) < SHORT_PARENT;
-    if (serves) {
-        ls_arena_reset(&self->passing);
-        bool is_accepted = inputs_run(self, parent, &self->passing, NULL).status == ANSWER_OK;
-        serves = is_accepted || !random_chance(random, STAND_IN_PERCENT);
-        if (is_accepted) {
-            bool has_room = self->accepted_count < ACCEPTED_PARENTS;
-            size_t slot = has_room ? self->accepted_count++ : ls_random_below(random, ACCEPTED_PARENTS);
-            self->accepted[slot].meter = &harness_meter;
-            assign(&self->accepted[slot], parent);
-        }
-    }
-    if (!serves && self->accepted_count)
+    if (!serves_as_parent(self, random, parent) && self->accepted_count)
         parent = ls_buffer_text(&self->accepted[ls_random_below(random, self->accepted_count)]);
     assign(&self->parent, parent);
     self->brood_left = BROOD;

@@ -1,0 +1,105 @@
+// lockstep gen: inputs from a language's grammar.
+#include "cli/lockstep/sides.h"
+#include "harness/paths.h"
+#include "harness/show.h"
+#include "hunt/sample.h"
+
+enum { DEFAULT_COUNT = 10, MAX_LENGTH = 1 << 20 };
+
+static void append_features(ls_buffer *out, const grammar *rules, const char *between) {
+    text_list features = grammar_features(rules);
+    for (size_t i = 0; i < features.count; i++)
+        ls_buffer_format(out, "%s%.*s", i ? between : "", LS_PRINTF_TEXT(features.items[i]));
+}
+
+// An adapter may name features of several languages, but on a command line an unknown one is a slip.
+static bool check_features(arguments *given, const grammar *rules, const char *without) {
+    text_list features = grammar_features(rules);
+    for (const char *name = without; name && *(name += strspn(name, ", ")); name += strcspn(name, ", ")) {
+        lockstep_text wanted = ls_text(name, strcspn(name, ", "));
+        if (text_list_find(features, wanted) < features.count) continue;
+        ls_buffer known = harness_buffer();
+        append_features(&known, rules, ", ");
+        return usage_problem(given, "there is no feature '%.*s'; there are: %s", LS_PRINTF_TEXT(wanted),
+                             arena_take(&given->arena, &known).data);
+    }
+    return true;
+}
+
+static const grammar *load_grammar(arguments *given, const inputs_setup *setup) {
+    if (setup->grammar_folder && !path_is_folder(setup->grammar_folder)) {
+        usage_problem(given, "--grammar takes a folder, and %s is not one", setup->grammar_folder);
+        return NULL;
+    }
+    const char *error = NULL;
+    grammar_setup wanted = {setup->language->name, setup->without, setup->grammar_folder};
+    const grammar *rules = grammar_load(&wanted, &given->arena, &error);
+    if (!rules) problem("%s", error);
+    return rules && check_features(given, rules, setup->without) ? rules : NULL;
+}
+
+static int describe(const arguments *given, const grammar *rules) {
+    ls_buffer out = harness_buffer();
+    if (flag_given(given, "dictionary")) {
+        grammar_write_dictionary(rules, &out);
+    } else {
+        append_features(&out, rules, "\n");
+        ls_buffer_append_string(&out, out.length ? "\n" : "");
+    }
+    return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
+}
+
+static int run(arguments *given) {
+    const language *lang = language_argument(given, 0);
+    pair_setup common;
+    if (!lang || !read_pair_setup(given, lang, &common)) return EXIT_SETUP;
+    sample_setup setup = {
+        .inputs = {lang, common.op, .context = common.side.context, .without = flag_value(given, "without", NULL),
+                   .grammar_folder = flag_value(given, "grammar", NULL)},
+        .seed = 1,
+        .count = DEFAULT_COUNT,
+        .as_text = flag_given(given, "text"),
+        .mutates = flag_given(given, "mutate"),
+        .explains = flag_given(given, "why"),
+    };
+    uint64_t max_length = DEFAULT_MAX_INPUT_LENGTH;
+    if ((given->word_count > 1 && !usage_problem(given, "unexpected '%s'", given->words[1])) ||
+        !flag_count(given, "seed", 0, UINT64_MAX, &setup.seed) ||
+        !flag_count(given, "count", 0, UINT64_MAX, &setup.count) ||
+        !flag_count(given, "max-length", 1, MAX_LENGTH, &max_length))
+        return EXIT_SETUP;
+    setup.max_length = max_length;
+    const grammar *rules = load_grammar(given, &setup.inputs);
+    if (!rules) return EXIT_SETUP;
+    if (flag_given(given, "dictionary") || flag_given(given, "features")) return describe(given, rules);
+
+    ls_buffer summary = harness_buffer();
+    bool printed = sample_print(&setup, stdout, &summary);
+    if (printed) fputs(ls_buffer_text(&summary).data, stderr);
+    if (!printed) problem("%s", ls_buffer_text(&summary).data);
+    ls_buffer_free(&summary);
+    return printed ? EXIT_CLEAN : EXIT_SETUP;
+}
+
+const command gen_command = {
+    .name = "gen",
+    .usage = "LANG [OPTION...]",
+    .summary = "Print inputs from a language's grammar",
+    .details = "The cases go to stdout as JSON Lines, and the share that the C engine evaluates to stderr.\n"
+               "The same seed gives the same cases.\n",
+    .examples = "lockstep gen expr --count 1000 --seed 7 >cases.jsonl\n"
+                "lockstep gen fromjson --without lenient --text\n",
+    .flags = (const flag[]){{"count", "N", "How many (10)", 'n'},
+                            {"seed", "N", "Picks the cases (1)", 0},
+                            {"op", "OP", "Make inputs for this op, such as format", 0},
+                            {"without", "A,B", "Leave out these features", 0},
+                            {"max-length", "BYTES", "The longest case (24000)", 0},
+                            {"mutate", NULL, "Pass each case through the mutator once", 0},
+                            {"text", NULL, "Print each case's text form, to read", 0},
+                            {"why", NULL, "Also list the commonest errors", 0},
+                            {"grammar", "FOLDER", "Prefer the grammar files there to the built-in ones", 0},
+                            {"features", NULL, "Only list the grammar's features", 0},
+                            {"dictionary", NULL, "Only print a dictionary for libFuzzer and AFL++", 0},
+                            {0}},
+    .run = run,
+};
