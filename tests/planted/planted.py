@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""How many planted faults does a hunt find, and how soon? See docs/fuzzing.md."""
+
+import argparse
+import json
+import os
+import re
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from faults import FAULTS, Fault
+
+ROOT = Path(__file__).resolve().parents[2]
+WORK = ROOT / "build" / "planted"
+LOCKSTEP = ROOT / "build" / "bin" / "lockstep"
+MUTATORS = ["structured", "bytes", "generate"]
+COMPARISON = ["--impl", "c", "--compare", "message", "--known", "none", "--timeout", "2", "--jobs", "1"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seconds: float | None  # None if the fault was not found
+    compared: int
+
+
+def planted_sources() -> dict[str, str]:
+    sources: dict[str, str] = {}
+    for fault in FAULTS:
+        text = sources.get(fault.file) or '#include "planted.h"\n' + (ROOT / fault.file).read_text()
+        if text.count(fault.right) != 1:
+            sys.exit(f"tests/planted/faults.py: {fault.name} needs exactly one `{fault.right}` in {fault.file}")
+        wrong = re.sub(r"\bON\b", f'PLANTED("{fault.name}")', fault.wrong)
+        sources[fault.file] = text.replace(fault.right, wrong)
+    return sources
+
+
+def build_faulty() -> Path:
+    """Builds `lockstep` from a copy of the sources, so that no fault is ever in the real ones."""
+    copy = WORK / "source"
+    for folder in ("cmake", "impl", "gen", "oracle"):
+        shutil.copytree(ROOT / folder, copy / folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("adapters"))
+    shutil.copy2(ROOT / "CMakeLists.txt", copy)
+    shutil.copy2(Path(__file__).with_name("planted.h"), copy / "impl")
+    for file, text in planted_sources().items():
+        (copy / file).write_text(text)
+    for command in (
+        ["-S", copy, "-B", WORK / "build", "-DLOCKSTEP_TESTS=OFF", "-DCMAKE_BUILD_TYPE=Release"],
+        ["--build", WORK / "build", "--target", "lockstep", "--parallel", os.environ.get("JOBS", "2")],
+    ):
+        subprocess.run(["cmake", *map(str, command)], check=True, stdout=subprocess.DEVNULL)
+    return WORK / "build" / "bin" / "lockstep"
+
+
+def compare(faulty: Path, fault: Fault, is_on: bool, command: list[str], out: Path) -> Outcome:
+    side = shlex.join(["env", f"LOCKSTEP_PLANTED={fault.name if is_on else ''}", str(faulty), "serve"])
+    started = time.monotonic()
+    done = subprocess.run(
+        [str(LOCKSTEP), *command, *COMPARISON, "--against", f"exec:{side}", "--out", str(out)],
+        capture_output=True,
+        check=False,
+    )
+    if done.returncode not in (0, 1):
+        sys.exit(f"{fault.name}: {done.stderr.decode(errors='replace')}")
+    results = json.loads((out / "findings.json").read_text())
+    times = [finding.get("found_after", time.monotonic() - started) for finding in results["findings"]]
+    return Outcome(min(times, default=None), results["compared"])
+
+
+def check_witness(faulty: Path, fault: Fault) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        witness = Path(folder, f"witness.{fault.language}")
+        witness.write_bytes(fault.witness.encode())
+        command = ["diff", fault.language, "--corpus", str(witness), "--no-reduce"]
+        for is_on in (True, False):
+            if (compare(faulty, fault, is_on, command, Path(folder, "out")).seconds is not None) != is_on:
+                sys.exit(f"{fault.name}: its witness must differ when the fault is on, and only then")
+
+
+def hunt(faulty: Path, fault: Fault, mutator: str, options: argparse.Namespace) -> Outcome:
+    command = ["hunt", fault.language, "--no-seeds", "--max-findings", "1", "--mutator", mutator]
+    command += ["--engine", options.engine, "--seconds", str(options.seconds), "--seed", str(options.seed)]
+    with tempfile.TemporaryDirectory() as folder:
+        return compare(faulty, fault, True, command, Path(folder))
+
+
+def describe(outcome: Outcome) -> str:
+    return f"missed in {outcome.compared:,}" if outcome.seconds is None else f"{outcome.seconds:.1f} s"
+
+
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("faults", nargs="*", metavar="FAULT", help="the faults to hunt (all)")
+    parser.add_argument("--seconds", type=int, default=60, help="the longest hunt (60)")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--engine", choices=["libfuzzer", "afl"], default="libfuzzer")
+    parser.add_argument("--mutator", choices=MUTATORS, action="append", help="may be repeated (all three)")
+    parser.add_argument("--check", action="store_true", help="only check that the faults still fit the sources")
+    options = parser.parse_args()
+    for name in set(options.faults) - {fault.name for fault in FAULTS}:
+        parser.error(f"there is no fault '{name}'")
+    if options.check:
+        planted_sources()
+        return
+
+    faulty = build_faulty()
+    faults = [fault for fault in FAULTS if fault.name in options.faults or not options.faults]
+    for fault in faults:
+        check_witness(faulty, fault)
+    times: dict[str, list[float]] = {mutator: [] for mutator in options.mutator or MUTATORS}
+    print_row("Fault", "Kind", *times)
+    print_row(*["---"] * (2 + len(times)))
+    for fault in faults:
+        outcomes = {mutator: hunt(faulty, fault, mutator, options) for mutator in times}
+        print_row(f"`{fault.name}`", fault.kind, *map(describe, outcomes.values()))
+        for mutator, outcome in outcomes.items():
+            times[mutator] += [] if outcome.seconds is None else [outcome.seconds]
+    print_row("**Found**", "", *(f"{len(found)} of {len(faults)}" for found in times.values()))
+    print_row("Median", "", *(f"{statistics.median(found):.1f} s" if found else "" for found in times.values()))
+
+
+if __name__ == "__main__":
+    main()
