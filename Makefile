@@ -3,6 +3,8 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_OPTIONS = -DLOCKSTEP_WERROR=$(if $(CI),ON,OFF) $(CMAKE_FLAGS)
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(TESTS),-R '$(TESTS)')
+# Named here so that installing one later configures the build again.
+FUZZER_COMPILERS = -DLOCKSTEP_CLANG="$$(command -v clang)" -DLOCKSTEP_AFL_CLANG="$$(command -v afl-clang-fast)"
 
 export JOBS
 MAKEFLAGS += --no-print-directory
@@ -16,7 +18,8 @@ all: configure ## Build the programs into build/bin
 
 configure:
 	@tools/packages build
-	@tools/configure build/release -DCMAKE_BUILD_TYPE=RelWithDebInfo \
+	@tools/packages hunt || echo "Going on without them: only \`lockstep hunt\` needs those." >&2
+	@tools/configure build/release -DCMAKE_BUILD_TYPE=RelWithDebInfo $(FUZZER_COMPILERS) \
 		-DLOCKSTEP_BIN_DIR="$$PWD/build/bin" $(CMAKE_OPTIONS)
 
 configure-sanitize:

@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "gen/mutation.h"
 
-enum { TRIES = 50, FIRST_FRESH_NAME = 10, FRESH_NAMES = 90 };
+enum { TRIES = 60, TRIES_PER_SOURCE = 10, FIRST_FRESH_NAME = 10, FRESH_NAMES = 90 };
 
 static const struct {
     bool (*apply)(mutator *self);
@@ -95,10 +95,9 @@ lockstep_text mutator_mutate(mutator *self, ls_random *random, lockstep_text par
         self->source.data = NULL;
     }
     parent = ls_buffer_text(&self->parent);
-    choose_source(self);
-
-    size_t offset = (size_t)(self->source.data - parent.data);
     for (int tries = 0; tries < TRIES; tries++) {
+        if (tries % TRIES_PER_SOURCE == 0) choose_source(self);
+        size_t offset = (size_t)(self->source.data - parent.data);
         generator_begin(self->setup.generator, FIRST_FRESH_NAME + mutator_below(self, FRESH_NAMES));
         ls_buffer_clear(&self->piece);
         if (!apply_some_mutation(self)) continue;

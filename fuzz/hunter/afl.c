@@ -45,6 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     hunter_run run = hunter_try(ls_text((const char *)data, size));
     if (run.is_repeat) count_edges();
     // Most of the map belongs to the other languages, so this is nearly always new.
-    if (run.favored_slot != QUEUE_NOT_FOUND) __afl_area_ptr[run.favored_slot % __afl_map_size] = RAREST_HIT_COUNT;
+    if (run.favored_slot != QUEUE_NOT_FOUND)
+        __afl_area_ptr[run.favored_slot % __afl_map_size] = RAREST_HIT_COUNT;
     return 0;
 }

@@ -28,8 +28,8 @@ breeder *hunter_open(byte_mutator *mutate_bytes) {
     }
     hunter.breeder = breeder_for_hunt(shared, mutate_bytes);
     hunter.arena = harness_arena();
-    hunter.allows_bad_utf8 =
-        shared->mode == FUZZER_BYTES || grammar_uses_feature(inputs_grammar(hunter.breeder.inputs), "bad_utf8");
+    hunter.allows_bad_utf8 = shared->mode == FUZZER_BYTES ||
+                             grammar_uses_feature(inputs_grammar(hunter.breeder.inputs), "bad_utf8");
     if (!shared->runs) shared->rejections_allowed = MAX_REJECTIONS_ALLOWED;
     return &hunter.breeder;
 }

@@ -14,7 +14,7 @@
 
 #define FIND_PREFIX "afl-"
 
-enum { CHILDREN_PER_TURN = 256, SECONDS_PER_SCAN = 2, KNOWN_NAME_SLOTS = 1 << 20 };
+enum { CHILDREN_PER_TURN = 32, SECONDS_PER_SCAN = 2, KNOWN_NAME_SLOTS = 1 << 20 };
 
 typedef struct front_end {
     breeder breeder;
@@ -104,7 +104,8 @@ size_t afl_custom_fuzz(front_end *self, const uint8_t *data, size_t size, uint8_
         if (!ls_file_read(path, limit, &self->out)) ls_buffer_clear(&self->out);
         free(path);
     } else {
-        ls_buffer_append_text(&self->out, breeder_next(&self->breeder, ls_text((const char *)data, size), limit));
+        ls_buffer_append_text(&self->out,
+                              breeder_next(&self->breeder, ls_text((const char *)data, size), limit));
     }
     *out = (uint8_t *)ls_buffer_text(&self->out).data;
     return self->out.length;

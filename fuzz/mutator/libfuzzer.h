@@ -7,7 +7,8 @@
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
-static inline size_t breed_in_place(breeder *self, uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+static inline size_t breed_in_place(breeder *self, uint8_t *data, size_t size, size_t max_size,
+                                    unsigned seed) {
     // The seed has only 31 bits: on its own it would repeat within a second.
     self->random.state += seed;
     lockstep_text child = breeder_next(self, ls_text((const char *)data, size), max_size);

@@ -27,7 +27,7 @@ static int trust_in(const side *one) {
 }
 
 bool pair_open(pair *self, const pair_setup *setup) {
-    *self = (pair){.how = {setup->side.lang, COMPARE_VALUE}, .op = setup->side.op};
+    *self = (pair){.how = {setup->side.lang, .level = COMPARE_VALUE}, .op = setup->side.op};
     if (strcmp(setup->names[IMPL], setup->names[AGAINST]) == 0)
         return problem("both sides are %s, which compares nothing; choose with --impl and --against",
                        setup->names[IMPL]);

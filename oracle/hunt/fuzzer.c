@@ -8,9 +8,7 @@
 #include "hunt/queue.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -83,8 +81,8 @@ static void describe_afl(fuzzer *self, string_list *command, string_list *enviro
     if (self->setup.mode == FUZZER_BYTES) ADD(command, "-c", self->program);
     ADD(command, "--", self->program);
     ADD(environment, arena_format(arena, "AFL_CUSTOM_MUTATOR_LIBRARY=%s", self->afl_mutator), "AFL_NO_UI=1",
-        "AFL_IGNORE_UNKNOWN_ENVS=1", "AFL_TRY_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FAST_CAL=1", "AFL_CMPLOG_ONLY_NEW=1",
-        "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1");
+        "AFL_IGNORE_UNKNOWN_ENVS=1", "AFL_TRY_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FAST_CAL=1",
+        "AFL_CMPLOG_ONLY_NEW=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1");
     if (self->setup.mode != FUZZER_BYTES) ADD(environment, "AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1");
 }
 
@@ -109,31 +107,35 @@ static void start_child(fuzzer *self) {
 static bool find_programs(fuzzer *self, const char *folder) {
     bool is_afl = self->setup.engine == FUZZER_AFL;
     if (!folder) folder = path_of_programs(&self->lasting);
-    self->program = arena_format(&self->lasting, "%s/lockstep-hunter-%s", folder, is_afl ? "afl" : "libfuzzer");
+    self->program =
+        arena_format(&self->lasting, "%s/lockstep-hunter-%s", folder, is_afl ? "afl" : "libfuzzer");
     self->afl_mutator = arena_format(&self->lasting, "%s/lockstep-afl-mutator.so", folder);
     const char *missing = is_afl && !path_exists(self->afl_mutator) ? self->afl_mutator : self->program;
     if (path_exists(missing)) return true;
-    self->failure = arena_format(&self->lasting, "there is no %s: install %s, then build Lockstep again", missing,
-                                 is_afl ? "AFL++" : "clang with its libFuzzer runtime");
+    self->failure = arena_format(&self->lasting, "there is no %s: install %s, then build Lockstep again",
+                                 missing, is_afl ? "AFL++" : "clang with its libFuzzer runtime");
     return false;
 }
 
 static bool write_work_file(fuzzer *self, const char *name, lockstep_text contents) {
     const char *path = work_path(self, name);
-    return (ls_file_make_parents(path) && ls_file_replace(path, contents)) || fail_on_file(self, "write", path);
+    return (ls_file_make_parents(path) && ls_file_replace(path, contents)) ||
+           fail_on_file(self, "write", path);
 }
 
 static bool prepare_folders(fuzzer *self) {
     const char *corpus = self->setup.corpus;
-    if (!ls_file_make_parents(arena_format(&self->passing, "%s/", corpus)) || access(corpus, W_OK) != 0)
-        return fail_on_file(self, "write to", corpus);
+    const char *folder = arena_format(&self->passing, "%s/", corpus);
+    if (!ls_file_make_parents(folder) || access(folder, W_OK) != 0)
+        return fail_on_file(self, "write in", corpus);
     // An absolute path cannot be taken for a flag.
     char absolute[PATH_MAX];
     if (!realpath(corpus, absolute)) return fail_on_file(self, "find", corpus);
     self->setup.corpus = arena_format(&self->lasting, "%s", absolute);
     char *work = (char *)arena_format(&self->lasting, "%s.fuzzer-XXXXXX", absolute);
     self->work = mkdtemp(work);
-    return self->work ? write_work_file(self, "start/blank", LS_TEXT("\n")) : fail_on_file(self, "make", work);
+    return self->work ? write_work_file(self, "start/blank", LS_TEXT("\n"))
+                      : fail_on_file(self, "make", work);
 }
 
 static bool write_dictionary(fuzzer *self) {
@@ -162,10 +164,12 @@ static bool open_queue(fuzzer *self) {
 
 fuzzer *fuzzer_start(const fuzzer_setup *setup) {
     fuzzer *self = harness_allocate(1, sizeof *self);
-    *self = (fuzzer){*setup, harness_arena(), harness_arena(), .queue_descriptor = -1, .output = harness_buffer()};
+    *self = (fuzzer){*setup, harness_arena(), harness_arena(), .queue_descriptor = -1,
+                     .output = harness_buffer()};
     if (!setup->max_length) self->setup.max_length = DEFAULT_MAX_INPUT_LENGTH;
     if (setup->max_length > QUEUE_MAX_INPUT) self->setup.max_length = QUEUE_MAX_INPUT;
-    if (find_programs(self, setup->folder) && prepare_folders(self) && write_dictionary(self) && open_queue(self))
+    if (find_programs(self, setup->folder) && prepare_folders(self) && write_dictionary(self) &&
+        open_queue(self))
         start_child(self);
     return self;
 }
@@ -173,7 +177,8 @@ fuzzer *fuzzer_start(const fuzzer_setup *setup) {
 // Reads the number after the last `label` that has a whole line.
 static void read_figure(lockstep_text output, const char *label, _Atomic size_t *figure) {
     const char *end = memrchr(output.data, '\n', output.length);
-    for (const char *at = output.data; end && (at = memmem(at, (size_t)(end - at), label, strlen(label))); at++)
+    for (const char *at = output.data; end && (at = memmem(at, (size_t)(end - at), label, strlen(label)));
+         at++)
         *figure = strtoul(at + strlen(label), NULL, 10);
 }
 
@@ -240,12 +245,8 @@ void fuzzer_favor(fuzzer *self, lockstep_text text) {
 fuzzer_progress fuzzer_read_progress(fuzzer *self) {
     if (self->failure) return (fuzzer_progress){0};
     read_output(self);
-    return (fuzzer_progress){self->queue->runs, self->queue->limited, self->queue->edges, self->queue->corpus_size};
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
+    return (fuzzer_progress){self->queue->runs, self->queue->limited, self->queue->edges,
+                             self->queue->corpus_size};
 }
 
 void fuzzer_stop(fuzzer *self) {
@@ -256,7 +257,7 @@ void fuzzer_stop(fuzzer *self) {
         read_output(self);
     }
     process_stop(&self->child, is_gentle ? AFL_GRACE_SECONDS : 0, NULL);
-    if (self->work) nftw(self->work, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    if (self->work) path_remove(self->work);
     queue_release(self->queue);
     process_close(&self->queue_descriptor);
     ls_buffer_free(&self->output);

@@ -183,8 +183,8 @@ static bool serves_as_parent(inputs *self, ls_random *random, lockstep_text pare
     request asked = read_case(self, parent, &self->passing);
     answer given = self->language->run(self->light_engine, &asked, &self->passing);
     if (given.status == ANSWER_ERROR) return !random_chance(random, STAND_IN_PERCENT);
-    if (given.status != ANSWER_OK ||
-        given.fields[FIELD_TEXT].length + given.fields[FIELD_JSON].length > SHORT_ANSWER * (1 + parent.length / SHORT_PARENT))
+    if (given.status != ANSWER_OK || given.fields[FIELD_TEXT].length + given.fields[FIELD_JSON].length >
+                                         SHORT_ANSWER * (1 + parent.length / SHORT_PARENT))
         return random_chance(random, HEAVY_PERCENT);
     if (parent.length <= 2 * SHORT_PARENT) keep_as_stand_in(self, random, parent);
     return true;

@@ -68,7 +68,8 @@ static bool copy_name(char *field, size_t size, const char *name) {
 queue *queue_create(const fuzzer_setup *setup, int *descriptor) {
     size_t size = sizeof(queue) + setup->context.length;
     *descriptor = memfd_create("lockstep-queue", MFD_CLOEXEC);
-    queue *self = *descriptor >= 0 && ftruncate(*descriptor, (off_t)size) == 0 ? map(*descriptor, size) : NULL;
+    queue *self =
+        *descriptor >= 0 && ftruncate(*descriptor, (off_t)size) == 0 ? map(*descriptor, size) : NULL;
     if (!self) return NULL;
     self->layout = layout();
     self->supervisor = getpid();

@@ -3,12 +3,16 @@
 TEST(prints_json_lines_and_the_share_that_evaluates) {
     const char *folder = test_folder();
     test_write(folder, "expr.grammar", LS_TEXT("start = \"'\\\"'\" | @bad '['"));
-    test_outcome outcome = test_run("lockstep", "gen", "expr", "--count", "2", "--grammar", folder, "--without", "bad");
+    test_outcome outcome =
+        test_run("lockstep", "gen", "expr", "--count", "2", "--grammar", folder, "--without", "bad");
     assert_int_equal(outcome.status, 0);
-    assert_text(outcome.out, "{\"lang\":\"expr\",\"input\":\"'\\\"'\"}\n{\"lang\":\"expr\",\"input\":\"'\\\"'\"}\n");
+    assert_text(outcome.out,
+                "{\"lang\":\"expr\",\"input\":\"'\\\"'\"}\n{\"lang\":\"expr\",\"input\":\"'\\\"'\"}\n");
     assert_contains(outcome.err, "100.0% evaluate");
-    assert_contains(test_run("lockstep", "gen", "expr", "--grammar", folder, "--why").err, "Unexpected symbol: '['");
-    assert_text(test_run("lockstep", "gen", "expr", "--grammar", folder, "--dictionary").out, "\"'\\x22'\"\n\"[\"\n");
+    assert_contains(test_run("lockstep", "gen", "expr", "--grammar", folder, "--why").err,
+                    "Unexpected symbol: '['");
+    assert_text(test_run("lockstep", "gen", "expr", "--grammar", folder, "--dictionary").out,
+                "\"'\\x22'\"\n\"[\"\n");
     assert_contains(test_run("lockstep", "gen", "expr", "--grammar", folder, "--features").out, "bad\n");
 }
 
@@ -16,7 +20,8 @@ TEST(the_seed_picks_the_cases) {
     lockstep_text first = test_run("lockstep", "gen", "fromjson", "--seed", "5").out;
     assert_texts_equal(test_run("lockstep", "gen", "fromjson", "--seed", "5").out, first);
     assert_false(ls_text_equal(test_run("lockstep", "gen", "fromjson", "--seed", "6").out, first));
-    assert_false(ls_text_equal(test_run("lockstep", "gen", "fromjson", "--seed", "5", "--mutate").out, first));
+    assert_false(
+        ls_text_equal(test_run("lockstep", "gen", "fromjson", "--seed", "5", "--mutate").out, first));
 }
 
 TEST(slips_are_usage_failures) {

@@ -5,7 +5,8 @@ enum { DRAWS = 400, ROOMY = 1000 };
 static const char *all_of(toy *self) {
     if (!self->grammar) fail_msg("%s", self->error);
     text_set made = {0};
-    for (int i = 0; i < DRAWS; i++) text_set_add(&made, generator_case(self->generator, &self->random, ROOMY));
+    for (int i = 0; i < DRAWS; i++)
+        text_set_add(&made, generator_case(self->generator, &self->random, ROOMY));
     toy_close(self);
     return text_set_take(&made);
 }
@@ -71,7 +72,8 @@ TEST(features_and_ops) {
 TEST(weights_set_the_shares) {
     toy *self = toy_open("start = 3 'a' | 0.5 'b' | 1.5 'c'", NULL, NULL);
     int counts[3] = {0};
-    for (int i = 0; i < 10000; i++) counts[generator_case(self->generator, &self->random, ROOMY).data[0] - 'a']++;
+    for (int i = 0; i < 10000; i++)
+        counts[generator_case(self->generator, &self->random, ROOMY).data[0] - 'a']++;
     assert_in_range(counts[0], 5800, 6200);
     assert_in_range(counts[1], 900, 1100);
     toy_close(self);

@@ -5,12 +5,20 @@
 
 enum { CASES = 300 };
 
+static bool has_grammar(const language *lang) {
+    const named_text *file = grammar_sources;
+    while (file->name && strcmp(file->name, lang->name) != 0) file++;
+    return file->name != NULL;
+}
+
 static inputs *open_inputs(const language *lang, const char *op, const char *without) {
     ls_buffer context = harness_buffer();
     ls_buffer error = harness_buffer();
     if (lang->has_context)
-        assert_true(ls_file_read(test_format("corpora/%s/context.json", lang->name), LS_FILE_LIMIT, &context));
-    inputs *opened = inputs_new(&(inputs_setup){lang, op, .context = ls_buffer_text(&context), .without = without}, &error);
+        assert_true(
+            ls_file_read(test_format("corpora/%s/context.json", lang->name), LS_FILE_LIMIT, &context));
+    inputs *opened = inputs_new(
+        &(inputs_setup){lang, op, .context = ls_buffer_text(&context), .without = without}, &error);
     if (!opened) fail_msg("%s", ls_buffer_text(&error).data);
     ls_buffer_free(&context);
     return opened;
@@ -29,7 +37,8 @@ static void check_shares(const language *lang, const char *op) {
         text = inputs_mutate(source, &random, text, 2000);
         mutated += inputs_run(source, text, &arena, NULL).status == ANSWER_OK;
     }
-    print_message("%s %s: %d generated and %d mutated of %d evaluate\n", lang->name, op ? op : "", generated, mutated, CASES);
+    print_message("%s %s: %d generated and %d mutated of %d evaluate\n", lang->name, op ? op : "", generated,
+                  mutated, CASES);
     assert_true(generated >= CASES / 2 && mutated >= CASES / 4);
     ls_arena_free(&arena);
     inputs_delete(source);
@@ -37,6 +46,7 @@ static void check_shares(const language *lang, const char *op) {
 
 TEST(most_inputs_evaluate) {
     for (const language *const *row = languages; *row; row++) {
+        if (!has_grammar(*row)) continue;
         check_shares(*row, NULL);
         for (const char *const *op = (*row)->ops; op && *op; op++) check_shares(*row, *op);
     }
@@ -44,6 +54,7 @@ TEST(most_inputs_evaluate) {
 
 TEST(the_same_seed_breeds_the_same_inputs) {
     for (const language *const *row = languages; *row; row++) {
+        if (!has_grammar(*row)) continue;
         inputs *twins[] = {open_inputs(*row, NULL, NULL), open_inputs(*row, NULL, NULL)};
         ls_random randoms[] = {{7}, {7}};
         lockstep_text texts[] = {LS_TEXT(""), LS_TEXT("")};
@@ -59,6 +70,7 @@ TEST(the_same_seed_breeds_the_same_inputs) {
 
 TEST(any_one_feature_can_be_left_out) {
     for (const language *const *row = languages; *row; row++) {
+        if (!has_grammar(*row)) continue;
         inputs *whole = open_inputs(*row, NULL, NULL);
         text_list features = grammar_features(inputs_grammar(whole));
         for (size_t i = 0; i < features.count; i++) {
@@ -80,7 +92,8 @@ static const char *spans_of(const char *name, const char *source, unsigned flags
     const char *described = "";
     for (const syntax_span *node = tree.nodes; node < tree.nodes + tree.node_count; node++) {
         if ((node->flags & flags) != flags) continue;
-        described = test_format("%s%s<%.*s> ", described, node->rule, LS_PRINTF_TEXT(syntax_text(node, ls_text_of(source))));
+        described = test_format("%s%s<%.*s> ", described, node->rule,
+                                LS_PRINTF_TEXT(syntax_text(node, ls_text_of(source))));
     }
     syntax_free(&tree);
     lang->close(engine);

@@ -5,7 +5,8 @@
 
 enum { DRAWS = 30000, ROOMY = 200 };
 
-static const char lists[] = "start = value\nvalue = 'n' | '<' value '>' | '[' value* % (',' | ';') ']'\ngap = '~'";
+static const char lists[] =
+    "start = value\nvalue = 'n' | '<' value '>' | '[' value* % (',' | ';') ']'\ngap = '~'";
 
 static void list_spans(void *engine, lockstep_text source, syntax *out) {
     (void)engine;
@@ -14,7 +15,8 @@ static void list_spans(void *engine, lockstep_text source, syntax *out) {
     for (size_t at = 0; at < source.length; at++) {
         char byte = source.data[at];
         if (byte == '[') opened[depth++] = at;
-        if (byte == ']' && depth-- > 0) syntax_add(out, opened[depth], at + 1, "value", depth ? SYNTAX_ITEM : 0);
+        if (byte == ']' && depth-- > 0)
+            syntax_add(out, opened[depth], at + 1, "value", depth ? SYNTAX_ITEM : 0);
         if (ls_is_letter(byte) || ls_is_digit(byte))
             syntax_add(out, at, at + 1, "value", SYNTAX_LITERAL | (depth ? SYNTAX_ITEM : 0));
     }
@@ -23,12 +25,14 @@ static void list_spans(void *engine, lockstep_text source, syntax *out) {
 // Requires each of `wanted` among the children of `parent`, once `donor` has been a parent.
 static void expect_children(const char *donor, const char *parent, const char *const *wanted) {
     toy *rules = toy_open(lists, NULL, NULL);
-    mutator *self = mutator_new(&(mutator_setup){rules->grammar, rules->generator, .spans = list_spans}, &harness_meter);
+    mutator *self =
+        mutator_new(&(mutator_setup){rules->grammar, rules->generator, .spans = list_spans}, &harness_meter);
     mutator_mutate(self, &rules->random, ls_text_of(donor), ROOMY);
     uint64_t found = 0;
     for (int draw = 0; draw < DRAWS; draw++) {
         lockstep_text child = mutator_mutate(self, &rules->random, ls_text_of(parent), ROOMY);
-        assert_true(child.data && child.length <= ROOMY && ls_utf8_is_valid(child) && !ls_text_is(child, parent));
+        assert_true(child.data && child.length <= ROOMY && ls_utf8_is_valid(child) &&
+                    !ls_text_is(child, parent));
         for (size_t i = 0; wanted[i]; i++) found |= (uint64_t)ls_text_is(child, wanted[i]) << i;
     }
     for (size_t i = 0; wanted[i]; i++)
@@ -37,7 +41,8 @@ static void expect_children(const char *donor, const char *parent, const char *c
     toy_close(rules);
 }
 
-#define EXPECT_CHILDREN(donor, parent, ...) expect_children(donor, parent, (const char *const[]){__VA_ARGS__, NULL})
+#define EXPECT_CHILDREN(donor, parent, ...)                                                                  \
+    expect_children(donor, parent, (const char *const[]){__VA_ARGS__, NULL})
 
 TEST(subtrees_are_replaced_spliced_wrapped_hoisted_and_copied) {
     EXPECT_CHILDREN("q", "[a,[b]]", "[a,n]", "[a,q]", "[a,<[b]>]", "[b]", "[[b],[b]]", "[a,[[[b]]]]");

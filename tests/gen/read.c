@@ -41,11 +41,13 @@ TEST(deep_nesting_is_refused) {
 }
 
 TEST(the_dictionary_has_the_words_that_can_be_made) {
-    toy *self = toy_open("start = ' if ' | '\"\\' | \"\\u{E9}\" | 'if' | @x 'gone' | common.word\nunused = 'no'", "x", NULL);
+    toy *self = toy_open(
+        "start = ' if ' | '\"\\' | \"\\u{E9}\" | 'if' | @x 'gone' | common.word\nunused = 'no'", "x", NULL);
     ls_buffer out = harness_buffer();
     grammar_write_dictionary(self->grammar, &out);
     assert_text(ls_buffer_text(&out), "\"\\x22\\x5C\"\n\"if\"\n\"\\xC3\\xA9\"\n");
-    assert_true(text_list_find(grammar_features(self->grammar), LS_TEXT("x")) < grammar_features(self->grammar).count);
+    assert_true(text_list_find(grammar_features(self->grammar), LS_TEXT("x")) <
+                grammar_features(self->grammar).count);
     assert_false(grammar_uses_feature(self->grammar, "x"));
     ls_buffer_free(&out);
     toy_close(self);

@@ -35,7 +35,8 @@ TEST(an_item_goes_with_one_separator) {
     const char *const cuts[] = {"a, ", "[b], ", "b", ", c"};
     syntax tree = {0};
     syntax_add(&tree, 0, source.length, NULL, 0);
-    for (size_t i = 0; i < LS_COUNT(items); i++) syntax_add(&tree, items[i][0], items[i][1], NULL, SYNTAX_ITEM);
+    for (size_t i = 0; i < LS_COUNT(items); i++)
+        syntax_add(&tree, items[i][0], items[i][1], NULL, SYNTAX_ITEM);
     syntax_finish(&tree, source);
     for (size_t i = 0; i < LS_COUNT(items); i++) {
         size_t start = 0;

@@ -32,7 +32,8 @@ const char *text_set_take(text_set *self) {
     if (!self->texts.count) return "";
     qsort((void *)self->texts.items, self->texts.count, sizeof(const char *), compare_strings);
     const char *joined = self->texts.items[0];
-    for (size_t i = 1; i < self->texts.count; i++) joined = test_format("%s|%s", joined, self->texts.items[i]);
+    for (size_t i = 1; i < self->texts.count; i++)
+        joined = test_format("%s|%s", joined, self->texts.items[i]);
     free((void *)self->texts.items);
     *self = (text_set){0};
     return joined;

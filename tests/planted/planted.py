@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """How many planted faults does a hunt find, and how soon? See docs/fuzzing.md."""
 
+from __future__ import annotations
+
 import argparse
 import json
 import os
@@ -11,7 +13,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,7 +36,9 @@ def planted_sources() -> dict[str, str]:
     for fault in FAULTS:
         text = sources.get(fault.file) or '#include "planted.h"\n' + (ROOT / fault.file).read_text()
         if text.count(fault.right) != 1:
-            sys.exit(f"tests/planted/faults.py: {fault.name} needs exactly one `{fault.right}` in {fault.file}")
+            sys.exit(
+                f"tests/planted/faults.py: {fault.name} needs exactly one `{fault.right}` in {fault.file}"
+            )
         wrong = re.sub(r"\bON\b", f'PLANTED("{fault.name}")', fault.wrong)
         sources[fault.file] = text.replace(fault.right, wrong)
     return sources
@@ -45,7 +48,9 @@ def build_faulty() -> Path:
     """Builds `lockstep` from a copy of the sources, so that no fault is ever in the real ones."""
     copy = WORK / "source"
     for folder in ("cmake", "impl", "gen", "oracle"):
-        shutil.copytree(ROOT / folder, copy / folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("adapters"))
+        shutil.copytree(
+            ROOT / folder, copy / folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("adapters")
+        )
     shutil.copy2(ROOT / "CMakeLists.txt", copy)
     shutil.copy2(Path(__file__).with_name("planted.h"), copy / "impl")
     for file, text in planted_sources().items():
@@ -60,7 +65,6 @@ def build_faulty() -> Path:
 
 def compare(faulty: Path, fault: Fault, is_on: bool, command: list[str], out: Path) -> Outcome:
     side = shlex.join(["env", f"LOCKSTEP_PLANTED={fault.name if is_on else ''}", str(faulty), "serve"])
-    started = time.monotonic()
     done = subprocess.run(
         [str(LOCKSTEP), *command, *COMPARISON, "--against", f"exec:{side}", "--out", str(out)],
         capture_output=True,
@@ -69,7 +73,7 @@ def compare(faulty: Path, fault: Fault, is_on: bool, command: list[str], out: Pa
     if done.returncode not in (0, 1):
         sys.exit(f"{fault.name}: {done.stderr.decode(errors='replace')}")
     results = json.loads((out / "findings.json").read_text())
-    times = [finding.get("found_after", time.monotonic() - started) for finding in results["findings"]]
+    times = [finding.get("found_after_ms", 0) / 1000 for finding in results["findings"]]
     return Outcome(min(times, default=None), results["compared"])
 
 
@@ -105,7 +109,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--engine", choices=["libfuzzer", "afl"], default="libfuzzer")
     parser.add_argument("--mutator", choices=MUTATORS, action="append", help="may be repeated (all three)")
-    parser.add_argument("--check", action="store_true", help="only check that the faults still fit the sources")
+    parser.add_argument(
+        "--check", action="store_true", help="only check that the faults still fit the sources"
+    )
     options = parser.parse_args()
     for name in set(options.faults) - {fault.name for fault in FAULTS}:
         parser.error(f"there is no fault '{name}'")
@@ -126,7 +132,9 @@ def main() -> None:
         for mutator, outcome in outcomes.items():
             times[mutator] += [] if outcome.seconds is None else [outcome.seconds]
     print_row("**Found**", "", *(f"{len(found)} of {len(faults)}" for found in times.values()))
-    print_row("Median", "", *(f"{statistics.median(found):.1f} s" if found else "" for found in times.values()))
+    print_row(
+        "Median", "", *(f"{statistics.median(found):.1f} s" if found else "" for found in times.values())
+    )
 
 
 if __name__ == "__main__":

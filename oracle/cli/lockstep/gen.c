@@ -54,7 +54,8 @@ static int run(arguments *given) {
     pair_setup common;
     if (!lang || !read_pair_setup(given, lang, &common)) return EXIT_SETUP;
     sample_setup setup = {
-        .inputs = {lang, common.op, .context = common.side.context, .without = flag_value(given, "without", NULL),
+        .inputs = {lang, common.side.op, .context = common.side.context,
+                   .without = flag_value(given, "without", NULL),
                    .grammar_folder = flag_value(given, "grammar", NULL)},
         .seed = 1,
         .count = DEFAULT_COUNT,

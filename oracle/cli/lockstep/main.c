@@ -6,6 +6,7 @@ extern const command diff_command;
 extern const command run_command;
 extern const command record_command;
 extern const command report_command;
+extern const command gen_command;
 extern const command oracles_command;
 extern const command serve_command;
 
@@ -15,6 +16,7 @@ static const command *const commands[] = {
     &run_command,
     &record_command,
     &report_command,
+    &gen_command,
     &oracles_command,
     &serve_command,
     // clang-format on

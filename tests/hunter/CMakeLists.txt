@@ -1,0 +1,8 @@
+if(NOT TARGET hunter-libfuzzer)
+  return()
+endif()
+lockstep_add_test(hunter SOURCES hunter.c LINK lockstep_fuzzer NEEDS hunter-libfuzzer)
+if(TARGET hunter-afl)
+  add_dependencies(test_hunter hunter-afl)
+  target_compile_definitions(test_hunter PRIVATE HAS_AFL)
+endif()
