@@ -39,26 +39,29 @@ enum { JN_MAX_STRING = 256 << 20, JN_MAX_ARRAY = 32 << 20 };
 
 typedef enum jn_kind {
     JN_KIND_FREE,
+
+    // These point to no other cell.
+    JN_KIND_BYTES,
+    JN_KIND_BYTE_STORE,
+    JN_KIND_BUILTIN,
+    JN_KIND_HOST_FUNCTION,
+    JN_KIND_CONSTANT,
+
     JN_KIND_STRING,
     JN_KIND_ARRAY,
-    JN_KIND_BYTE_STORE,
     JN_KIND_ITEM_STORE,
     JN_KIND_LAYER_STORE,
     JN_KIND_LEAF,
     JN_KIND_SUM,
     JN_KIND_SHAPE,
     JN_KIND_LISTING,
-    JN_KIND_POINTERS,
+    JN_KIND_WORDS,
     JN_KIND_CLOSURE,
-    JN_KIND_BUILTIN,
-    JN_KIND_HOST_FUNCTION,
     JN_KIND_THUNK,
     JN_KIND_DEFERRED,
-    JN_KIND_SCOPE_FRAME,
-    JN_KIND_CALL_FRAME,
-    JN_KIND_LAYER_FRAME,
+    JN_KIND_FORCED,
+    JN_KIND_FRAME,
     JN_KIND_SCRATCH,
-    JN_KIND_BYTES,
 } jn_kind;
 
 // How everything in the heap starts. A cell outside the heap is marked for ever.

@@ -1,0 +1,14 @@
+// What the public entry points share.
+#ifndef LOCKSTEP_JSONNET_API_ENGINE_H
+#define LOCKSTEP_JSONNET_API_ENGINE_H
+
+#include "jsonnet/runtime/vm.h"
+
+struct lockstep_jsonnet {
+    jn_vm vm;
+};
+
+// Runs `task` as one evaluation: under a fresh budget, with a fresh result, and leaving no values behind.
+const lockstep_jsonnet_result *jn_perform(jn_vm *vm, jn_task *task, void *context);
+
+#endif

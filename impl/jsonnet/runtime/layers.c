@@ -1,0 +1,171 @@
+// Adding objects, and finding a name among the layers of the sum.
+#include "jsonnet/runtime/object.h"
+
+enum {
+    MAX_LAYERS = 16 << 20,
+    FEW_LAYERS = 32, // are scanned without an index
+};
+
+// For each hash, the layers between which it occurs. Names with one hash share an entry.
+typedef struct extent {
+    uint32_t hash, lowest, highest;
+} extent;
+
+// The cell counts the entries, a power of two.
+typedef struct jn_name_index {
+    jn_cell cell;
+    extent entries[];
+} jn_name_index;
+
+jn_object *jn_object_add(jn_vm *vm, jn_object *left, jn_object *right) {
+    size_t count = jn_layer_count(left) + jn_layer_count(right);
+    if (count > MAX_LAYERS) jn_stop(vm, LOCKSTEP_STOP_BYTES);
+    jn_sum *sum = jn_allocate(vm, JN_KIND_SUM, sizeof *sum, count);
+    uint8_t flags = (left->cell.flags | right->cell.flags) & (JN_OBJECT_ASSERTS | JN_OBJECT_HIDES);
+    sum->cell.flags = flags & JN_OBJECT_ASSERTS ? flags | JN_OBJECT_UNCHECKED : flags;
+    sum->left = left;
+    sum->right = right;
+    return (jn_object *)sum;
+}
+
+static bool is_pending(const jn_object *object) {
+    return object->cell.kind == JN_KIND_SUM && !((const jn_sum *)object)->layers;
+}
+
+// Recursing only into the smaller side keeps the depth logarithmic.
+static void write_leaves(jn_layer *out, const jn_object *object) {
+    while (is_pending(object)) {
+        const jn_sum *sum = (const jn_sum *)object;
+        size_t left_count = jn_layer_count(sum->left);
+        if (left_count >= jn_layer_count(sum->right)) {
+            write_leaves(out + left_count, sum->right);
+            object = sum->left;
+        } else {
+            write_leaves(out, sum->left);
+            out += left_count;
+            object = sum->right;
+        }
+    }
+    if (object->cell.kind == JN_KIND_LEAF) {
+        out->leaf = (jn_leaf *)object;
+    } else {
+        memcpy(out, ((const jn_sum *)object)->layers->items, object->cell.count * sizeof *out);
+    }
+}
+
+// The store of the sum's leftmost part if it can be continued, or else a new one that starts alike.
+static jn_layers *store_for(jn_vm *vm, const jn_sum *sum) {
+    const jn_object *start = sum->left;
+    while (is_pending(start)) start = ((const jn_sum *)start)->left;
+    jn_layers *old = start->cell.kind == JN_KIND_SUM ? ((const jn_sum *)start)->layers : NULL;
+    size_t capacity = sum->cell.count;
+    bool continues = old && old->cell.count == start->cell.count;
+    if (continues && capacity <= old->capacity) return old;
+    if (continues && capacity > FEW_LAYERS) capacity += capacity / 2;
+    jn_layers *store = jn_allocate(vm, JN_KIND_LAYER_STORE, sizeof *store + capacity * sizeof(jn_layer), 0);
+    store->capacity = (uint32_t)capacity;
+    write_leaves(store->items, start);
+    store->cell.count = old ? start->cell.count : 0;
+    return store;
+}
+
+void jn_lay_out(jn_vm *vm, jn_sum *sum) {
+    jn_layers *store = store_for(vm, sum);
+    size_t count = sum->cell.count;
+
+    // Every sum down the left side is a prefix of this one, and gets its layers for nothing.
+    for (jn_object *part = (jn_object *)sum; is_pending(part);) {
+        jn_sum *prefix = (jn_sum *)part;
+        part = prefix->left;
+        write_leaves(store->items + jn_layer_count(part), prefix->right);
+        prefix->layers = store;
+        prefix->left = prefix->right = NULL;
+    }
+    uint64_t end = store->cell.count ? store->items[store->cell.count - 1].end : 0;
+    for (size_t i = store->cell.count; i < count; i++) {
+        const jn_shape *shape = store->items[i].leaf->shape;
+        end += shape->cell.count + 1;
+        store->items[i].filter = shape->filter;
+        store->items[i].end = (uint32_t)end;
+    }
+    store->cell.count = (uint32_t)count;
+    if (end > INT32_MAX) jn_stop(vm, LOCKSTEP_STOP_BYTES);
+}
+
+static extent *extent_for(jn_name_index *index, uint32_t hash) {
+    size_t mask = index->cell.count - 1;
+    size_t at = hash & mask;
+    while (index->entries[at].hash && index->entries[at].hash != hash) at = (at + 1) & mask;
+    return &index->entries[at];
+}
+
+static void update_index(jn_vm *vm, jn_layers *store) {
+    size_t names = store->items[store->cell.count - 1].end - store->cell.count;
+    if (!store->index || names * 3 / 2 >= store->index->cell.count) {
+        size_t size = jn_table_size(names + FEW_LAYERS);
+        store->index = jn_allocate(vm, JN_KIND_BYTES, sizeof(jn_name_index) + size * sizeof(extent), size);
+        store->indexed = 0;
+    }
+    for (; store->indexed < store->cell.count; store->indexed++) {
+        const jn_shape *shape = store->items[store->indexed].leaf->shape;
+        for (size_t i = 0; i < shape->cell.count; i++) {
+            extent *entry = extent_for(store->index, shape->fields[i].hash);
+            if (!entry->hash) *entry = (extent){shape->fields[i].hash, store->indexed, 0};
+            entry->highest = store->indexed;
+        }
+    }
+}
+
+JN_INLINE jn_place scan(const jn_layer *layers, const jn_string *name, size_t lowest, size_t below) {
+    uint32_t bit = jn_filter_bit(name->hash);
+    while (below-- > lowest) {
+        if (!(layers[below].filter & bit)) continue;
+        uint32_t index = jn_shape_find(layers[below].leaf->shape, name);
+        if (index != JN_NOWHERE) return (jn_place){(uint32_t)below, index};
+    }
+    return (jn_place){JN_NOWHERE, 0};
+}
+
+// The index is built once scanning has cost as much as building it will.
+static JN_OUT_OF_LINE jn_place find_among_many(jn_vm *vm, jn_layers *store, const jn_string *name,
+                                               size_t below) {
+    size_t lowest = 0;
+    if (store->scanned / 4 > store->items[store->cell.count - 1].end) {
+        update_index(vm, store);
+        const extent *entry = extent_for(store->index, name->hash);
+        if (!entry->hash || entry->lowest >= below) return (jn_place){JN_NOWHERE, 0};
+        lowest = entry->lowest;
+        if (below > entry->highest) below = entry->highest + 1;
+    }
+    jn_place place = scan(store->items, name, lowest, below);
+    size_t scanned = below - (place.layer == JN_NOWHERE ? lowest : place.layer);
+    store->scanned += scanned;
+    jn_step(vm, scanned / 8);
+    return place;
+}
+
+jn_place jn_object_find(jn_vm *vm, jn_object *object, jn_string *name, size_t below) {
+    jn_hash(vm, name);
+    if (object->cell.kind == JN_KIND_LEAF) {
+        uint32_t index = below ? jn_shape_find(((jn_leaf *)object)->shape, name) : JN_NOWHERE;
+        return (jn_place){index == JN_NOWHERE ? JN_NOWHERE : 0, index};
+    }
+    const jn_layer *layers = jn_sum_layers(vm, (jn_sum *)object);
+    if (below > FEW_LAYERS) return find_among_many(vm, ((jn_sum *)object)->layers, name, below);
+    return scan(layers, name, 0, below);
+}
+
+bool jn_object_has(jn_vm *vm, jn_object *object, jn_string *name, bool with_hidden) {
+    jn_place place = jn_object_find(vm, object, name, jn_layer_count(object));
+    if (place.layer == JN_NOWHERE) return false;
+    if (with_hidden || !(object->cell.flags & JN_OBJECT_HIDES)) return true;
+    for (; place.layer != JN_NOWHERE; place = jn_object_find(vm, object, name, place.layer)) {
+        const jn_leaf *leaf = object->cell.kind == JN_KIND_LEAF
+                                  ? (jn_leaf *)object
+                                  : ((jn_sum *)object)->layers->items[place.layer].leaf;
+        uint8_t visibility = leaf->shape->fields[place.index].visibility;
+        if (visibility != JAST_INHERIT) return visibility == JAST_VISIBLE;
+        jn_step(vm, 1);
+    }
+    return true;
+}

@@ -1,0 +1,203 @@
+// Strings, and the buffers in which they are built.
+#include "base/utf8.h"
+#include "jsonnet/runtime/vm.h"
+#include "jsonnet/syntax/literal.h"
+
+enum {
+    JOINED = 1,         // a flag: it came from +, so it may well be added to again
+    SHORT_SLICE = 24,   // copied, so that it does not keep a long string alive
+    SHORT_STRING = 224, // copied whole when added to
+    KEPT_BUFFER = 256 << 10,
+};
+
+JN_INLINE jn_string *allocate(jn_vm *vm, size_t length) {
+    if (length > JN_MAX_STRING) jn_stop(vm, LOCKSTEP_STOP_BYTES);
+    jn_string *string = jn_allocate(vm, JN_KIND_STRING, sizeof *string + length, length);
+    string->data = (const char *)(string + 1);
+    return string;
+}
+
+static jn_string *view(jn_vm *vm, jn_cell *owner, const char *data, size_t length) {
+    jn_string *string = jn_allocate(vm, JN_KIND_STRING, sizeof *string, length);
+    string->data = data;
+    string->owner = owner;
+    return string;
+}
+
+jn_value jn_string_allocate(jn_vm *vm, size_t length, char **bytes) {
+    jn_string *string = allocate(vm, length);
+    *bytes = (char *)(string + 1);
+    return jn_string_value(string);
+}
+
+static jn_value character(jn_vm *vm, char ascii) {
+    jn_string **known = &vm->characters[(unsigned char)ascii];
+    if (!*known) {
+        *known = allocate(vm, 1);
+        *(char *)(*known + 1) = ascii;
+    }
+    return jn_string_value(*known);
+}
+
+jn_value jn_string_from(jn_vm *vm, lockstep_text text) {
+    if (text.length == 1) return character(vm, text.data[0]);
+    jn_string *string = allocate(vm, text.length);
+    if (text.length) memcpy(string + 1, text.data, text.length);
+    return jn_string_value(string);
+}
+
+jn_value jn_string_from_bytes(jn_vm *vm, lockstep_text bytes) {
+    if (ls_utf8_is_valid(bytes)) return jn_string_from(vm, bytes);
+    ls_buffer *repaired = jn_buffer_open(vm);
+    jast_append_valid(repaired, bytes);
+    return jn_buffer_finish(vm, repaired);
+}
+
+jn_value jn_string_from_code_point(jn_vm *vm, uint32_t code_point) {
+    char bytes[LS_UTF8_MAX];
+    return jn_string_from(vm, ls_text(bytes, ls_utf8_encode(code_point, bytes)));
+}
+
+jn_value jn_string_slice(jn_vm *vm, jn_string *string, size_t begin, size_t end) {
+    size_t length = end - begin;
+    if (length == string->cell.count) return jn_string_value(string);
+    if (length <= SHORT_SLICE) return jn_string_from(vm, ls_text(string->data + begin, length));
+    jn_string *slice = view(vm, string->owner ? string->owner : &string->cell, string->data + begin, length);
+    if (string->runes == string->cell.count) slice->runes = (uint32_t)length;
+    return jn_string_value(slice);
+}
+
+size_t jn_string_length(jn_string *string) {
+    if (!string->runes) string->runes = (uint32_t)ls_utf8_count(jn_text(string));
+    return string->runes;
+}
+
+uint32_t jn_hash_slowly(jn_vm *vm, jn_string *string) {
+    return string->hash = jn_hash_text(vm, jn_text(string));
+}
+
+static jn_cursor *cursor_for(jn_vm *vm, const jn_string *string) {
+    for (size_t i = 0; i < JN_CURSOR_COUNT; i++)
+        if (vm->cursors[i].string == string) return &vm->cursors[i];
+    jn_cursor *cursor = &vm->cursors[vm->next_cursor++ % JN_CURSOR_COUNT];
+    *cursor = (jn_cursor){string, 0, 0};
+    return cursor;
+}
+
+size_t jn_string_offset(jn_vm *vm, jn_string *string, size_t index) {
+    size_t runes = jn_string_length(string);
+    size_t length = string->cell.count;
+    if (runes == length || !index) return index;
+    if (index == runes) return length;
+
+    // Walks from whichever is nearest: the start, the cursor or the end.
+    jn_cursor *cursor = cursor_for(vm, string);
+    jn_cursor at = *cursor;
+    if (index < at.index / 2) at = (jn_cursor){string, 0, 0};
+    if (index > (at.index + runes) / 2) at = (jn_cursor){string, runes, length};
+    jn_step(vm, (index > at.index ? index - at.index : at.index - index) / 8);
+    for (; at.index < index; at.index++)
+        while (ls_utf8_is_continuation(string->data[++at.offset])) {}
+    for (; at.index > index; at.index--)
+        while (ls_utf8_is_continuation(string->data[--at.offset])) {}
+    *cursor = at;
+    return at.offset;
+}
+
+static jn_store *store_of(const jn_string *string) {
+    return string->owner && string->owner->kind == JN_KIND_BYTE_STORE ? (jn_store *)string->owner : NULL;
+}
+
+static jn_string *join_long(jn_vm *vm, const jn_string *left, const jn_string *right, size_t length) {
+    size_t left_length = left->cell.count;
+    size_t right_length = right->cell.count;
+    jn_store *store = store_of(left);
+    if (store && left->data + left_length == store->data + store->end &&
+        right_length <= store->cell.count - store->end) {
+        memcpy(store->data + store->end, right->data, right_length);
+        store->end += right_length;
+        return view(vm, &store->cell, left->data, length);
+    }
+    store = store_of(right);
+    if (store && right->data == store->data + store->begin && left_length <= store->begin) {
+        store->begin -= left_length;
+        memcpy(store->data + store->begin, left->data, left_length);
+        return view(vm, &store->cell, store->data + store->begin, length);
+    }
+
+    // Room is left at the end that grows, and what was left at the other end is kept.
+    bool appending = left_length >= right_length;
+    const jn_store *old = store_of(appending ? left : right);
+    size_t slack = length / 2 < JN_MAX_STRING - length ? length / 2 : JN_MAX_STRING - length;
+    size_t other = !old ? 0 : appending ? old->begin : old->cell.count - old->end;
+    if (other > slack) other = slack;
+    size_t capacity = length + slack + other;
+    store = jn_allocate(vm, JN_KIND_BYTE_STORE, sizeof *store + capacity, capacity);
+    store->begin = (uint32_t)(appending ? other : slack);
+    store->end = (uint32_t)(store->begin + length);
+    memcpy(store->data + store->begin, left->data, left_length);
+    memcpy(store->data + store->begin + left_length, right->data, right_length);
+    return view(vm, &store->cell, store->data + store->begin, length);
+}
+
+jn_value jn_string_concat(jn_vm *vm, jn_string *left, jn_string *right) {
+    if (!left->cell.count) return jn_string_value(right);
+    if (!right->cell.count) return jn_string_value(left);
+    size_t length = (size_t)left->cell.count + right->cell.count;
+    jn_string *joined = NULL;
+    if (length > SHORT_STRING && length <= JN_MAX_STRING && ((left->cell.flags | right->cell.flags) & JOINED)) {
+        joined = join_long(vm, left, right, length);
+    } else {
+        joined = allocate(vm, length);
+        memcpy(joined + 1, left->data, left->cell.count);
+        memcpy((char *)(joined + 1) + left->cell.count, right->data, right->cell.count);
+    }
+    joined->cell.flags = JOINED;
+    // Keeps the length of a growing string known.
+    if (length > SHORT_STRING && (left->cell.count >= right->cell.count ? left : right)->runes)
+        joined->runes = (uint32_t)(jn_string_length(left) + jn_string_length(right));
+    return jn_string_value(joined);
+}
+
+// ---- Buffers ----
+
+ls_buffer *jn_buffer_open(jn_vm *vm) {
+    jn_buffer **next = vm->open_buffer ? &vm->open_buffer->later : &vm->buffers;
+    if (!*next) {
+        *next = jn_granted(vm, ls_allocate(&vm->meter, sizeof **next));
+        **next = (jn_buffer){ls_buffer_make(&vm->meter), vm->open_buffer, NULL};
+    }
+    vm->open_buffer = *next;
+    ls_buffer_clear(&vm->open_buffer->buffer);
+    return &vm->open_buffer->buffer;
+}
+
+void jn_buffers_unwind(jn_vm *vm, jn_buffer *last) {
+    for (; vm->open_buffer != last; vm->open_buffer = vm->open_buffer->earlier) {
+        ls_buffer *buffer = &vm->open_buffer->buffer;
+        if (buffer->capacity <= KEPT_BUFFER) continue;
+        ls_buffer_free(buffer);
+        *buffer = ls_buffer_make(&vm->meter);
+    }
+}
+
+void jn_buffer_close(jn_vm *vm, ls_buffer *buffer) {
+    jn_buffer_check(vm, buffer);
+    jn_buffers_unwind(vm, ((jn_buffer *)buffer)->earlier);
+}
+
+jn_value jn_buffer_finish(jn_vm *vm, ls_buffer *buffer) {
+    jn_buffer_check(vm, buffer);
+    jn_value string = jn_string_from(vm, ls_text(buffer->data, buffer->length));
+    jn_buffers_unwind(vm, ((jn_buffer *)buffer)->earlier);
+    return string;
+}
+
+void jn_buffers_free(jn_vm *vm) {
+    while (vm->buffers) {
+        jn_buffer *first = vm->buffers;
+        vm->buffers = first->later;
+        ls_buffer_free(&first->buffer);
+        ls_free(&vm->meter, first, sizeof *first);
+    }
+}
