@@ -25,7 +25,7 @@ void jn_append_go_number(ls_buffer *out, double number) {
     if (append_non_finite(out, number)) return;
     if (signbit(number)) ls_buffer_append_byte(out, '-');
     ls_decimal decimal = ls_decimal_shortest(number);
-    if (decimal.exponent < -4 || decimal.exponent >= 21) {
+    if (decimal.exponent < -4 || decimal.exponent >= 6) {
         ls_decimal_append_scientific(out, &decimal, 'e', 2);
     } else {
         ls_decimal_append_fixed(out, &decimal);

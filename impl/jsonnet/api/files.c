@@ -1,0 +1,166 @@
+// The importer for the file system.
+#include "base/file.h"
+#include "base/go_text.h"
+
+#include <lockstep/jsonnet.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct library {
+    struct library *next;
+    size_t length;
+    char folder[];
+} library;
+
+struct lockstep_jsonnet_files {
+    ls_meter meter;
+    library *libraries; // in the order of search
+    ls_buffer path, contents, error;
+    char root[PATH_MAX]; // without links, and ending in a slash; empty if there is none
+};
+
+typedef enum outcome { FOUND, MISSING, OUTSIDE, FAILED } outcome;
+
+lockstep_jsonnet_files *lockstep_jsonnet_files_new(const lockstep_allocator *allocator, const char *root) {
+    char resolved[PATH_MAX + 1] = "";
+    if (root) {
+        if (!realpath(root, resolved)) return NULL;
+        if (resolved[1]) memcpy(resolved + strlen(resolved), "/", 2);
+        if (access(resolved, X_OK) != 0) return NULL;
+    }
+    ls_meter meter;
+    ls_meter_init(&meter, allocator, NULL, 0);
+    lockstep_jsonnet_files *self = ls_allocate(&meter, sizeof *self);
+    if (!self) {
+        errno = ENOMEM;
+        return NULL;
+    }
+    self->meter = meter;
+    self->libraries = NULL;
+    self->path = self->contents = self->error = ls_buffer_make(&self->meter);
+    memcpy(self->root, resolved, strlen(resolved) + 1);
+    return self;
+}
+
+void lockstep_jsonnet_files_delete(lockstep_jsonnet_files *self) {
+    if (!self) return;
+    while (self->libraries) {
+        library *first = self->libraries;
+        self->libraries = first->next;
+        ls_free(&self->meter, first, sizeof *first + first->length);
+    }
+    ls_buffer_free(&self->path);
+    ls_buffer_free(&self->contents);
+    ls_buffer_free(&self->error);
+    ls_free(&self->meter, self, sizeof *self);
+}
+
+bool lockstep_jsonnet_files_add_library(lockstep_jsonnet_files *self, lockstep_text folder) {
+    library *added = ls_allocate(&self->meter, sizeof *added + folder.length);
+    if (!added) return false;
+    added->next = self->libraries;
+    added->length = folder.length;
+    if (folder.length) memcpy(added->folder, folder.data, folder.length);
+    self->libraries = added;
+    return true;
+}
+
+// Adds each part of `path`, resolving . and .. by the text alone. Nothing before `*floor` can be taken back.
+static void append_parts(ls_buffer *out, size_t *floor, lockstep_text path) {
+    for (size_t begin = 0, end = 0; begin < path.length && !out->failed; begin = end + 1) {
+        for (end = begin; end < path.length && path.data[end] != '/';) end++;
+        lockstep_text part = ls_text_slice(path, begin, end);
+        bool goes_up = ls_text_is(part, "..");
+        if (!part.length || ls_text_is(part, ".")) continue;
+        if (goes_up && out->length > *floor) {
+            while (out->length > *floor && out->data[--out->length] != '/') {}
+        } else if (!goes_up || !out->length || out->data[0] != '/') {
+            if (out->length && out->data[out->length - 1] != '/') ls_buffer_append_byte(out, '/');
+            ls_buffer_append_text(out, part);
+            if (goes_up) *floor = out->length;
+        }
+    }
+}
+
+// As Go's filepath.Join, except that an absolute `path` stands as it is.
+static void join(ls_buffer *out, lockstep_text folder, lockstep_text path) {
+    ls_buffer_clear(out);
+    if (ls_text_starts_with(path, LS_TEXT("/"))) {
+        ls_buffer_append_text(out, path);
+        return;
+    }
+    if (ls_text_starts_with(folder, LS_TEXT("/"))) ls_buffer_append_byte(out, '/');
+    size_t floor = out->length;
+    append_parts(out, &floor, folder);
+    append_parts(out, &floor, path);
+    if (!out->length && (folder.length || path.length)) ls_buffer_append_byte(out, '.');
+}
+
+// Judges by the longest part of the path that exists, so that the answer tells nothing about what is outside.
+static bool is_inside(const lockstep_jsonnet_files *self, lockstep_text path) {
+    char start[PATH_MAX];
+    char resolved[PATH_MAX + 1];
+    if (path.length >= sizeof start) return false;
+    memcpy(start, path.data, path.length + 1);
+    while (!realpath(*start ? start : ".", resolved)) {
+        if (!*start || errno == ENAMETOOLONG || errno == ENOMEM) return false;
+        char *slash = strrchr(start, '/');
+        *(!slash ? start : slash == start && start[1] ? slash + 1 : slash) = '\0';
+    }
+    memcpy(resolved + strlen(resolved), "/", 2);
+    return strncmp(resolved, self->root, strlen(self->root)) == 0;
+}
+
+static outcome fail(lockstep_jsonnet_files *self, const char *operation, int cause) {
+    if (cause == ENOENT) return MISSING;
+    if (cause != ENOMEM) ls_go_append_file_error(&self->error, operation, ls_buffer_text(&self->path), cause);
+    return FAILED;
+}
+
+static outcome read_from(lockstep_jsonnet_files *self, lockstep_text folder, lockstep_text relative) {
+    join(&self->path, folder, relative);
+    if (self->path.failed) return FAILED;
+    lockstep_text path = ls_buffer_text(&self->path);
+    if (strlen(path.data) != path.length) return fail(self, "open", EINVAL);
+    if (*self->root && !is_inside(self, path)) return OUTSIDE;
+    int descriptor = open(path.data, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return fail(self, "open", errno);
+    ls_buffer_clear(&self->contents);
+    int cause = ls_file_read_descriptor(descriptor, LS_FILE_LIMIT, &self->contents) ? 0 : errno;
+    close(descriptor);
+    return cause ? fail(self, "read", cause) : FOUND;
+}
+
+static bool import(void *context, lockstep_text from, lockstep_text path, lockstep_jsonnet_import *result) {
+    lockstep_jsonnet_files *self = context;
+    ls_buffer_clear(&self->error);
+    while (from.length && from.data[from.length - 1] != '/') from.length--;
+    outcome last = read_from(self, from, path);
+    bool refused = last == OUTSIDE;
+    for (const library *next = self->libraries; next && (last == MISSING || last == OUTSIDE); next = next->next) {
+        last = read_from(self, ls_text(next->folder, next->length), path);
+        refused |= last == OUTSIDE;
+    }
+    if (last == FOUND) {
+        result->found_at = ls_buffer_text(&self->path);
+        result->contents = ls_buffer_text(&self->contents);
+        return true;
+    }
+    if (last != FAILED) {
+        ls_buffer_append_string(&self->error, "couldn't open import ");
+        ls_go_append_quoted(&self->error, path);
+        ls_buffer_append_string(&self->error, ": no match ");
+        if (refused) ls_buffer_format(&self->error, "inside the root %s", self->root);
+        if (!refused) ls_buffer_append_string(&self->error, "locally or in the Jsonnet library paths");
+    }
+    result->error = self->error.failed ? LS_TEXT("") : ls_buffer_text(&self->error);
+    return false;
+}
+
+lockstep_jsonnet_importer lockstep_jsonnet_files_importer(lockstep_jsonnet_files *self) {
+    return (lockstep_jsonnet_importer){import, self};
+}
