@@ -4,4 +4,5 @@ add_executable(lockstep-tables tables.c)
 add_custom_target(tables
   COMMAND lockstep-tables fold gen/tables/ordinal-fold.tsv > impl/fromjson/fold_table.inc
   COMMAND lockstep-tables categories gen/tables/categories.tsv > impl/fromjson/category_table.inc
+  COMMAND lockstep-tables fold gen/tables/simple-fold.tsv > impl/jsonnet/std/fold_table.inc
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -2,15 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/unicode.h"
 #include "base/utf8.h"
 #include "lockstep/fromjson.h"
-
-typedef struct fold_run {
-    uint32_t first;
-    uint32_t last;
-    uint32_t stride;
-    int32_t offset;
-} fold_run;
 
 typedef struct category_run {
     uint16_t first;
@@ -18,19 +12,13 @@ typedef struct category_run {
     uint8_t category;
 } category_run;
 
-static const fold_run fold_runs[] = {
+static const ls_fold_run fold_runs[] = {
 #include "fold_table.inc"
 };
 
 static const category_run category_runs[] = {
 #include "category_table.inc"
 };
-
-static int place_in_fold_run(const void *key, const void *element) {
-    uint32_t code_point = *(const uint32_t *)key;
-    const fold_run *run = element;
-    return (code_point > run->last) - (code_point < run->first);
-}
 
 static int place_in_category_run(const void *key, const void *element) {
     uint32_t code_point = *(const uint32_t *)key;
@@ -39,10 +27,7 @@ static int place_in_category_run(const void *key, const void *element) {
 }
 
 uint32_t lockstep_fold(uint32_t code_point) {
-    const fold_run *run = bsearch(&code_point, fold_runs, sizeof fold_runs / sizeof *fold_runs,
-                                  sizeof *fold_runs, place_in_fold_run);
-    if (run == NULL || (code_point - run->first) % run->stride != 0) return code_point;
-    return (uint32_t)((int32_t)code_point + run->offset);
+    return ls_fold_by(fold_runs, sizeof fold_runs / sizeof *fold_runs, code_point);
 }
 
 fromjson_category fromjson_category_of(uint32_t code_point) {
@@ -57,12 +42,7 @@ fromjson_category fromjson_category_of(uint32_t code_point) {
 }
 
 bool fromjson_is_space(uint32_t code_point) {
-    if (code_point < 0x80) {
-        return code_point == ' ' || (code_point >= '\t' && code_point <= '\r');
-    }
-    return code_point == 0x85 || code_point == 0xA0 || code_point == 0x1680 ||
-           (code_point >= 0x2000 && code_point <= 0x200A) || code_point == 0x2028 || code_point == 0x2029 ||
-           code_point == 0x202F || code_point == 0x205F || code_point == 0x3000;
+    return ls_is_unicode_space(code_point);
 }
 
 uint32_t fromjson_decode_wide(const char **at, const char *end) {

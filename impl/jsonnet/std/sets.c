@@ -1,0 +1,171 @@
+// The members that order by a key function: sorting, extremes, and sets as sorted arrays.
+#include "jsonnet/std/members.h"
+#include "jsonnet/std/sort.h"
+#include "jsonnet/std/support.h"
+
+// `function` is absent for the identity.
+static inline jn_value key_of(jn_vm *vm, jn_value function, jn_lazy item) {
+    return jn_is_absent(function) ? jn_force(vm, item) : jn_call1(vm, function, item);
+}
+
+static jn_value need_key_function(jn_vm *vm, jn_value function) {
+    return jn_is_absent(function) ? function : jn_need_function(vm, function);
+}
+
+// For the members that evaluate the function only when they first call it. The identity takes a frame too.
+static jn_value late_key_of(jn_vm *vm, jn_argument function, jn_lazy item) {
+    if (jn_is_absent(function.value)) return jn_force_under(vm, item, 2);
+    return jn_call1(vm, jn_force(vm, function.lazy), item);
+}
+
+// ---- Sorting ----
+
+static jn_value sort(jn_vm *vm, const jn_argument *arguments, bool drops_repeats) {
+    const jn_array *array = jn_need_array(vm, arguments[0].value);
+    jn_value function = need_key_function(vm, arguments[1].value);
+    size_t count = jn_count(array);
+    jstd_keyed *rows = jn_scratch(vm, count + 1, sizeof *rows);
+    for (size_t i = 0; i < count; i++) {
+        rows[i].item = array->items[i];
+        rows[i].key = key_of(vm, function, rows[i].item);
+        if (jn_is_absent(function)) rows[i].item = jn_ready(rows[i].key);
+    }
+    rows = jstd_sort_rows(vm, rows, count);
+    jn_array *sorted = jn_array_with_room(vm, count);
+    for (size_t i = 0, kept = 0; i < count; i++) {
+        if (drops_repeats && i > 0 && jn_equal(vm, rows[kept].key, rows[i].key)) continue;
+        kept = i;
+        jn_array_push(vm, sorted, rows[i].item);
+    }
+    return jn_array_value(sorted);
+}
+
+jn_value jstd_sort(jn_vm *vm, const jn_argument *arguments) {
+    return sort(vm, arguments, false);
+}
+
+jn_value jstd_set(jn_vm *vm, const jn_argument *arguments) {
+    jn_enter(vm, jn_is_absent(arguments[1].value) ? 5 : 4);
+    return sort(vm, arguments, true);
+}
+
+jn_value jstd_uniq(jn_vm *vm, const jn_argument *arguments) {
+    const jn_array *array = jstd_fold_items(vm, arguments[0].value, 'l');
+    jn_array *kept = jn_array_with_room(vm, jn_count(array));
+    jn_enter(vm, 2);
+    jn_value last_key = jn_count(array) > 1 ? late_key_of(vm, arguments[1], array->items[0]) : JN_ABSENT;
+    for (size_t i = 0; i < jn_count(array); i++) {
+        if (i > 0) {
+            jn_value key = late_key_of(vm, arguments[1], array->items[i]);
+            if (jn_equal(vm, last_key, key)) continue;
+            last_key = key;
+        }
+        jn_array_push(vm, kept, array->items[i]);
+    }
+    return jn_array_value(kept);
+}
+
+// The first item that no other is beyond. `beaten` is how its key compares with a better one.
+static jn_value extreme(jn_vm *vm, const jn_argument *arguments, int beaten) {
+    jn_array *array = jn_need_array(vm, arguments[0].value);
+    jn_value function = need_key_function(vm, arguments[1].value);
+    jn_value best = arguments[2].value;
+    jn_value best_key = JN_ABSENT;
+    jn_step(vm, jn_count(array));
+    for (size_t i = 0; i < jn_count(array); i++) {
+        jn_value item = jn_item(vm, array, i);
+        jn_value key = key_of(vm, function, jn_ready(item));
+        if (i > 0 && jn_compare(vm, best_key, key) != beaten) continue;
+        best = item;
+        best_key = key;
+    }
+    if (jn_is_absent(best)) jn_raise(vm, "Expected at least one element in array. Got none");
+    return best;
+}
+
+jn_value jstd_min_array(jn_vm *vm, const jn_argument *arguments) {
+    return extreme(vm, arguments, 1);
+}
+
+jn_value jstd_max_array(jn_vm *vm, const jn_argument *arguments) {
+    return extreme(vm, arguments, -1);
+}
+
+// ---- Sets. Nothing checks that they are sorted, so each is walked from its start, as in Go ----
+
+typedef struct cursor {
+    jn_value sequence;
+    const jn_array *items;
+    size_t at;
+    jn_value key; // of the item at `at`, once it is needed
+} cursor;
+
+static cursor cursor_over(jn_vm *vm, jn_value sequence) {
+    return (cursor){.sequence = sequence, .items = jstd_elements(vm, sequence)};
+}
+
+static bool has_more(const cursor *self) {
+    return self->at < jn_count(self->items);
+}
+
+// Moves on, and adds the item passed to `result` if there is one.
+static void advance(jn_vm *vm, cursor *self, jn_array *result) {
+    if (result) jn_array_push(vm, result, self->items->items[self->at]);
+    self->at++;
+    self->key = JN_ABSENT;
+}
+
+static int compare_heads(jn_vm *vm, cursor *a, cursor *b, jn_argument function) {
+    jn_step(vm, 1);
+    if (jn_is_absent(a->key)) a->key = late_key_of(vm, function, a->items->items[a->at]);
+    if (jn_is_absent(b->key)) b->key = late_key_of(vm, function, b->items->items[b->at]);
+    if (jn_equal(vm, a->key, b->key)) return 0;
+    return jn_compare(vm, a->key, b->key) < 0 ? -1 : 1;
+}
+
+enum { ONLY_FIRST = 1, BOTH = 2, ONLY_SECOND = 4 };
+
+// Walks two sets in step, and keeps the kinds of item in `wanted`.
+static jn_value combine(jn_vm *vm, jn_value first, jn_value second, jn_argument function, unsigned wanted) {
+    jn_array *result = jn_array_with_room(vm, 0);
+    cursor a = cursor_over(vm, first);
+    cursor b = {.sequence = second};
+    if (has_more(&a)) b = cursor_over(vm, second);
+    while (has_more(&a) && has_more(&b)) {
+        int order = compare_heads(vm, &a, &b, function);
+        if (order <= 0) advance(vm, &a, wanted & (order == 0 ? BOTH : ONLY_FIRST) ? result : NULL);
+        if (order >= 0) advance(vm, &b, order > 0 && (wanted & ONLY_SECOND) ? result : NULL);
+    }
+    if (!(wanted & (has_more(&a) ? ONLY_FIRST : ONLY_SECOND))) return jn_array_value(result);
+    const cursor *rest = has_more(&a) ? &a : &b;
+    return jn_add(vm, jn_array_value(result), jstd_rest(vm, rest->sequence, rest->at));
+}
+
+jn_value jstd_set_union(jn_vm *vm, const jn_argument *arguments) {
+    bool is_first_empty = jstd_length_of(vm, arguments[0].value) == 0;
+    jn_value second = jn_force_under(vm, arguments[1].lazy, is_first_empty ? 9 : 5);
+    jn_enter(vm, 4);
+    return combine(vm, arguments[0].value, second, arguments[2], ONLY_FIRST | BOTH | ONLY_SECOND);
+}
+
+jn_value jstd_set_inter(jn_vm *vm, const jn_argument *arguments) {
+    jn_enter(vm, 3);
+    return combine(vm, arguments[0].value, arguments[1].value, arguments[2], BOTH);
+}
+
+jn_value jstd_set_diff(jn_vm *vm, const jn_argument *arguments) {
+    jn_enter(vm, 3);
+    return combine(vm, arguments[0].value, arguments[1].value, arguments[2], ONLY_FIRST);
+}
+
+jn_value jstd_set_member(jn_vm *vm, const jn_argument *arguments) {
+    jn_array *wanted = jn_array_new(vm, 1);
+    wanted->items[0] = arguments[0].lazy;
+    cursor a = {.items = wanted};
+    jn_enter(vm, 5);
+    for (cursor b = cursor_over(vm, arguments[1].value); has_more(&b); advance(vm, &b, NULL)) {
+        int order = compare_heads(vm, &a, &b, arguments[2]);
+        if (order <= 0) return jn_boolean(order == 0);
+    }
+    return jn_boolean(false);
+}

@@ -1,0 +1,4 @@
+file(GLOB std_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.c")
+target_sources(lockstep_jsonnet PRIVATE ${std_sources})
+pkg_check_modules(JSONNET_NETTLE REQUIRED IMPORTED_TARGET GLOBAL nettle)
+target_link_libraries(lockstep_jsonnet PUBLIC lockstep_yaml PkgConfig::JSONNET_NETTLE)
