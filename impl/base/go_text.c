@@ -93,3 +93,11 @@ void ls_jsonnet_append_number(ls_buffer *out, double value) {
         ls_number_append_general(out, value, 17, 'e');
     }
 }
+
+void ls_go_append_file_error(ls_buffer *out, const char *operation, lockstep_text path, int cause) {
+    const char *words = strerrordesc_np(cause);
+    if (!words) words = "Unknown error";
+    ls_buffer_format(out, "%s ", operation);
+    ls_buffer_append_text(out, path);
+    ls_buffer_format(out, ": %c%s", words[0] | 0x20, words + 1);
+}

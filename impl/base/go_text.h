@@ -7,6 +7,9 @@
 // As strconv.Quote, %q and %#v write a string. Invalid bytes become \xff.
 void ls_go_append_quoted(ls_buffer *out, lockstep_text text);
 
+// As Go words a failed file operation: "open PATH: no such file or directory". `cause` is an errno.
+void ls_go_append_file_error(ls_buffer *out, const char *operation, lockstep_text path, int cause);
+
 // Valid UTF-8 in quotes, and a finite number, as they stand in the jsonnet command's output.
 void ls_jsonnet_append_string(ls_buffer *out, lockstep_text text);
 void ls_jsonnet_append_number(ls_buffer *out, double value);

@@ -30,7 +30,8 @@ lockstep_jsonnet *lockstep_jsonnet_new(const lockstep_jsonnet_options *options) 
     vm->output = ls_buffer_make(&vm->meter);
     for (size_t type = 0; type < LS_COUNT(vm->type_names); type++) {
         const char *name = jn_type_name((jn_type)type);
-        vm->type_names[type] = (jn_string){{JN_KIND_STRING, true, false, 0, (uint32_t)strlen(name)}, .data = name};
+        vm->type_names[type] =
+            (jn_string){{JN_KIND_STRING, true, false, 0, (uint32_t)strlen(name)}, .data = name};
     }
     jn_program_free(vm);
     lockstep_jsonnet_configure(self, options);
@@ -141,8 +142,10 @@ const lockstep_jsonnet_result *jn_perform(jn_vm *vm, jn_task *task, void *contex
     lockstep_jsonnet_result *result = &vm->result;
     if (vm->meter.stop) {
         lockstep_text message = ls_text_of(lockstep_stop_message(vm->meter.stop));
-        *result = (lockstep_jsonnet_result){
-            .status = LOCKSTEP_JSONNET_STOPPED, .stop = vm->meter.stop, .message = message, .report = message};
+        *result = (lockstep_jsonnet_result){.status = LOCKSTEP_JSONNET_STOPPED,
+                                            .stop = vm->meter.stop,
+                                            .message = message,
+                                            .report = message};
     } else if (finished) {
         result->message = result->report = LS_TEXT("");
     } else {
@@ -192,12 +195,14 @@ static jn_value evaluate(jn_vm *vm, void *context, jn_value unused) {
 }
 
 const lockstep_jsonnet_result *lockstep_jsonnet_evaluate(lockstep_jsonnet *self, lockstep_text name,
-                                                         lockstep_text source, lockstep_jsonnet_output output) {
+                                                         lockstep_text source,
+                                                         lockstep_jsonnet_output output) {
     return jn_perform(&self->vm, evaluate, &(request){name, LS_TEXT(""), source, .output = output});
 }
 
 const lockstep_jsonnet_result *lockstep_jsonnet_evaluate_as(lockstep_jsonnet *self, lockstep_text path,
-                                                            lockstep_text source, lockstep_jsonnet_output output) {
+                                                            lockstep_text source,
+                                                            lockstep_jsonnet_output output) {
     return jn_perform(&self->vm, evaluate, &(request){path, path, source, .output = output});
 }
 

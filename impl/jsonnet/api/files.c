@@ -77,7 +77,8 @@ static void append_parts(ls_buffer *out, size_t *floor, lockstep_text path) {
         bool goes_up = ls_text_is(part, "..");
         if (!part.length || ls_text_is(part, ".")) continue;
         if (goes_up && out->length > *floor) {
-            while (out->length > *floor && out->data[--out->length] != '/') {}
+            while (out->length > *floor && out->data[--out->length] != '/') {
+            }
         } else if (!goes_up || !out->length || out->data[0] != '/') {
             if (out->length && out->data[out->length - 1] != '/') ls_buffer_append_byte(out, '/');
             ls_buffer_append_text(out, part);
@@ -141,7 +142,8 @@ static bool import(void *context, lockstep_text from, lockstep_text path, lockst
     while (from.length && from.data[from.length - 1] != '/') from.length--;
     outcome last = read_from(self, from, path);
     bool refused = last == OUTSIDE;
-    for (const library *next = self->libraries; next && (last == MISSING || last == OUTSIDE); next = next->next) {
+    for (const library *next = self->libraries; next && (last == MISSING || last == OUTSIDE);
+         next = next->next) {
         last = read_from(self, ls_text(next->folder, next->length), path);
         refused |= last == OUTSIDE;
     }

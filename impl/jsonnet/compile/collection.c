@@ -3,7 +3,8 @@
 
 const jn_node *jn_compile_array(jn_compiler *self, const jast_node *tree, jn_position position) {
     jn_node *node = jn_node_new(self, JN_OP_ARRAY, JN_NODE_SIZE(items), position.context, tree->range);
-    node->items = (jn_nodes){jn_code_allocate(self->vm, tree->array.count, sizeof(jn_node *)), tree->array.count};
+    node->items =
+        (jn_nodes){jn_code_allocate(self->vm, tree->array.count, sizeof(jn_node *)), tree->array.count};
     jn_position inside = jn_within(jn_context_new(self, JN_CONTEXT_THUNK, position.context, NULL));
     for (size_t i = 0; i < tree->array.count; i++)
         node->items.items[i] = jn_compile_node(self, tree->array.items[i], inside);
@@ -28,7 +29,8 @@ static bool is_field(const jast_member *member) {
 }
 
 static void literal_open(jn_compiler *self, literal *object, const jast_node *tree, jn_position position) {
-    *object = (literal){.members = tree->object.members, .count = tree->object.count, .enclosing = self->object};
+    *object =
+        (literal){.members = tree->object.members, .count = tree->object.count, .enclosing = self->object};
     for (size_t i = 0; i < object->count; i++) {
         object->local_count += object->members[i].kind == JAST_MEMBER_LOCAL;
         object->assertion_count += object->members[i].kind == JAST_MEMBER_ASSERT;
@@ -68,14 +70,15 @@ static const jn_node **compile_locals(jn_compiler *self, literal *object) {
     return values;
 }
 
-static jn_field field_of(jn_compiler *self, const literal *object, const jast_member *member, const jn_node *body,
-                         jast_range range) {
+static jn_field field_of(jn_compiler *self, const literal *object, const jast_member *member,
+                         const jn_node *body, jast_range range) {
     if (member->plus) {
         jn_node *site = jn_node_new(self, JN_SITE, JN_NODE_SIZE(operand), self->plus_context, range);
         site->operand = body;
         body = site;
     }
-    return (jn_field){.body = body, .visibility = member->visibility, .plus = member->plus, .late = object->layer.late};
+    return (jn_field){
+        .body = body, .visibility = member->visibility, .plus = member->plus, .late = object->layer.late};
 }
 
 // Gives the fields their names, if all are plain and different.
@@ -85,7 +88,8 @@ static bool name_fields(jn_compiler *self, literal *object) {
         const jast_member *member = &object->members[i];
         if (!is_field(member)) continue;
         if (member->kind == JAST_MEMBER_COMPUTED && member->key->kind != JAST_STRING) return false;
-        jn_symbol *name = jn_intern(self->vm, member->kind == JAST_MEMBER_COMPUTED ? member->key->text : member->name);
+        jn_symbol *name =
+            jn_intern(self->vm, member->kind == JAST_MEMBER_COMPUTED ? member->key->text : member->name);
         if (name->stamp == stamp) return false;
         name->stamp = stamp;
         object->shape->fields[at++].name = &name->string;
@@ -94,8 +98,10 @@ static bool name_fields(jn_compiler *self, literal *object) {
 }
 
 static const jn_node *compile_key(jn_compiler *self, const jast_member *member, jn_position position) {
-    if (member->kind == JAST_MEMBER_COMPUTED) return jn_compile_node(self, member->key, jn_within(position.context));
-    return jn_compile_constant(self, jn_string_value(&jn_intern(self->vm, member->name)->string), member->range);
+    if (member->kind == JAST_MEMBER_COMPUTED)
+        return jn_compile_node(self, member->key, jn_within(position.context));
+    return jn_compile_constant(self, jn_string_value(&jn_intern(self->vm, member->name)->string),
+                               member->range);
 }
 
 static void compile_assertions(jn_compiler *self, literal *object, jn_nodes *assertions) {
@@ -112,8 +118,9 @@ const jn_node *jn_compile_object(jn_compiler *self, const jast_node *tree, jn_po
     literal_open(self, &object, tree, position);
     jn_shape *shape = object.shape;
     bool named = name_fields(self, &object);
-    jn_node *node = jn_node_new(self, named ? JN_OP_OBJECT : JN_OP_COMPUTED_OBJECT,
-                                named ? JN_NODE_SIZE(operand) : JN_NODE_SIZE(right), position.context, tree->range);
+    jn_node *node =
+        jn_node_new(self, named ? JN_OP_OBJECT : JN_OP_COMPUTED_OBJECT,
+                    named ? JN_NODE_SIZE(operand) : JN_NODE_SIZE(right), position.context, tree->range);
     node->object.shape = shape;
     jn_extras *extras = NULL;
     if (object.field_count < object.count) {
@@ -139,14 +146,16 @@ const jn_node *jn_compile_object(jn_compiler *self, const jast_node *tree, jn_po
 
     node->object.keys = jn_code_allocate(self->vm, object.field_count, sizeof(jn_node *));
     for (size_t i = 0, at = 0; i < object.count; i++)
-        if (is_field(&object.members[i])) node->object.keys[at++] = compile_key(self, &object.members[i], position);
+        if (is_field(&object.members[i]))
+            node->object.keys[at++] = compile_key(self, &object.members[i], position);
     return node;
 }
 
 // ---- Comprehensions ----
 
 // The one field of a comprehension. Its locals differ from turn to turn, so they go inside the body.
-static void compile_turn_field(jn_compiler *self, jn_node *node, const jast_node *tree, jn_position position) {
+static void compile_turn_field(jn_compiler *self, jn_node *node, const jast_node *tree,
+                               jn_position position) {
     literal object;
     literal_open(self, &object, tree, position);
     const jast_member *member = object.members;
@@ -190,7 +199,8 @@ typedef struct comprehension {
 static const jn_node *compile_conditions(jn_compiler *self, comprehension *work) {
     const jn_node *all = NULL;
     for (; work->clause != work->end && !work->clause->name.length; work->clause++) {
-        const jn_node *condition = jn_compile_node(self, work->clause->value, jn_within(work->position.context));
+        const jn_node *condition =
+            jn_compile_node(self, work->clause->value, jn_within(work->position.context));
         if (!all) {
             all = condition;
             continue;
@@ -245,7 +255,12 @@ const jn_node *jn_compile_comprehension(jn_compiler *self, const jast_node *tree
                                 self->no_context, tree->range);
     node->tail = position.tail;
     const jast_bindings *clauses = is_object ? &tree->object.clauses : &tree->array.clauses;
-    comprehension work = {self, node, tree, position, clauses->items, clauses->items + clauses->count,
+    comprehension work = {self,
+                          node,
+                          tree,
+                          position,
+                          clauses->items,
+                          clauses->items + clauses->count,
                           is_object ? &node->object.loop : &node->array_for.loop};
     compile_loops(self->vm, &work, JN_NULL);
     return node;

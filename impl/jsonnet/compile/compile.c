@@ -17,7 +17,8 @@ const jn_node *jn_compile_constant(jn_compiler *self, jn_value value, jast_range
 
 lockstep_text jn_literal_text(const jn_compiler *self, const jast_node *literal) {
     if (!self->in_super_index || literal->quoting > JAST_SINGLE_QUOTED) return literal->text;
-    lockstep_text raw = ls_text_slice(self->source->lines.text, literal->range.begin + 1, literal->range.end - 1);
+    lockstep_text raw =
+        ls_text_slice(self->source->lines.text, literal->range.begin + 1, literal->range.end - 1);
     return ls_utf8_is_valid(raw) ? raw : literal->text;
 }
 
@@ -34,7 +35,8 @@ static const jn_node *string_constant(jn_compiler *self, lockstep_text text, boo
 static const jn_node *compile_string(jn_compiler *self, const jast_node *tree) {
     lockstep_text text = jn_literal_text(self, tree);
     lockstep_text source = self->source->lines.text;
-    return string_constant(self, text, (uintptr_t)text.data - (uintptr_t)source.data < source.length, tree->range);
+    return string_constant(self, text, (uintptr_t)text.data - (uintptr_t)source.data < source.length,
+                           tree->range);
 }
 
 static jn_node *with_operand(jn_compiler *self, jn_op op, uint32_t context, jast_range range,
@@ -111,7 +113,8 @@ static const jn_node *compile_index(jn_compiler *self, const jast_node *tree, jn
         node->right = jn_compile_node(self, tree->operand, jn_within(position.context));
         return node;
     }
-    jn_symbol *name = jn_intern(self->vm, tree->kind == JAST_FIELD ? tree->text : jn_literal_text(self, tree->operand));
+    jn_symbol *name =
+        jn_intern(self->vm, tree->kind == JAST_FIELD ? tree->text : jn_literal_text(self, tree->operand));
     const jast_node *left = tree->left;
     if (left->kind == JAST_VARIABLE && !self->std->variable && ls_text_equal(left->text, LS_TEXT("std"))) {
         const jn_builtin *builtin = jn_find_builtin(name);
@@ -121,8 +124,8 @@ static const jn_node *compile_index(jn_compiler *self, const jast_node *tree, jn
     node->field.name = &name->string;
     node->field.shape = NULL;
     // go-jsonnet's traces name nothing before a dot.
-    node->field.target =
-        jn_compile_node(self, left, jn_within(tree->kind == JAST_FIELD ? self->no_context : position.context));
+    node->field.target = jn_compile_node(
+        self, left, jn_within(tree->kind == JAST_FIELD ? self->no_context : position.context));
     return node;
 }
 
@@ -138,10 +141,12 @@ static const jn_node *compile_if(jn_compiler *self, const jast_node *tree, jn_po
 
 const jn_node *jn_compile_assertion(jn_compiler *self, const jast_node *condition, const jast_node *message,
                                     const jast_node *rest, jast_range range, jn_position position) {
-    jn_node *node = jn_node_new(self, JN_OP_IF, JN_NODE_SIZE(branch), self->no_context, rest ? (jast_range){0} : range);
+    jn_node *node =
+        jn_node_new(self, JN_OP_IF, JN_NODE_SIZE(branch), self->no_context, rest ? (jast_range){0} : range);
     position.name = NULL;
     node->branch.condition = jn_compile_node(self, condition, jn_within(position.context));
-    node->branch.then = rest ? jn_compile_node(self, rest, position) : jn_compile_constant(self, JN_NULL, range);
+    node->branch.then =
+        rest ? jn_compile_node(self, rest, position) : jn_compile_constant(self, JN_NULL, range);
     lockstep_text standard = rest ? LS_TEXT("Assertion failed") : LS_TEXT("Object assertion failed.");
     const jn_node *complaint = message ? jn_compile_node(self, message, jn_within(position.context))
                                        : string_constant(self, standard, true, range);
@@ -263,11 +268,14 @@ bool jn_compile(jn_vm *vm, jn_source *source, jast_error *error) {
     jn_compiler self = {.vm = vm, .source = source, .std = jn_intern(vm, LS_TEXT("std"))};
     self.no_context = jn_context_new(&self, JN_CONTEXT_NONE, 0, NULL);
     self.plus_context = jn_context_new(&self, JN_CONTEXT_PLUS, 0, NULL);
-    const jn_node *code = jn_compile_node(&self, tree, jn_within(jn_context_new(&self, JN_CONTEXT_FILE, 0, NULL)));
-    if (self.stray_dollar) self.error = (jast_error){LS_TEXT("No top-level object found."), self.stray_dollar->range};
+    const jn_node *code =
+        jn_compile_node(&self, tree, jn_within(jn_context_new(&self, JN_CONTEXT_FILE, 0, NULL)));
+    if (self.stray_dollar)
+        self.error = (jast_error){LS_TEXT("No top-level object found."), self.stray_dollar->range};
     *error = self.error;
     if (!source->is_passing)
-        *(error->message.data ? &vm->program.passing_bytes : &vm->program.imported_bytes) += source->lines.text.length;
+        *(error->message.data ? &vm->program.passing_bytes : &vm->program.imported_bytes) +=
+            source->lines.text.length;
     if (!error->message.data) source->code = code;
     return source->code != NULL;
 }

@@ -27,8 +27,8 @@ typedef struct jn_variable {
 typedef struct jn_compiler {
     jn_vm *vm;
     jn_source *source;
-    jn_scope *scope;                  // NULL outside every frame
-    jn_scope *object, *outermost;     // the layers of self and of $
+    jn_scope *scope;              // NULL outside every frame
+    jn_scope *object, *outermost; // the layers of self and of $
     jn_symbol *std;
     uint32_t no_context, plus_context;
     uint32_t nesting;
@@ -88,7 +88,8 @@ void jn_declare(jn_compiler *self, jn_variable *variable, jn_symbol *symbol);
 void jn_withdraw(jn_variable *variables, size_t count);
 
 const jn_node *jn_compile_variable(jn_compiler *self, const jast_node *tree, jn_position position);
-const jn_node *jn_compile_self(jn_compiler *self, const jast_node *tree, jn_position position); // or $, or super
+const jn_node *jn_compile_self(jn_compiler *self, const jast_node *tree,
+                               jn_position position); // or $, or super
 const jn_node *jn_compile_local(jn_compiler *self, const jast_node *tree, jn_position position);
 
 // ---- function.c ----

@@ -28,9 +28,11 @@ const jn_node *jn_compile_function(jn_compiler *self, const jast_node *tree, jn_
     }
     if (repeats) node->function.enough = UINT32_MAX;
 
-    jn_position inside = jn_within(jn_context_new(self, JN_CONTEXT_FUNCTION, position.context, position.name));
+    jn_position inside =
+        jn_within(jn_context_new(self, JN_CONTEXT_FUNCTION, position.context, position.name));
     for (size_t i = 0; i < count; i++)
-        if (parameters->items[i].value) formals[i].fallback = jn_compile_node(self, parameters->items[i].value, inside);
+        if (parameters->items[i].value)
+            formals[i].fallback = jn_compile_node(self, parameters->items[i].value, inside);
     inside.tail = JN_TRUE_TAIL;
     node->function.body = jn_compile_node(self, tree->function.body, inside);
     node->function.slot_count = scope.slot_count;
@@ -45,14 +47,15 @@ static int compare_with_builtin(const void *name, const void *builtin) {
 
 const jn_builtin *jn_find_builtin(jn_symbol *name) {
     if (!name->builtin) {
-        const jn_builtin *found =
-            bsearch(&name->string, jn_std_builtins, jn_std_builtin_count, sizeof *found, compare_with_builtin);
+        const jn_builtin *found = bsearch(&name->string, jn_std_builtins, jn_std_builtin_count, sizeof *found,
+                                          compare_with_builtin);
         name->builtin = found ? (uint32_t)(found - jn_std_builtins) + 2 : 1;
     }
     return name->builtin > 1 ? &jn_std_builtins[name->builtin - 2] : NULL;
 }
 
-// Where the arguments suit a known builtin, this puts them in its order. Otherwise the call fails when it runs.
+// Where the arguments suit a known builtin, this puts them in its order. Otherwise the call fails when it
+// runs.
 static void bind_to_builtin(jn_compiler *self, jn_node *node, const jn_builtin *builtin) {
     size_t count = builtin->cell.count;
     const jn_node *ordered[JN_MAX_PARAMETERS] = {0};
@@ -70,7 +73,8 @@ static void bind_to_builtin(jn_compiler *self, jn_node *node, const jn_builtin *
     node->op = JN_OP_BUILTIN_CALL;
     if (node->call.count == node->call.positional) return;
     node->call.count = (uint32_t)count;
-    node->call.arguments = jn_granted(self->vm, ls_arena_copy(&self->vm->program.code, ordered, sizeof ordered));
+    node->call.arguments =
+        jn_granted(self->vm, ls_arena_copy(&self->vm->program.code, ordered, sizeof ordered));
 }
 
 static jn_node *call_new(jn_compiler *self, const jast_node *tree, jn_position position, size_t count) {
@@ -87,15 +91,18 @@ const jn_node *jn_compile_call(jn_compiler *self, const jast_node *tree, jn_posi
     const jast_binding *arguments = tree->call.items;
     size_t count = tree->call.count;
     jn_node *node = call_new(self, tree, position, count);
-    const jn_node *target = node->call.target = jn_compile_node(self, tree->left, jn_within(position.context));
+    const jn_node *target = node->call.target =
+        jn_compile_node(self, tree->left, jn_within(position.context));
 
     size_t positional = count;
     while (positional && arguments[positional - 1].name.length) positional--;
     node->call.positional = (uint32_t)positional;
-    if (positional < count) node->call.names = jn_code_allocate(self->vm, count - positional, sizeof(jn_string *));
+    if (positional < count)
+        node->call.names = jn_code_allocate(self->vm, count - positional, sizeof(jn_string *));
     jn_position inside = jn_within(jn_context_new(self, JN_CONTEXT_THUNK, position.context, NULL));
     for (size_t i = 0; i < count; i++) {
-        if (i >= positional) node->call.names[i - positional] = &jn_intern(self->vm, arguments[i].name)->string;
+        if (i >= positional)
+            node->call.names[i - positional] = &jn_intern(self->vm, arguments[i].name)->string;
         node->call.arguments[i] = jn_compile_node(self, arguments[i].value, inside);
     }
     if (target->op == JN_OP_CONSTANT && jn_is_function(target->constant.value))

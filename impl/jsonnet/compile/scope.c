@@ -4,7 +4,8 @@
 void jn_note_error(jn_compiler *self, jast_range range, const char *message, lockstep_text subject) {
     if (self->error.message.data) return;
     size_t length = strlen(message);
-    char *text = jn_granted(self->vm, ls_arena_allocate(&self->vm->program.trees, length + subject.length + 1));
+    char *text =
+        jn_granted(self->vm, ls_arena_allocate(&self->vm->program.trees, length + subject.length + 1));
     memcpy(stpcpy(text, message), subject.data, subject.length);
     self->error = (jast_error){ls_text(text, length + subject.length), range};
 }
@@ -16,8 +17,9 @@ uint32_t jn_context_new(jn_compiler *self, jn_context_kind kind, uint32_t parent
     if (nested && !name && program->contexts[parent].anonymous[kind - JN_CONTEXT_FUNCTION])
         return program->contexts[parent].anonymous[kind - JN_CONTEXT_FUNCTION];
     uint32_t index = (uint32_t)program->context_count;
-    program->contexts = jn_granted(self->vm, ls_reserve(&self->vm->meter, program->contexts, &program->context_capacity,
-                                                        (size_t)index + 1, sizeof *program->contexts));
+    program->contexts =
+        jn_granted(self->vm, ls_reserve(&self->vm->meter, program->contexts, &program->context_capacity,
+                                        (size_t)index + 1, sizeof *program->contexts));
     program->contexts[program->context_count++] =
         (jn_context){.source = self->source, .name = name, .parent = parent, .kind = kind};
     if (nested && !name) program->contexts[parent].anonymous[kind - JN_CONTEXT_FUNCTION] = index;
@@ -41,7 +43,8 @@ jn_variable *jn_variables_new(jn_compiler *self, size_t count) {
 }
 
 void jn_declare(jn_compiler *self, jn_variable *variable, jn_symbol *symbol) {
-    *variable = (jn_variable){symbol->variable, symbol, self->scope, self->scope->slot_count++, self->scope->is_layer};
+    *variable = (jn_variable){symbol->variable, symbol, self->scope, self->scope->slot_count++,
+                              self->scope->is_layer};
     symbol->variable = variable;
 }
 
@@ -70,7 +73,8 @@ const jn_node *jn_compile_variable(jn_compiler *self, const jast_node *tree, jn_
 
 static const jn_node *compile_super_name(jn_compiler *self, const jast_node *tree, jn_position position) {
     if (tree->kind == JAST_SUPER_FIELD)
-        return jn_compile_constant(self, jn_string_value(&jn_intern(self->vm, tree->text)->string), tree->range);
+        return jn_compile_constant(self, jn_string_value(&jn_intern(self->vm, tree->text)->string),
+                                   tree->range);
     if (tree->kind == JAST_IN_SUPER) return jn_compile_node(self, tree->left, jn_within(position.context));
     bool before = self->in_super_index;
     self->in_super_index = true;
@@ -91,7 +95,8 @@ const jn_node *jn_compile_self(jn_compiler *self, const jast_node *tree, jn_posi
         node->hops = hops_to(self, layer);
     } else if (op != JN_OP_DOLLAR) {
         jn_note_error(self, tree->range,
-                      op == JN_OP_SELF ? "Can't use self outside of an object." : "Can't use super outside of an object.",
+                      op == JN_OP_SELF ? "Can't use self outside of an object."
+                                       : "Can't use super outside of an object.",
                       LS_TEXT(""));
     } else if (!self->stray_dollar && !self->in_super_index) {
         self->stray_dollar = tree;
@@ -117,10 +122,12 @@ const jn_node *jn_compile_local(jn_compiler *self, const jast_node *tree, jn_pos
     node->bind.first_slot = self->scope->slot_count;
     node->bind.count = (uint32_t)count;
     jn_variable *variables = jn_variables_new(self, count);
-    for (size_t i = 0; i < count; i++) jn_declare(self, &variables[i], jn_intern(self->vm, tree->local.items[i].name));
+    for (size_t i = 0; i < count; i++)
+        jn_declare(self, &variables[i], jn_intern(self->vm, tree->local.items[i].name));
     for (size_t i = 0; i < count; i++) {
         const jn_string *name = &variables[i].symbol->string;
-        jn_position inside = {.context = jn_context_new(self, JN_CONTEXT_THUNK, position.context, name), .name = name};
+        jn_position inside = {.context = jn_context_new(self, JN_CONTEXT_THUNK, position.context, name),
+                              .name = name};
         node->bind.values[i] = jn_compile_node(self, tree->local.items[i].value, inside);
     }
     node->bind.body = jn_compile_node(self, tree->rest, position);

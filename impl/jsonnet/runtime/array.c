@@ -15,7 +15,8 @@ static void check_size(jn_vm *vm, size_t count) {
 static void move_to_store(jn_vm *vm, jn_array *array, size_t before, size_t after) {
     size_t count = jn_count(array);
     size_t capacity = before + count + after;
-    jn_store *store = jn_allocate(vm, JN_KIND_ITEM_STORE, sizeof *store + capacity * sizeof(jn_lazy), capacity);
+    jn_store *store =
+        jn_allocate(vm, JN_KIND_ITEM_STORE, sizeof *store + capacity * sizeof(jn_lazy), capacity);
     store->begin = (uint32_t)before;
     store->end = (uint32_t)(before + count);
     memcpy(store_items(store) + before, array->items, count * sizeof(jn_lazy));
@@ -43,7 +44,8 @@ jn_array *jn_array_new(jn_vm *vm, size_t count) {
 static size_t room_after(const jn_array *array) {
     jn_store *store = (jn_store *)array->owner;
     if (!store) return array->cell.flags - jn_count(array);
-    return array->items + jn_count(array) == store_items(store) + store->end ? store->cell.count - store->end : 0;
+    return array->items + jn_count(array) == store_items(store) + store->end ? store->cell.count - store->end
+                                                                             : 0;
 }
 
 static size_t room_before(const jn_array *array) {

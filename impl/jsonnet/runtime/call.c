@@ -60,7 +60,8 @@ JN_INLINE bool suits(const jn_node *function, size_t count, size_t positional) {
 JN_INLINE void add_defaults(jn_vm *vm, const jn_node *function, jn_frame *frame, size_t first) {
     for (size_t i = first; i < function->function.count; i++) {
         const jn_formal *formal = &function->function.formals[i];
-        if (!frame->slots[formal->slot].bits) frame->slots[formal->slot] = jn_delay(vm, formal->fallback, frame);
+        if (!frame->slots[formal->slot].bits)
+            frame->slots[formal->slot] = jn_delay(vm, formal->fallback, frame);
     }
 }
 
@@ -145,7 +146,8 @@ static arguments delay_arguments(jn_vm *vm, const jn_node *node, jn_frame *frame
     return (arguments){items, count, node->call.positional, node->call.names};
 }
 
-static JN_OUT_OF_LINE jn_value call_generally(jn_vm *vm, const jn_node *node, jn_frame *frame, jn_value function) {
+static JN_OUT_OF_LINE jn_value call_generally(jn_vm *vm, const jn_node *node, jn_frame *frame,
+                                              jn_value function) {
     jn_lazy few[FEW_ARGUMENTS];
     arguments given = delay_arguments(vm, node, frame, few);
     return call(vm, function, &given);
@@ -162,7 +164,8 @@ jn_value jn_run_call(jn_vm *vm, const jn_node *node, jn_frame *frame) {
     jn_drop_caller(vm, node);
     const jn_closure *closure = (const jn_closure *)cell_of(function);
     size_t count = node->call.count;
-    if (JN_UNLIKELY(closure->cell.kind != JN_KIND_CLOSURE || !suits(closure->code, count, node->call.positional)))
+    if (JN_UNLIKELY(closure->cell.kind != JN_KIND_CLOSURE ||
+                    !suits(closure->code, count, node->call.positional)))
         return call_generally(vm, node, frame, function);
     const jn_node *code = closure->code;
     jn_frame *inner = jn_frame_new(vm, closure->frame, code->function.slot_count);
@@ -223,8 +226,8 @@ jn_value jn_run_builtin_call(jn_vm *vm, const jn_node *node, jn_frame *frame) {
         const jn_node *argument = node->call.arguments[i];
         size_t frames = builtin->parameters[i].frames;
         if (!argument) continue;
-        values[i].lazy =
-            frames ? jn_ready(jn_operand_below(vm, node, frames, argument, frame)) : jn_delay(vm, argument, frame);
+        values[i].lazy = frames ? jn_ready(jn_operand_below(vm, node, frames, argument, frame))
+                                : jn_delay(vm, argument, frame);
     }
     size_t depth = vm->depth;
     vm->site = node;

@@ -3,7 +3,8 @@
 
 jn_value jn_run_array(jn_vm *vm, const jn_node *node, jn_frame *frame) {
     jn_array *array = jn_array_new(vm, node->items.count);
-    for (size_t i = 0; i < node->items.count; i++) array->items[i] = jn_delay(vm, node->items.items[i], frame);
+    for (size_t i = 0; i < node->items.count; i++)
+        array->items[i] = jn_delay(vm, node->items.items[i], frame);
     return jn_array_value(array);
 }
 

@@ -46,7 +46,8 @@ static void append_context(ls_buffer *out, const jn_context *contexts, const jn_
     ls_buffer_append_repeated(out, '>', open);
 }
 
-static lockstep_jsonnet_frame frame_in_source(jn_vm *vm, ls_buffer *scratch, jn_source *source, jast_range range) {
+static lockstep_jsonnet_frame frame_in_source(jn_vm *vm, ls_buffer *scratch, jn_source *source,
+                                              jast_range range) {
     jast_position begin = jast_locate(jn_source_lines(vm, source), range.begin);
     jast_position end = jast_locate(&source->lines, range.end);
     jast_append_place(scratch, source->name, &source->lines, range);

@@ -19,8 +19,8 @@ void jn_make_room(jn_vm *vm, const jn_node *site, size_t frames) {
         vm->site = site;
         jn_raise(vm, "max stack frames exceeded.");
     }
-    vm->trace = jn_granted(
-        vm, ls_reserve(&vm->meter, vm->trace, &vm->trace_capacity, vm->depth + frames + 64, sizeof *vm->trace));
+    vm->trace = jn_granted(vm, ls_reserve(&vm->meter, vm->trace, &vm->trace_capacity, vm->depth + frames + 64,
+                                          sizeof *vm->trace));
     vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
 }
 
@@ -53,10 +53,11 @@ static jn_value produce(jn_vm *vm, void *context, jn_value unused) {
     return thunk->produce(vm, thunk->captures[0], thunk->captures[1], thunk->captures[2]);
 }
 
-static JN_OUT_OF_LINE jn_value run_deferred(jn_vm *vm, const jn_node *site, size_t frames, jn_deferred *thunk) {
+static JN_OUT_OF_LINE jn_value run_deferred(jn_vm *vm, const jn_node *site, size_t frames,
+                                            jn_deferred *thunk) {
     size_t depth = jn_push(vm, site, frames);
-    jn_value value =
-        jn_stack_is_low(&vm->stack) ? jn_on_new_stack(vm, produce, thunk, JN_NULL) : produce(vm, thunk, JN_NULL);
+    jn_value value = jn_stack_is_low(&vm->stack) ? jn_on_new_stack(vm, produce, thunk, JN_NULL)
+                                                 : produce(vm, thunk, JN_NULL);
     vm->depth = depth;
     return value;
 }
@@ -244,8 +245,9 @@ jn_value jn_run_field(jn_vm *vm, const jn_node *node, jn_frame *frame) {
 
     const jn_leaf *leaf = (jn_leaf *)object;
     if (leaf->shape != node->field.shape) {
-        uint32_t index = leaf->shape->cell.flags & JN_SHAPE_STATIC ? jn_shape_find(leaf->shape, node->field.name)
-                                                                   : JN_NOWHERE;
+        uint32_t index = leaf->shape->cell.flags & JN_SHAPE_STATIC
+                             ? jn_shape_find(leaf->shape, node->field.name)
+                             : JN_NOWHERE;
         if (index == JN_NOWHERE) return jn_field_named(vm, node, object, node->field.name, 1);
         ((jn_node *)node)->field.shape = leaf->shape;
         ((jn_node *)node)->field.index = index;
@@ -270,5 +272,6 @@ jn_value jn_run_super_index(jn_vm *vm, const jn_node *node, jn_frame *frame) {
 jn_value jn_run_in_super(jn_vm *vm, const jn_node *node, jn_frame *frame) {
     jn_string *name = name_for_super(vm, node, frame);
     frame = climb(node, frame);
-    return jn_boolean(jn_object_find(vm, jn_as_object(self_of(frame)), name, layer_of(frame)).layer != JN_NOWHERE);
+    return jn_boolean(jn_object_find(vm, jn_as_object(self_of(frame)), name, layer_of(frame)).layer !=
+                      JN_NOWHERE);
 }

@@ -141,7 +141,8 @@ jn_cell *jn_heap_find(const jn_heap *heap, uintptr_t address) {
     }
     if (!low) return NULL;
     const jn_region *region = &heap->regions[low - 1];
-    if (!region->used) return address - (uintptr_t)region->start < region->size ? (jn_cell *)region->start : NULL;
+    if (!region->used)
+        return address - (uintptr_t)region->start < region->size ? (jn_cell *)region->start : NULL;
     if (address - (uintptr_t)first_block(region) >= region->used) return NULL;
     jn_block *block = jn_block_of((void *)address);
     uint32_t offset = (uint32_t)(address - (uintptr_t)cells_begin(block));
@@ -272,7 +273,8 @@ void jn_heap_free(jn_vm *vm) {
 
 void *jn_scratch(jn_vm *vm, size_t count, size_t item_size) {
     size_t size = 0;
-    if (__builtin_mul_overflow(count, item_size, &size) || size > UINT32_MAX) jn_stop(vm, LOCKSTEP_STOP_BYTES);
+    if (__builtin_mul_overflow(count, item_size, &size) || size > UINT32_MAX)
+        jn_stop(vm, LOCKSTEP_STOP_BYTES);
     size_t words = size / 8 + 1;
     jn_words *scratch = jn_allocate(vm, JN_KIND_SCRATCH, sizeof *scratch + words * 8, words);
     return scratch->items;

@@ -8,7 +8,8 @@ struct lockstep_jsonnet_call {
 
 jn_value jn_host_function(jn_vm *vm, jn_string *name) {
     for (jn_setting *native = vm->natives; native; native = native->next)
-        if (ls_text_equal(native->name, jn_text(name))) return (jn_value){(uintptr_t)native + JN_TYPE_FUNCTION};
+        if (ls_text_equal(native->name, jn_text(name)))
+            return (jn_value){(uintptr_t)native + JN_TYPE_FUNCTION};
     return JN_NULL;
 }
 
@@ -62,7 +63,8 @@ static jn_value import_value(jn_vm *vm, void *context, jn_value unused) {
         jn_object *object = jn_object_new(vm, value->count);
         for (size_t i = 0; i < value->count; i++) {
             jn_value field = jn_descend(vm, import_value, (void *)&value->items[i], unused);
-            jn_object_put(vm, object, jn_as_string(jn_string_from_bytes(vm, value->items[i].name)), jn_ready(field));
+            jn_object_put(vm, object, jn_as_string(jn_string_from_bytes(vm, value->items[i].name)),
+                          jn_ready(field));
         }
         return jn_object_value(object);
     }
@@ -77,7 +79,8 @@ static jn_value raise_failure(jn_vm *vm, void *message, jn_value unused) {
 
 // Neither of these unwinds through the embedder's function. A failure stands, whatever follows it.
 void lockstep_jsonnet_return(lockstep_jsonnet_call *call, const lockstep_jsonnet_value *value) {
-    if (!jn_is_absent(call->answer)) call->answer = jn_protect(call->vm, import_value, (void *)value, JN_NULL);
+    if (!jn_is_absent(call->answer))
+        call->answer = jn_protect(call->vm, import_value, (void *)value, JN_NULL);
 }
 
 void lockstep_jsonnet_fail(lockstep_jsonnet_call *call, lockstep_text message) {

@@ -37,7 +37,8 @@ jn_value jn_run_import(jn_vm *vm, const jn_node *node, jn_frame *frame) {
         return source->string;
     }
     jn_array *bytes = jn_array_new(vm, text.length);
-    for (size_t i = 0; i < text.length; i++) bytes->items[i] = jn_ready(jn_number((unsigned char)text.data[i]));
+    for (size_t i = 0; i < text.length; i++)
+        bytes->items[i] = jn_ready(jn_number((unsigned char)text.data[i]));
     return jn_array_value(bytes);
 }
 
@@ -92,6 +93,7 @@ jn_lazy jn_setting_value(jn_vm *vm, jn_setting *setting, const char *kind) {
 
 jn_value jn_external(jn_vm *vm, jn_string *name) {
     for (jn_setting *setting = vm->externals; setting; setting = setting->next)
-        if (ls_text_equal(setting->name, jn_text(name))) return jn_force(vm, jn_setting_value(vm, setting, "extvar"));
+        if (ls_text_equal(setting->name, jn_text(name)))
+            return jn_force(vm, jn_setting_value(vm, setting, "extvar"));
     jn_raise_about(vm, "Undefined external variable: ", jn_text(name), "");
 }

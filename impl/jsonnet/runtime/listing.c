@@ -17,7 +17,8 @@ static uint64_t prefix_of(const jn_string *name) {
         memcpy(&prefix, name->data, 8);
         return __builtin_bswap64(prefix);
     }
-    for (size_t i = 0; i < name->cell.count; i++) prefix |= (uint64_t)(unsigned char)name->data[i] << (56 - 8 * i);
+    for (size_t i = 0; i < name->cell.count; i++)
+        prefix |= (uint64_t)(unsigned char)name->data[i] << (56 - 8 * i);
     return prefix;
 }
 
@@ -98,7 +99,8 @@ static JN_OUT_OF_LINE const jn_listing *list(jn_vm *vm, jn_object *object) {
     candidate nearby[ON_STACK * 2 + 4];
     candidate *found = nearby;
     if (most > ON_STACK)
-        found = (candidate *)((jn_words *)jn_allocate(vm, JN_KIND_BYTES, 8 + most * 2 * sizeof *found, 0))->items;
+        found =
+            (candidate *)((jn_words *)jn_allocate(vm, JN_KIND_BYTES, 8 + most * 2 * sizeof *found, 0))->items;
     size_t count = most;
     if (sum) {
         size_t size = most > JN_FIELDS_WITHOUT_TABLE ? jn_table_size(most) : 2 * JN_FIELDS_WITHOUT_TABLE;
@@ -131,9 +133,9 @@ jn_array *jn_object_names(jn_vm *vm, jn_object *object, bool with_hidden) {
     jn_array *names = jn_array_new(vm, count);
     const jn_entry *entries = listing->entries;
     for (size_t i = 0, shown = 0, hidden = listing->visible; i < count; i++) {
-        bool take_hidden =
-            hidden < count && (shown == listing->visible ||
-                               ls_text_compare(jn_text(entries[hidden].name), jn_text(entries[shown].name)) < 0);
+        bool take_hidden = hidden < count &&
+                           (shown == listing->visible ||
+                            ls_text_compare(jn_text(entries[hidden].name), jn_text(entries[shown].name)) < 0);
         names->items[i] = jn_ready(jn_string_value(entries[take_hidden ? hidden++ : shown++].name));
     }
     return names;

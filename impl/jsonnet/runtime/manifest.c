@@ -254,7 +254,8 @@ void jn_manifest(jn_vm *vm, jn_value value, lockstep_jsonnet_output output) {
     if (output == LOCKSTEP_JSONNET_JSON) {
         write_document(vm, &manifesting, value);
     } else if (output == LOCKSTEP_JSONNET_STRING) {
-        if (!jn_is_string(value)) jn_raise(vm, "expected string result, got: %s", jn_type_name(jn_type_of(value)));
+        if (!jn_is_string(value))
+            jn_raise(vm, "expected string result, got: %s", jn_type_name(jn_type_of(value)));
         jn_append_value(vm, &vm->output, value);
         ls_buffer_append_byte(&vm->output, '\n');
     } else if (output == LOCKSTEP_JSONNET_STREAM) {
@@ -271,5 +272,6 @@ void jn_manifest(jn_vm *vm, jn_value value, lockstep_jsonnet_output output) {
         documents[i].text.data = vm->result.text.data + (size_t)documents[i].text.data;
         documents[i].name = jn_result_text(vm, documents[i].name);
     }
-    vm->result.documents = jn_granted(vm, ls_arena_copy(&vm->result_arena, documents, count * sizeof *documents));
+    vm->result.documents =
+        jn_granted(vm, ls_arena_copy(&vm->result_arena, documents, count * sizeof *documents));
 }

@@ -15,8 +15,8 @@ enum { LOWEST_POINTER = 64 };
 
 static JN_OUT_OF_LINE void grow_grey(jn_vm *vm) {
     jn_heap *heap = &vm->heap;
-    heap->grey = jn_granted(vm, ls_reserve(&vm->meter, heap->grey, &heap->grey_capacity, heap->grey_count + 256,
-                                           sizeof(jn_cell *)));
+    heap->grey = jn_granted(vm, ls_reserve(&vm->meter, heap->grey, &heap->grey_capacity,
+                                           heap->grey_count + 256, sizeof(jn_cell *)));
 }
 
 JN_INLINE void mark(jn_vm *vm, const void *pointer) {

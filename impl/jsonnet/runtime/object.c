@@ -113,8 +113,8 @@ static jn_value inherit(jn_vm *vm, void *context, jn_value sum) {
     return sum_field(vm, from->site, (jn_sum *)jn_as_object(sum), from->place);
 }
 
-static jn_value add_inherited(jn_vm *vm, const jn_node *site, jn_sum *sum, size_t layer, const jn_field *field,
-                              jn_value own) {
+static jn_value add_inherited(jn_vm *vm, const jn_node *site, jn_sum *sum, size_t layer,
+                              const jn_field *field, jn_value own) {
     jn_place above = jn_object_find(vm, (jn_object *)sum, field->name, layer);
     if (above.layer == JN_NOWHERE) return own;
     size_t depth = jn_push(vm, site, 1);

@@ -44,12 +44,16 @@ JN_INLINE operands run_numbers(jn_vm *vm, const jn_node *node, jn_frame *frame) 
 // ---- Arithmetic ----
 
 jn_value jn_add(jn_vm *vm, jn_value left, jn_value right) {
-    if (jn_is_string(right)) return jn_string_concat(vm, jn_as_string(jn_to_string(vm, left)), jn_as_string(right));
+    if (jn_is_string(right))
+        return jn_string_concat(vm, jn_as_string(jn_to_string(vm, left)), jn_as_string(right));
     switch (jn_type_of(left)) {
-    case JN_TYPE_STRING: return jn_string_concat(vm, jn_as_string(left), jn_as_string(jn_to_string(vm, right)));
+    case JN_TYPE_STRING:
+        return jn_string_concat(vm, jn_as_string(left), jn_as_string(jn_to_string(vm, right)));
     case JN_TYPE_NUMBER: return jn_checked_number(vm, jn_as_number(left) + jn_need_number(vm, right));
-    case JN_TYPE_OBJECT: return jn_object_value(jn_object_add(vm, jn_as_object(left), jn_need_object(vm, right)));
-    case JN_TYPE_ARRAY: return jn_array_value(jn_array_concat(vm, jn_as_array(left), jn_need_array(vm, right)));
+    case JN_TYPE_OBJECT:
+        return jn_object_value(jn_object_add(vm, jn_as_object(left), jn_need_object(vm, right)));
+    case JN_TYPE_ARRAY:
+        return jn_array_value(jn_array_concat(vm, jn_as_array(left), jn_need_array(vm, right)));
     default: jn_raise_unexpected(vm, left);
     }
 }
@@ -185,7 +189,8 @@ int jn_compare(jn_vm *vm, jn_value left, jn_value right) {
 
 jn_value jn_run_order(jn_vm *vm, const jn_node *node, jn_frame *frame) {
     operands both = run_operands(vm, node, frame);
-    if (are_numbers(both)) return jn_boolean(node->variant >> (compare_numbers(both.left, both.right) + 1) & 1);
+    if (are_numbers(both))
+        return jn_boolean(node->variant >> (compare_numbers(both.left, both.right) + 1) & 1);
     vm->site = node;
     return jn_boolean(node->variant >> (jn_compare(vm, both.left, both.right) + 1) & 1);
 }

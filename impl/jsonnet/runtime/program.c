@@ -48,8 +48,8 @@ jn_source *jn_source_passing(jn_vm *vm, lockstep_text name, lockstep_text path, 
     jn_program *program = &vm->program;
     program->passing_bytes += text.length + PASSING_OVERHEAD;
     jn_source *source = jn_code_allocate(vm, 1, sizeof *source);
-    *source = (jn_source){
-        .name = name, .path = path, .this_file = path, .lines.text = text, .is_passing = true};
+    *source =
+        (jn_source){.name = name, .path = path, .this_file = path, .lines.text = text, .is_passing = true};
     source->next = program->passing;
     return program->passing = source;
 }

@@ -65,7 +65,8 @@ JN_OUT_OF_LINE bool jn_start(jn_vm *vm, jn_task *task, void *context) {
 }
 
 // Calls function(argument) with the stack pointer at `top`.
-__attribute__((visibility("hidden"))) void jn_switch_stack(void *argument, void (*function)(void *), void *top);
+__attribute__((visibility("hidden"))) void jn_switch_stack(void *argument, void (*function)(void *),
+                                                           void *top);
 __asm__(".pushsection .text\n"
         ".p2align 4\n"
         ".globl jn_switch_stack\n"
@@ -176,7 +177,8 @@ jn_value jn_run_on_new_stack(jn_vm *vm, const jn_node *node, jn_frame *frame) {
 jn_value jn_descend(jn_vm *vm, jn_task *task, void *context, jn_value value) {
     jn_step(vm, 1);
     if (!ls_meter_enter(&vm->meter)) jn_stop(vm, LOCKSTEP_STOP_NONE);
-    value = jn_stack_is_low(&vm->stack) ? jn_on_new_stack(vm, task, context, value) : task(vm, context, value);
+    value =
+        jn_stack_is_low(&vm->stack) ? jn_on_new_stack(vm, task, context, value) : task(vm, context, value);
     ls_meter_leave(&vm->meter);
     return value;
 }

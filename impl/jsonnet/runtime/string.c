@@ -97,9 +97,11 @@ size_t jn_string_offset(jn_vm *vm, jn_string *string, size_t index) {
     if (index > (at.index + runes) / 2) at = (jn_cursor){string, runes, length};
     jn_step(vm, (index > at.index ? index - at.index : at.index - index) / 8);
     for (; at.index < index; at.index++)
-        while (ls_utf8_is_continuation(string->data[++at.offset])) {}
+        while (ls_utf8_is_continuation(string->data[++at.offset])) {
+        }
     for (; at.index > index; at.index--)
-        while (ls_utf8_is_continuation(string->data[--at.offset])) {}
+        while (ls_utf8_is_continuation(string->data[--at.offset])) {
+        }
     *cursor = at;
     return at.offset;
 }
@@ -145,7 +147,8 @@ jn_value jn_string_concat(jn_vm *vm, jn_string *left, jn_string *right) {
     if (!right->cell.count) return jn_string_value(left);
     size_t length = (size_t)left->cell.count + right->cell.count;
     jn_string *joined = NULL;
-    if (length > SHORT_STRING && length <= JN_MAX_STRING && ((left->cell.flags | right->cell.flags) & JOINED)) {
+    if (length > SHORT_STRING && length <= JN_MAX_STRING &&
+        ((left->cell.flags | right->cell.flags) & JOINED)) {
         joined = join_long(vm, left, right, length);
     } else {
         joined = allocate(vm, length);

@@ -110,7 +110,8 @@ typedef struct jn_store {
 } jn_store;
 
 JN_INLINE jn_frame *jn_frame_new(jn_vm *vm, jn_frame *parent, size_t slot_count) {
-    jn_frame *frame = jn_allocate(vm, JN_KIND_FRAME, sizeof *frame + slot_count * sizeof(jn_lazy), slot_count);
+    jn_frame *frame =
+        jn_allocate(vm, JN_KIND_FRAME, sizeof *frame + slot_count * sizeof(jn_lazy), slot_count);
     frame->parent = parent;
     return frame;
 }

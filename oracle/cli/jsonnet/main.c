@@ -1,6 +1,6 @@
 // lockstep-jsonnet: stands in for go-jsonnet's jsonnet command.
 #include "base/file.h"
-#include "cli/go_style/go_style.h"
+#include "go_style/go_style.h"
 
 #include <lockstep/jsonnet.h>
 
@@ -11,7 +11,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#define VERSION_LINE "lockstep-jsonnet " LOCKSTEP_VERSION ", compatible with go-jsonnet " GO_JSONNET_VERSION "\n"
+#define VERSION_LINE                                                                                         \
+    "lockstep-jsonnet " LOCKSTEP_VERSION ", compatible with go-jsonnet " GO_JSONNET_VERSION "\n"
 
 static const char usage[] = VERSION_LINE
     "\n"
@@ -62,19 +63,21 @@ static void bind_value(command *self, lockstep_jsonnet_binding binding, const ch
     const char *equals = strchr(pair, '=');
     const char *value = equals ? equals + 1 : getenv(pair);
     if (!value) go_fail("ERROR: environment variable %s was undefined", pair);
-    need_memory(lockstep_jsonnet_bind(self->jsonnet, binding, ls_text(pair, strcspn(pair, "=")), ls_text_of(value)));
+    need_memory(
+        lockstep_jsonnet_bind(self->jsonnet, binding, ls_text(pair, strcspn(pair, "=")), ls_text_of(value)));
 }
 
 // The file is imported when the value is first used.
-static void bind_file(command *self, lockstep_jsonnet_binding binding, const char *keyword, const char *pair) {
+static void bind_file(command *self, lockstep_jsonnet_binding binding, const char *keyword,
+                      const char *pair) {
     const char *equals = strchr(pair, '=');
     if (!equals) go_fail("ERROR: argument not in form <var>=<file> \"%s\"", pair);
     ls_buffer code = {0};
     ls_buffer_format(&code, "%s @'", keyword);
     for (const char *at = equals + 1; *at; at++) ls_buffer_append_repeated(&code, *at, *at == '\'' ? 2 : 1);
     ls_buffer_append_byte(&code, '\'');
-    need_memory(!code.failed &&
-                lockstep_jsonnet_bind(self->jsonnet, binding, ls_text(pair, equals - pair), ls_buffer_text(&code)));
+    need_memory(!code.failed && lockstep_jsonnet_bind(self->jsonnet, binding, ls_text(pair, equals - pair),
+                                                      ls_buffer_text(&code)));
     ls_buffer_free(&code);
 }
 
@@ -208,7 +211,8 @@ static lockstep_jsonnet_files *open_files(const command *self) {
 static const lockstep_jsonnet_result *evaluate(const command *self, const char *name, ls_buffer *storage) {
     lockstep_jsonnet_output output = self->as_string ? LOCKSTEP_JSONNET_STRING : LOCKSTEP_JSONNET_JSON;
     if (self->as_stream) output = LOCKSTEP_JSONNET_STREAM;
-    if (self->multi_folder) output = self->as_string ? LOCKSTEP_JSONNET_MULTI_STRINGS : LOCKSTEP_JSONNET_MULTI;
+    if (self->multi_folder)
+        output = self->as_string ? LOCKSTEP_JSONNET_MULTI_STRINGS : LOCKSTEP_JSONNET_MULTI;
     if (self->is_code || strcmp(name, "-") == 0) {
         lockstep_text source = go_read_input(self->is_code, &name, storage);
         return lockstep_jsonnet_evaluate(self->jsonnet, ls_text_of(name), source, output);
@@ -220,7 +224,8 @@ static const lockstep_jsonnet_result *evaluate(const command *self, const char *
 
 static bool already_holds(const char *path, lockstep_text text) {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size != text.length) return false;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size != text.length)
+        return false;
     ls_buffer contents = {0};
     bool same = ls_file_read(path, text.length, &contents) && ls_text_equal(ls_buffer_text(&contents), text);
     ls_buffer_free(&contents);
