@@ -35,6 +35,7 @@ lockstep_stop lockstep_yaml_write_json(const lockstep_yaml_value *value, lockste
     yaml_walk walk = {.meter = &meter, .root = value};
     while (!meter.stop && yaml_walk_next(&walk)) {
         append_visit(&out, &walk);
+        ls_meter_step(&meter, INDENT * walk.level / YAML_BYTES_PER_STEP);
         bool is_last = !walk.path.count;
         if (is_last) ls_buffer_append_byte(&out, '\n');
         if (out.failed || (!is_last && out.length < PIECE)) continue;

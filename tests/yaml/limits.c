@@ -139,6 +139,11 @@ TEST(each_budget_stops_the_work) {
     assert_int_equal(read_text(ls_text("", (size_t)1 << 30), NULL).stop, LOCKSTEP_STOP_BYTES);
 }
 
+TEST(indentation_counts_as_work) {
+    const char *text = test_format("%s%s%s", series("[", 5000), series("a,", 5000), series("]", 5000));
+    assert_int_equal(stop_of(text, (lockstep_budget){.max_steps = 100000}), LOCKSTEP_STOP_STEPS);
+}
+
 TEST(any_step_can_be_the_last) {
     const char *text = "a: &a {b: [1, 'c']}\nd: {<<: *a}\n---\n~: [e]";
     lockstep_budget budget = {.max_steps = 1};
@@ -199,6 +204,7 @@ int main(void) {
         cmocka_unit_test(alias_bombs_are_refused),
         cmocka_unit_test(long_inputs_take_linear_time),
         cmocka_unit_test(each_budget_stops_the_work),
+        cmocka_unit_test(indentation_counts_as_work),
         cmocka_unit_test(any_step_can_be_the_last),
         cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(any_use_of_the_arena_may_fail),
