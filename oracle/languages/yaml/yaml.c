@@ -1,5 +1,5 @@
 // The descriptor of `yaml`. An answer is what the jsonnet command prints for std.parseYaml(input).
-#include "model/language.h"
+#include "spans.h"
 
 #include <lockstep/yaml.h>
 
@@ -82,4 +82,6 @@ const language yaml_language = {
     .close = free,
     .run = run,
     .normalize = normalize,
+    .spans = yaml_spans,
+    .simplest = yaml_simplest,
 };
