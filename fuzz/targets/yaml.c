@@ -1,13 +1,12 @@
 // Reads the input, and checks what must hold of any answer.
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "target.h"
 
 #include <lockstep/yaml.h>
 
 #include <assert.h>
 #include <math.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 // Small enough that aliases cannot slow the fuzzer down.
 static const lockstep_yaml_options roomy = {.budget = {.max_depth = 200, .max_steps = 50000}};

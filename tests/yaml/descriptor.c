@@ -44,11 +44,42 @@ TEST(a_message_is_compared_without_its_trace) {
     assert_text(normalized("`a\n\tb` as a !!int"), "`a\n\tb` as a !!int");
 }
 
+// Each span as rule<text>, with a star on an item.
+static lockstep_text spans_of(const char *source) {
+    syntax tree = {0};
+    language_named("yaml")->spans(NULL, ls_text_of(source), &tree);
+    syntax_finish(&tree, ls_text_of(source));
+    const char *joined = "";
+    for (const syntax_span *span = tree.nodes; span < tree.nodes + tree.node_count; span++)
+        joined =
+            test_format("%s %s%s<%.*s>", joined, span->flags & SYNTAX_ITEM ? "*" : "",
+                        span->rule ? span->rule : "", LS_PRINTF_TEXT(syntax_text(span, ls_text_of(source))));
+    syntax_free(&tree);
+    return ls_text_of(joined);
+}
+
+TEST(spans_follow_the_structure) {
+    assert_text(spans_of("&a !t b"), " node<&a !t b> flow<&a !t b> anchor<a> loose_tag<!t> scalar<b>");
+    assert_contains(spans_of("a: 1 # c\r\n? b\r\n: 2"), " *entry<? b\r\n: 2> key<b> scalar<b> flow<2>");
+    assert_contains(spans_of("- a\n# c\n- |\n b\n"),
+                    " *item<- |\n b> node<|\n b> flow<|\n b> block_scalar<|\n b>");
+    assert_contains(spans_of("&x [a, {b: *x}]"),
+                    " *<{b: *x}> flow<{b: *x}> *pair<b: *x> key<b> scalar<b> flow<*x> anchor<x>");
+    assert_contains(spans_of("a\n---\nb"), " *document<b> node<b>");
+}
+
+TEST(spans_end_at_a_fault) {
+    assert_text(spans_of("a: 1\nb: @"), " *entry<a: 1> key<a> scalar<a> flow<1> scalar<1> key<b> scalar<b>");
+    assert_text(spans_of("a: \xFF"), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_outcome_has_its_answer),
         cmocka_unit_test(printing_has_the_commands_stack),
         cmocka_unit_test(a_message_is_compared_without_its_trace),
+        cmocka_unit_test(spans_follow_the_structure),
+        cmocka_unit_test(spans_end_at_a_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
