@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 
 # The steps install packages and share build folders; CMake runs the compilers in parallel.
 .NOTPARALLEL:
-.PHONY: all configure configure-sanitize diff test test-release test-sanitize lint format oracles clean help
+.PHONY: all configure configure-sanitize diff test test-release test-sanitize lint format bench coverage oracles clean help
 
 all: configure ## Build the programs into build/bin
 	@cmake --build build/release --parallel $(JOBS)
@@ -43,12 +43,23 @@ test-sanitize: configure-sanitize ## Only the second half
 
 # clang-tidy reads the sanitizer build's commands: only that one has the fuzz targets.
 lint: configure-sanitize ## Run every linter (FILES="a.c some/folder" picks some)
-	@tools/packages lint
+	@tools/packages lint bench
 	@tools/lint $(FILES)
 
 format: ## Format the sources (takes FILES too)
 	@tools/packages lint
 	@tools/lint --fix $(FILES)
+
+bench: configure ## Run the engines beside their peers (ROWS="yaml expr" picks some); see docs/performance.md
+	@tools/packages bench
+	@python3 -B tests/bench/bench.py $(ROWS)
+
+coverage: ## Check how much of each engine the tests and corpora reach (takes TESTS too)
+	@tools/packages build test coverage
+	@tools/configure build/coverage -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER=clang -DLOCKSTEP_HUNTERS=OFF \
+		-DCMAKE_C_FLAGS='-O1 -DNDEBUG -fprofile-instr-generate -fcoverage-mapping' $(CMAKE_OPTIONS)
+	@cmake --build build/coverage --parallel $(JOBS)
+	@tools/coverage $(if $(TESTS),'$(TESTS)')
 
 oracles: ## Install the live adapters (ORACLES="js runner" picks some); see docs/oracles.md
 	@tools/oracles $(ORACLES)

@@ -1,0 +1,20 @@
+# The programs of `make bench`, which builds those that its rows need.
+function(add_bench_program name source)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+add_executable(bench-measure measure.c)
+
+add_library(lockstep_timer STATIC EXCLUDE_FROM_ALL timers/timer.c)
+target_link_libraries(lockstep_timer PUBLIC lockstep_base)
+
+add_bench_program(time-expr timers/expr.c lockstep_timer lockstep_expr)
+add_bench_program(time-fromjson timers/fromjson.c lockstep_timer lockstep_fromjson)
+add_bench_program(time-yaml timers/yaml.c lockstep_timer lockstep_yaml)
+add_bench_program(time-cjson timers/cjson.c lockstep_timer PkgConfig::CJSON)
+add_bench_program(time-libyaml timers/libyaml.c lockstep_timer yaml)
+add_bench_program(time-engines timers/engines.c lockstep_timer lockstep_harness)
+
+add_test(NAME bench_measuring COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/test_measuring.py"
+                                      $<TARGET_FILE:bench-measure>)
