@@ -9,3 +9,4 @@ lockstep_add_engine(jsonnet
           runtime/object.c runtime/operators.c runtime/program.c runtime/shape.c runtime/stack.c runtime/string.c
   LINK lockstep_jsonnet_syntax lockstep_base)
 include(std/sources.cmake)
+add_subdirectory(lint)
