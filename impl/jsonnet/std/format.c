@@ -6,7 +6,7 @@
 #include "jsonnet/std/support.h"
 
 // How far below the format Go evaluates a value, and starts to pad it.
-enum { VALUE_FRAMES = 16, LEFT_VALUE_FRAMES = 11, PADDING_FRAMES = 8 };
+enum { VALUE_FRAMES = 17, LEFT_VALUE_FRAMES = 12, WIDTH_FRAMES = 12, PADDING_FRAMES = 9 };
 
 // A format is nearly always a string. Go also takes an array as one, item by item; `text` then has a byte
 // for each item, which is the item itself if that is one ASCII character.
@@ -141,17 +141,21 @@ static bool read_directive(const job *self, size_t at, directive *out) {
 
 // ---- Finding values ----
 
+static size_t value_frames(const directive *code) {
+    return code->left ? LEFT_VALUE_FRAMES : VALUE_FRAMES;
+}
+
 static jn_value value_at(const job *self, size_t index, const char *wanted, size_t frames) {
     if (index >= self->count)
         jn_raise(self->vm, "Not enough values to format: %zu, expected %s %zu", self->count, wanted, index);
     return self->array ? jstd_item_under(self->vm, self->array, index, frames) : self->single;
 }
 
-static jn_value amount_value(const job *self, amount given, size_t index, const char *what) {
+static jn_value amount_value(const job *self, amount given, size_t index, const char *what, size_t frames) {
     if (given.kind == AMOUNT_NONE) return JN_NULL;
     if (given.kind == AMOUNT_WRITTEN) return jn_number(given.written);
     if (self->fields) jn_raise(self->vm, "Cannot use * %s with object.", what);
-    return value_at(self, index, "at least", 10);
+    return value_at(self, index, "at least", frames);
 }
 
 static jn_string *key_of(const job *self, const directive *code) {
@@ -162,7 +166,7 @@ static jn_string *key_of(const job *self, const directive *code) {
 }
 
 static jn_value value_for(const job *self, const directive *code, size_t index) {
-    size_t frames = code->left ? LEFT_VALUE_FRAMES : VALUE_FRAMES;
+    size_t frames = value_frames(code);
     if (!self->fields) return value_at(self, index, "more than", frames);
     jn_string *key = key_of(self, code);
     if (!jn_object_has(self->vm, self->fields, key, true))
@@ -191,7 +195,7 @@ static void convert_string(const job *self, const directive *code, jn_value valu
         ls_buffer_append_text(self->out, jn_text(jn_as_string(value)));
         return;
     }
-    size_t mark = jn_enter(self->vm, (code->left ? LEFT_VALUE_FRAMES : VALUE_FRAMES) - 4);
+    size_t mark = jn_enter(self->vm, value_frames(code) - 4);
     jn_append_value(self->vm, self->out, value);
     jn_leave(self->vm, mark);
 }
@@ -221,12 +225,14 @@ static void convert_number(const job *self, const directive *code, places at, jn
     bool is_integer = style.conversion == 'd' || style.conversion == 'o' || style.conversion == 'x';
     bool has_zeros = code->zero && !code->left;
     if (has_zeros && is_integer) jn_need_number(vm, width);
-    jn_value precision = amount_value(self, code->precision, at.precision, "precision");
+    jn_value precision =
+        amount_value(self, code->precision, at.precision, "precision", value_frames(code) + 15);
     if (has_zeros) style.zero_width = jn_need_number(vm, width);
     if (jn_is_null(precision)) precision = jn_number(is_integer ? 0 : 6);
     jstd_require(vm, !is_integer || jn_is_number(precision), "std.max second param expected number, got ",
                  precision);
     style.precision = jn_need_number(vm, precision);
+    style.frames = value_frames(code) + (is_integer ? 3 : 5);
     jstd_append_formatted(vm, self->out, jn_as_number(value), &style);
 }
 
@@ -238,7 +244,8 @@ static void apply(job *self, const directive *code) {
     self->used = at.value + (conversion != '%');
 
     // The width is evaluated before the value when the padding comes before it.
-    jn_value width = code->left ? JN_ABSENT : amount_value(self, code->width, at.width, "field width");
+    jn_value width =
+        code->left ? JN_ABSENT : amount_value(self, code->width, at.width, "field width", WIDTH_FRAMES);
     size_t start = self->out->length;
     if (conversion == '%') {
         ls_buffer_append_byte(self->out, '%');
@@ -250,7 +257,7 @@ static void apply(job *self, const directive *code) {
         convert_number(self, code, at, value_for(self, code, at.value), width);
     }
     jn_buffer_check(self->vm, self->out);
-    if (code->left) width = amount_value(self, code->width, at.width, "field width");
+    if (code->left) width = amount_value(self, code->width, at.width, "field width", WIDTH_FRAMES);
     double missing = jn_need_number(self->vm, width);
     if (missing == 0) return;
     missing -= (double)ls_utf8_count(ls_text_slice(ls_buffer_text(self->out), start, self->out->length));
@@ -292,7 +299,7 @@ static jn_value format(jn_vm *vm, jn_value text, jn_value values) {
 }
 
 jn_value jstd_format(jn_vm *vm, const jn_argument *arguments) {
-    return format(vm, jn_force_under(vm, arguments[0].lazy, 10), arguments[1].value);
+    return format(vm, jn_force_under(vm, arguments[0].lazy, 9), arguments[1].value);
 }
 
 jn_value jn_std_percent(jn_vm *vm, jn_value left, jn_value right) {

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-// How far below the format Go's recursions over digits and zeros start.
-enum { DIGIT_FRAMES = 24, ZERO_FRAMES = 18 };
+// Go recurses for each digit too, starting this much further down than for the zeros.
+enum { DIGIT_FRAMES = 8 };
 
 static inline double checked(jn_vm *vm, double number) {
     if (!isfinite(number)) jn_checked_number(vm, number);
@@ -38,8 +38,9 @@ void jstd_pad(jn_vm *vm, ls_buffer *out, size_t start, char filler, double missi
     memset(out->data + start, filler, count);
 }
 
-static void append_digits(jn_vm *vm, ls_buffer *out, double magnitude, unsigned radix, bool capitals) {
-    const char *numerals = capitals ? "0123456789ABCDEF" : "0123456789abcdef";
+static void append_digits(jn_vm *vm, ls_buffer *out, double magnitude, const jstd_number_style *style) {
+    unsigned radix = style->conversion == 'x' ? 16 : style->conversion == 'o' ? 8 : 10;
+    const char *numerals = style->capitals ? "0123456789ABCDEF" : "0123456789abcdef";
     char digits[352]; // 2^1024 has 342 in octal
     char *end = digits + sizeof digits;
     char *first = end;
@@ -60,7 +61,8 @@ static void append_digits(jn_vm *vm, ls_buffer *out, double magnitude, unsigned 
         for (; rest > 0; rest >>= radix == 8 ? 3 : 4) *--first = numerals[rest & (radix - 1)];
     }
     if (first == end && last == 0) *--first = '0';
-    if (end - first > 16) jstd_need_frames(vm, (double)(end - first) + DIGIT_FRAMES);
+    if (end - first > 16)
+        jstd_need_frames(vm, (double)((size_t)(end - first) + style->frames + DIGIT_FRAMES));
     ls_buffer_append(out, first, (size_t)(end - first));
     if (last != 0) jn_append_number(out, last);
 }
@@ -72,8 +74,9 @@ static int append_sign(ls_buffer *out, bool negative, const jstd_number_style *s
     return sign != 0;
 }
 
-static void fill_with_zeros(jn_vm *vm, ls_buffer *out, size_t start, double width) {
-    jstd_pad(vm, out, start, '0', width - (double)(out->length - start), ZERO_FRAMES);
+static void fill_with_zeros(jn_vm *vm, ls_buffer *out, size_t start, double width,
+                            const jstd_number_style *style) {
+    jstd_pad(vm, out, start, '0', width - (double)(out->length - start), style->frames);
 }
 
 static void append_integer(jn_vm *vm, ls_buffer *out, double number, const jstd_number_style *style) {
@@ -86,8 +89,8 @@ static void append_integer(jn_vm *vm, ls_buffer *out, double number, const jstd_
     }
     size_t start = out->length;
     if (style->conversion == 'o' && style->alternate && whole != 0) ls_buffer_append_byte(out, '0');
-    append_digits(vm, out, fabs(whole), is_hex ? 16 : style->conversion == 'o' ? 8 : 10, style->capitals);
-    fill_with_zeros(vm, out, start, width > style->precision ? width : style->precision);
+    append_digits(vm, out, fabs(whole), style);
+    fill_with_zeros(vm, out, start, width > style->precision ? width : style->precision, style);
 }
 
 static void append_decimal(jn_vm *vm, ls_buffer *out, double number, const jstd_number_style *style) {
@@ -101,15 +104,15 @@ static void append_decimal(jn_vm *vm, ls_buffer *out, double number, const jstd_
     double whole = floor(quotient(vm, scaled, scale));
 
     size_t start = out->length;
-    append_digits(vm, out, number == 0 ? 0 : whole, 10, false);
-    fill_with_zeros(vm, out, start, width);
+    append_digits(vm, out, number == 0 ? 0 : whole, style);
+    fill_with_zeros(vm, out, start, width, style);
     double fraction = decimals == 0 ? 0 : fmod(floor(scaled), scale);
     if (!has_point || (!keeps_zeros && fraction == 0)) return;
     ls_buffer_append_byte(out, '.');
     if (decimals == 0) return;
     start = out->length;
-    append_digits(vm, out, fraction, 10, false);
-    fill_with_zeros(vm, out, start, decimals);
+    append_digits(vm, out, fraction, style);
+    fill_with_zeros(vm, out, start, decimals, style);
     while (!keeps_zeros && out->length > start && out->data[out->length - 1] == '0') out->length--;
 }
 
@@ -119,6 +122,7 @@ static void append_scientific(jn_vm *vm, ls_buffer *out, double number, jstd_num
     double mantissa = exponent == -324 ? quotient(vm, number * 10, power_of_ten(vm, exponent + 1))
                                        : quotient(vm, number, power_of_ten(vm, exponent));
     style.zero_width -= fabs(exponent) < 100 ? 4 : 5;
+    style.frames++;
     append_decimal(vm, out, mantissa, &style);
     ls_buffer_format(out, "%c%+03d", style.capitals ? 'E' : 'e', (int)exponent);
 }

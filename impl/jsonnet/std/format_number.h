@@ -12,6 +12,7 @@ typedef struct jstd_number_style {
     char positive_sign; // '+', ' ' or NUL
     double zero_width;  // the width to fill with zeros
     double precision;
+    size_t frames; // how far down Go starts to add zeros
 } jstd_number_style;
 
 void jstd_append_formatted(jn_vm *vm, ls_buffer *out, double number, const jstd_number_style *style);

@@ -16,20 +16,20 @@ static void append_under(jn_vm *vm, ls_buffer *out, jn_value value, size_t frame
 static void write_setting(jn_vm *vm, ls_buffer *out, const jn_string *name, jn_value value) {
     ls_buffer_append_text(out, jn_text(name));
     ls_buffer_append_string(out, " = ");
-    append_under(vm, out, value, 15);
+    append_under(vm, out, value, 16);
     ls_buffer_append_byte(out, '\n');
 }
 
 // Without `out`, only evaluates the fields.
-static void write_settings(jn_vm *vm, ls_buffer *out, jn_value body) {
+static void write_settings(jn_vm *vm, ls_buffer *out, jn_value body, size_t frames) {
     jn_object *object = jn_need_object(vm, body);
     const jn_listing *fields = jn_object_list(vm, object);
     for (size_t i = 0; i < fields->visible; i++) {
         const jn_entry *field = &fields->entries[i];
-        jn_value value = jstd_field_under(vm, object, field, 11);
+        jn_value value = jstd_field_under(vm, object, field, frames);
         if (out && !jn_is_array(value)) write_setting(vm, out, field->name, value);
         for (size_t j = 0; out && jn_is_array(value) && j < jn_count(jn_as_array(value)); j++)
-            write_setting(vm, out, field->name, jstd_item_under(vm, jn_as_array(value), j, 20));
+            write_setting(vm, out, field->name, jstd_item_under(vm, jn_as_array(value), j, 21));
     }
 }
 
@@ -42,7 +42,7 @@ static jn_value part_of(jn_vm *vm, jn_object *ini, jn_string *name) {
 
 static void write_ini(jn_vm *vm, ls_buffer *out, jn_object *ini) {
     jn_string *main_name = jn_as_string(jn_string_from(vm, LS_TEXT("main")));
-    if (jn_object_has(vm, ini, main_name, false)) write_settings(vm, out, part_of(vm, ini, main_name));
+    if (jn_object_has(vm, ini, main_name, false)) write_settings(vm, out, part_of(vm, ini, main_name), 10);
     jn_object *sections =
         jn_need_object(vm, part_of(vm, ini, jn_as_string(jn_string_from(vm, LS_TEXT("sections")))));
     const jn_listing *names = jn_object_list(vm, sections);
@@ -52,7 +52,7 @@ static void write_ini(jn_vm *vm, ls_buffer *out, jn_object *ini) {
             ls_buffer_append_text(out, jn_text(names->entries[i].name));
             ls_buffer_append_string(out, "]\n");
         }
-        write_settings(vm, out, jstd_field_under(vm, sections, &names->entries[i], 16));
+        write_settings(vm, out, jstd_field_under(vm, sections, &names->entries[i], 15), 13);
     }
 }
 
@@ -67,7 +67,7 @@ jn_value jstd_manifest_ini(jn_vm *vm, const jn_argument *arguments) {
 
 // ---- Python ----
 
-enum { PYTHON_ARRAY_FRAMES = 19, PYTHON_OBJECT_FRAMES = 36, PYTHON_VARIABLE_FRAMES = 19 };
+enum { PYTHON_ARRAY_FRAMES = 20, PYTHON_OBJECT_FRAMES = 38, PYTHON_VARIABLE_FRAMES = 20 };
 
 static void write_python(jn_vm *vm, ls_buffer *out, jn_value value);
 
@@ -132,7 +132,7 @@ static void write_attributes(jn_vm *vm, ls_buffer *out, jn_object *attributes) {
         ls_buffer_append_byte(out, ' ');
         ls_buffer_append_text(out, jn_text(fields->entries[i].name));
         ls_buffer_append_string(out, "=\"");
-        append_under(vm, out, jstd_field_under(vm, attributes, &fields->entries[i], 30), 25);
+        append_under(vm, out, jstd_field_under(vm, attributes, &fields->entries[i], 31), 26);
         ls_buffer_append_byte(out, '"');
     }
 }
@@ -144,11 +144,11 @@ static jn_value write_element(jn_vm *vm, void *out, jn_value element) {
     const jn_array *parts = jn_as_array(element); // nothing else has an element 0, but for a string
     ls_buffer_append_byte(out, '<');
     jstd_append_deep(vm, out, tag);
-    jn_value second = jn_count(parts) > 1 ? jstd_item_under(vm, parts, 1, 24) : JN_NULL;
+    jn_value second = jn_count(parts) > 1 ? jstd_item_under(vm, parts, 1, 22) : JN_NULL;
     if (jn_is_object(second)) write_attributes(vm, out, jn_as_object(second));
     ls_buffer_append_byte(out, '>');
     for (size_t i = jn_is_object(second) ? 2 : 1; i < jn_count(parts); i++) {
-        jn_enter(vm, 12);
+        jn_enter(vm, 11);
         jn_value child = jstd_item_under(vm, parts, i, 8);
         if (jn_is_string(child)) {
             jstd_append_deep(vm, out, child);

@@ -106,9 +106,11 @@ jn_value jstd_modulo(jn_vm *vm, const jn_argument *arguments) {
 }
 
 jn_value jstd_mod(jn_vm *vm, const jn_argument *arguments) {
-    if (jn_is_number(arguments[0].value) && jn_is_number(arguments[1].value))
-        return jstd_modulo(vm, arguments);
-    return jn_std_percent(vm, arguments[0].value, arguments[1].value);
+    jn_value left = arguments[0].value;
+    jn_value right = jn_force_under(vm, arguments[1].lazy, jn_is_string(left) ? 7 : 5);
+    if (jn_is_number(left) && jn_is_number(right))
+        return jn_modulo(vm, jn_as_number(left), jn_as_number(right));
+    return jn_std_percent(vm, left, right);
 }
 
 // ---- Kinds of number ----

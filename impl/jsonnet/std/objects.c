@@ -124,18 +124,20 @@ jn_value jstd_map_with_key(jn_vm *vm, const jn_argument *arguments) {
     return jn_object_value(mapped);
 }
 
-static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch);
+// The fields of `patch` are evaluated at once, `frames` frames down.
+static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch, size_t frames);
 
 // `target` is null where it lacks the field. Otherwise its field is evaluated, even if it is then replaced.
 static jn_value produce_patched(jn_vm *vm, jn_lazy target, jn_lazy patch, jn_lazy name) {
-    jn_enter(vm, 1);
+    size_t mark = jn_enter(vm, 1);
     jn_value old =
         jn_is_null(jn_force(vm, target)) ? JN_NULL : produce_field(vm, target, name, JN_NO_CAPTURE);
+    jn_leave(vm, mark);
     jn_value change = jn_force(vm, patch);
-    return jn_is_object(change) ? merge(vm, old, jn_as_object(change)) : change;
+    return jn_is_object(change) ? merge(vm, old, jn_as_object(change), 8) : change;
 }
 
-static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch) {
+static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch, size_t frames) {
     jn_object *base = jn_is_object(target) ? jn_as_object(target) : NULL;
     const jn_listing *kept = base ? jn_object_list(vm, base) : NULL;
     const jn_listing *changed = jn_object_list(vm, patch);
@@ -148,7 +150,7 @@ static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch) {
     }
     for (size_t i = 0; i < changed->visible; i++) {
         jn_string *name = changed->entries[i].name;
-        jn_value change = jstd_field_under(vm, patch, &changed->entries[i], 9);
+        jn_value change = jstd_field_under(vm, patch, &changed->entries[i], frames);
         if (jn_is_null(change)) continue;
         bool is_shared = base && jn_object_has(vm, base, name, false);
         jn_lazy value = jn_ready(change);
@@ -164,7 +166,7 @@ static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch) {
 jn_value jstd_merge_patch(jn_vm *vm, const jn_argument *arguments) {
     jn_value patch = arguments[1].value;
     if (!jn_is_object(patch)) return patch;
-    return merge(vm, jn_force_under(vm, arguments[0].lazy, 22), jn_as_object(patch));
+    return merge(vm, jn_force_under(vm, arguments[0].lazy, 21), jn_as_object(patch), 9);
 }
 
 // ---- Pruning ----

@@ -14,7 +14,7 @@ static jn_value need_key_function(jn_vm *vm, jn_value function) {
 
 // For the members that evaluate the function only when they first call it. The identity takes a frame too.
 static jn_value late_key_of(jn_vm *vm, jn_argument function, jn_lazy item) {
-    if (jn_is_absent(function.value)) return jn_force_under(vm, item, 2);
+    if (jn_is_absent(function.value)) return jn_force_under(vm, item, 3);
     return jn_call1(vm, jn_force(vm, function.lazy), item);
 }
 
@@ -144,17 +144,17 @@ static jn_value combine(jn_vm *vm, jn_value first, jn_value second, jn_argument 
 jn_value jstd_set_union(jn_vm *vm, const jn_argument *arguments) {
     bool is_first_empty = jstd_length_of(vm, arguments[0].value) == 0;
     jn_value second = jn_force_under(vm, arguments[1].lazy, is_first_empty ? 9 : 5);
-    jn_enter(vm, 4);
+    jn_enter(vm, 3);
     return combine(vm, arguments[0].value, second, arguments[2], ONLY_FIRST | BOTH | ONLY_SECOND);
 }
 
 jn_value jstd_set_inter(jn_vm *vm, const jn_argument *arguments) {
-    jn_enter(vm, 3);
+    jn_enter(vm, 2);
     return combine(vm, arguments[0].value, arguments[1].value, arguments[2], BOTH);
 }
 
 jn_value jstd_set_diff(jn_vm *vm, const jn_argument *arguments) {
-    jn_enter(vm, 3);
+    jn_enter(vm, 2);
     return combine(vm, arguments[0].value, arguments[1].value, arguments[2], ONLY_FIRST);
 }
 
@@ -162,7 +162,7 @@ jn_value jstd_set_member(jn_vm *vm, const jn_argument *arguments) {
     jn_array *wanted = jn_array_new(vm, 1);
     wanted->items[0] = arguments[0].lazy;
     cursor a = {.items = wanted};
-    jn_enter(vm, 5);
+    jn_enter(vm, 4);
     for (cursor b = cursor_over(vm, arguments[1].value); has_more(&b); advance(vm, &b, NULL)) {
         int order = compare_heads(vm, &a, &b, arguments[2]);
         if (order <= 0) return jn_boolean(order == 0);

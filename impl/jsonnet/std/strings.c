@@ -290,7 +290,7 @@ static lockstep_text text_of_characters(jn_vm *vm, jn_value value) {
     jn_array *characters = jstd_elements(vm, value);
     ls_buffer *out = jn_buffer_open(vm);
     for (size_t i = 0; i < jn_count(characters); i++)
-        ls_buffer_append_code_point(out, jstd_code_point_of(vm, jstd_item_under(vm, characters, i, 10)));
+        ls_buffer_append_code_point(out, jstd_code_point_of(vm, jstd_item_under(vm, characters, i, 9)));
     return jn_text(jn_as_string(jn_buffer_finish(vm, out)));
 }
 

@@ -95,6 +95,7 @@ static jn_value order_sequences(jn_vm *vm, void *context, jn_value left) {
     int order = 0;
     for (size_t i = 0; order == 0 && i < left_length && i < right_length; i++) {
         jn_step(vm, 1);
+        if (i == 1) jn_enter(vm, 1);
         jn_value from_left = jn_force_under(vm, jstd_element(vm, left, i), 4);
         order = order_values(vm, from_left, jn_force_under(vm, jstd_element(vm, right, i), 4));
     }
@@ -128,8 +129,10 @@ jn_value jstd_compare_array(jn_vm *vm, const jn_argument *arguments) {
 }
 
 static double array_order(jn_vm *vm, const jn_argument *arguments) {
+    jstd_length_of(vm, arguments[0].value);
+    jn_lazy right = jn_ready(jn_force_under(vm, arguments[1].lazy, 13));
     jn_enter(vm, 1);
-    return jn_as_number(jstd_compare_array(vm, arguments));
+    return jn_as_number(order_sequences(vm, &right, arguments[0].value));
 }
 
 jn_value jstd_array_less(jn_vm *vm, const jn_argument *arguments) {
