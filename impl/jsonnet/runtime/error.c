@@ -1,6 +1,7 @@
 // Raising errors, and describing them as go-jsonnet does.
 #include "base/go_text.h"
 #include "jsonnet/runtime/vm.h"
+#include "jsonnet/syntax/literal.h"
 
 const char *jn_type_name(jn_type type) {
     static const char *const names[] = {"null", "string", "array", "object", "function", "boolean", "number"};
@@ -194,7 +195,7 @@ static void append_excerpt(ls_buffer *out, lockstep_text text, jast_range range)
     size_t begin = range.begin < end ? range.begin : end;
     while (begin && text.data[begin - 1] != '\n') begin--;
     while (end < text.length && text.data[end] != '\n') end++;
-    ls_buffer_append_text(out, ls_text_slice(text, begin, end));
+    jast_append_valid(out, ls_text_slice(text, begin, end));
 }
 
 _Noreturn void jn_raise_static(jn_vm *vm, jn_source *source, const jast_error *error) {
