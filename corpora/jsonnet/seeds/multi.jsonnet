@@ -1,0 +1,3 @@
+{ 'a.txt': 'one', 'b.txt': std.lines(['two']) }
+%%lockstep options
+{"output":"multi","string":true}

@@ -1,0 +1,3 @@
+[{ a: 1 }, [], 'text']
+%%lockstep options
+{"output":"stream"}

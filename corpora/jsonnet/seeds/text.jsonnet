@@ -1,0 +1,1 @@
+[std.splitLimitR('a,b,c', ',', 1), std.strReplace('aaa', 'aa', 'b'), std.trim(' a\u00a0'), std.findSubstr('aa', 'aaa'), std.escapeStringBash("'")]
