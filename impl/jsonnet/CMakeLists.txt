@@ -2,7 +2,7 @@ add_subdirectory(syntax)
 add_subdirectory(format)
 
 lockstep_add_engine(jsonnet
-  SOURCES api/engine.c api/files.c
+  SOURCES api/desugar.c api/engine.c api/files.c api/tree.c
           compile/collection.c compile/compile.c compile/function.c compile/scope.c
           runtime/array.c runtime/call.c runtime/construct.c runtime/error.c runtime/evaluate.c runtime/heap.c
           runtime/host.c runtime/import.c runtime/layers.c runtime/listing.c runtime/manifest.c runtime/mark.c
@@ -10,3 +10,5 @@ lockstep_add_engine(jsonnet
   LINK lockstep_jsonnet_syntax lockstep_base)
 include(std/sources.cmake)
 add_subdirectory(lint)
+
+add_subdirectory(libjsonnet)

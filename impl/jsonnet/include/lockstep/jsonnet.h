@@ -140,6 +140,8 @@ typedef struct lockstep_jsonnet_result {
     lockstep_text report;                 // all that the jsonnet command prints about it; terminated
     const lockstep_jsonnet_frame *frames; // innermost first; a static error has one
     size_t frame_count;
+
+    const struct lockstep_jsonnet_node *tree; // from lockstep_jsonnet_parse
 } lockstep_jsonnet_result;
 
 // Evaluates a snippet. `name` is for messages; imports start from nowhere, and std.thisFile is empty.
@@ -159,6 +161,72 @@ const lockstep_jsonnet_result *lockstep_jsonnet_evaluate_file(lockstep_jsonnet *
 // Parses a snippet and checks its scopes, without evaluating it.
 const lockstep_jsonnet_result *lockstep_jsonnet_check(lockstep_jsonnet *self, lockstep_text name,
                                                       lockstep_text source);
+
+// ---- Syntax trees ----
+
+// Each kind, with what its `text` and its children are. Those marked * are only in raw trees.
+typedef enum lockstep_jsonnet_kind {
+    LOCKSTEP_JSONNET_NODE_NULL,
+    LOCKSTEP_JSONNET_NODE_TRUE,
+    LOCKSTEP_JSONNET_NODE_FALSE,
+    LOCKSTEP_JSONNET_NODE_SELF,
+    LOCKSTEP_JSONNET_NODE_DOLLAR,      // *
+    LOCKSTEP_JSONNET_NODE_NUMBER,      // text: as written
+    LOCKSTEP_JSONNET_NODE_STRING,      // text: its value
+    LOCKSTEP_JSONNET_NODE_VARIABLE,    // text: the name
+    LOCKSTEP_JSONNET_NODE_SUPER_FIELD, // * text: the name
+    LOCKSTEP_JSONNET_NODE_SUPER_INDEX, // the index
+    LOCKSTEP_JSONNET_NODE_PARENS,      // * the expression
+    LOCKSTEP_JSONNET_NODE_UNARY,       // text: the operator; the operand
+    LOCKSTEP_JSONNET_NODE_ERROR,       // the message
+    LOCKSTEP_JSONNET_NODE_IMPORT,      // the path
+    LOCKSTEP_JSONNET_NODE_IMPORTSTR,   // the path
+    LOCKSTEP_JSONNET_NODE_IMPORTBIN,   // the path
+    LOCKSTEP_JSONNET_NODE_ARRAY,       // the items
+    LOCKSTEP_JSONNET_NODE_ARRAY_FOR,   // * the item, then FORs and FILTERs
+    LOCKSTEP_JSONNET_NODE_OBJECT,      // MEMBERs, BINDINGs and ASSERTIONs
+    LOCKSTEP_JSONNET_NODE_OBJECT_FOR,  // * a MEMBER and BINDINGs, then FORs and FILTERs
+    LOCKSTEP_JSONNET_NODE_FUNCTION,    // PARAMETERs, then the body
+    LOCKSTEP_JSONNET_NODE_LOCAL,       // BINDINGs, then the body
+    LOCKSTEP_JSONNET_NODE_ASSERT,      // * the condition, the message or OMITTED, the rest
+    LOCKSTEP_JSONNET_NODE_IF,          // the condition, then, else or OMITTED
+    LOCKSTEP_JSONNET_NODE_BINARY,      // text: the operator; left, right
+    LOCKSTEP_JSONNET_NODE_EXTEND,      // * left, the object after it
+    LOCKSTEP_JSONNET_NODE_IN_SUPER,    // the name
+    LOCKSTEP_JSONNET_NODE_FIELD,       // * text: the name; the target
+    LOCKSTEP_JSONNET_NODE_INDEX,       // the target, the index
+    LOCKSTEP_JSONNET_NODE_SLICE,       // * the target, then begin, end and step, or OMITTED for each
+    LOCKSTEP_JSONNET_NODE_CALL,        // the function, then expressions and BINDINGs
+
+    // Parts of the above.
+    LOCKSTEP_JSONNET_NODE_OMITTED,   // *
+    LOCKSTEP_JSONNET_NODE_BINDING,   // text: the name; the value
+    LOCKSTEP_JSONNET_NODE_PARAMETER, // text: the name; the default, if any
+    LOCKSTEP_JSONNET_NODE_MEMBER,    // text: one of : :: ::: +: +:: +:::; the name (an expression), the value
+    LOCKSTEP_JSONNET_NODE_ASSERTION, // the condition, the message or OMITTED; desugared, one IF
+    LOCKSTEP_JSONNET_NODE_FOR,       // * text: the variable; the array
+    LOCKSTEP_JSONNET_NODE_FILTER,    // * the condition
+} lockstep_jsonnet_kind;
+
+// A chain such as a + b + c is as deep as it is long, so a walker of untrusted source should not recurse.
+typedef struct lockstep_jsonnet_node {
+    lockstep_jsonnet_kind kind;
+    bool tailstrict;
+    lockstep_text text; // terminated
+    double number;
+    lockstep_jsonnet_range range;
+    const struct lockstep_jsonnet_node *children;
+    size_t count;
+} lockstep_jsonnet_node;
+
+typedef enum lockstep_jsonnet_form {
+    LOCKSTEP_JSONNET_RAW,       // as written
+    LOCKSTEP_JSONNET_DESUGARED, // go-jsonnet's core language, with the variables $ and $std; scopes are checked
+} lockstep_jsonnet_form;
+
+// Gives the result's `tree`, or a static error.
+const lockstep_jsonnet_result *lockstep_jsonnet_parse(lockstep_jsonnet *self, lockstep_text name,
+                                                      lockstep_text source, lockstep_jsonnet_form form);
 
 // ---- Native functions ----
 
