@@ -82,7 +82,8 @@ static void print_report(const lockstep_jsonnet_linted *result) {
 }
 
 int main(__attribute__((unused)) int count, char **argv) {
-    need_memory(held.importer = lockstep_jsonnet_files_new(NULL, NULL));
+    held.importer = lockstep_jsonnet_files_new(NULL, NULL);
+    need_memory(held.importer);
     lockstep_text folders = ls_text_of(getenv("JSONNET_PATH"));
     for (lockstep_text folder; (folder = go_take_last_folder(&folders)).data;) add_library(folder);
     go_arguments arguments = go_arguments_make(argv);
