@@ -1,0 +1,114 @@
+#include "template/escape.h"
+
+#include "base/utf8.h"
+
+// Text is escaped in pieces, so that room for the worst case is never much more than is needed.
+enum { PIECE = 1024, LONGEST_ENTITY = 6, WORD = sizeof(uint64_t) };
+
+static const struct entity {
+    char text[WORD - 1];
+    uint8_t length;
+} entities[] = {{"", 0}, {"&amp;", 5}, {"&lt;", 4}, {"&gt;", 4}, {"&quot;", 6}, {"&#39;", 5}};
+
+static const uint8_t entity_of[256] = {['&'] = 1, ['<'] = 2, ['>'] = 3, ['"'] = 4, ['\''] = 5};
+
+static inline uint64_t each_byte(uint8_t byte) {
+    return 0x0101010101010101U * byte;
+}
+
+// Not 0 if some byte of `word` is `byte`.
+static inline uint64_t holds(uint64_t word, uint8_t byte) {
+    word ^= each_byte(byte);
+    return (word - each_byte(1)) & ~word & each_byte(0x80);
+}
+
+// & and ' differ in one bit, and so do < and >.
+static inline bool holds_markup(uint64_t word) {
+    return holds(word | each_byte(1), '\'') | holds(word | each_byte(2), '>') | holds(word, '"');
+}
+
+static char *escape_piece(char *to, const char *from, const char *end) {
+    while (from < end) {
+        const char *stop = end;
+        if (end - from >= WORD) {
+            uint64_t word = 0;
+            memcpy(&word, from, WORD);
+            if (!holds_markup(word)) {
+                memcpy(to, &word, WORD);
+                from += WORD;
+                to += WORD;
+                continue;
+            }
+            stop = from + WORD;
+        }
+        for (; from < stop; from++) {
+            uint8_t entity = entity_of[(unsigned char)*from];
+            if (entity) {
+                memcpy(to, &entities[entity], WORD);
+                to += entities[entity].length;
+            } else {
+                *to++ = *from;
+            }
+        }
+    }
+    return to;
+}
+
+void ls_tpl_append_html(ls_buffer *out, lockstep_text text) {
+    for (size_t at = 0; at < text.length; at += PIECE) {
+        size_t length = text.length - at < PIECE ? text.length - at : PIECE;
+        char *room = ls_buffer_reserve(out, length * LONGEST_ENTITY + WORD);
+        if (!room) return;
+        out->length += (size_t)(escape_piece(room, text.data + at, text.data + at + length) - room);
+    }
+}
+
+static void append_json_escape(ls_buffer *out, uint32_t c) {
+    static const char letters[] = {
+        ['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
+    static const char hex[] = "0123456789abcdef";
+    if (c < sizeof letters && letters[c]) {
+        ls_buffer_append(out, (char[]){'\\', letters[c]}, 2);
+    } else {
+        ls_buffer_append(out, (char[]){'\\', 'u', hex[c >> 12], hex[c >> 8 & 15], hex[c >> 4 & 15], hex[c & 15]},
+                         6);
+    }
+}
+
+void ls_tpl_append_json_string(ls_buffer *out, lockstep_text text, bool for_script) {
+    ls_buffer_append_byte(out, '"');
+    size_t written = 0;
+    for (size_t at = 0; at < text.length;) {
+        ls_rune rune = ls_utf8_decode(text.data + at, text.length - at);
+        uint32_t c = rune.code_point;
+        if (c < ' ' || c == '"' || c == '\\' || !rune.valid ||
+            (for_script && (c == '<' || c == '>' || c == '&' || c == 0x2028 || c == 0x2029))) {
+            ls_buffer_append_text(out, ls_text_slice(text, written, at));
+            append_json_escape(out, c);
+            written = at + rune.length;
+        }
+        at += rune.length;
+    }
+    ls_buffer_append_text(out, ls_text_slice(text, written, text.length));
+    ls_buffer_append_byte(out, '"');
+}
+
+static bool read_unit(lockstep_text text, size_t at, uint32_t *unit) {
+    if (text.length - at < 6 || text.data[at] != '\\' || text.data[at + 1] != 'u') return false;
+    *unit = 0;
+    for (size_t i = at + 2; i < at + 6; i++) {
+        int digit = ls_hex_value(text.data[i]);
+        if (digit < 0) return false;
+        *unit = *unit << 4 | (uint32_t)digit;
+    }
+    return true;
+}
+
+size_t ls_tpl_read_unicode_escape(lockstep_text text, size_t at, uint32_t *code_point) {
+    if (!read_unit(text, at, code_point)) return 0;
+    uint32_t low = 0;
+    if (!ls_is_high_surrogate(*code_point) || !read_unit(text, at + 6, &low) || !ls_is_low_surrogate(low))
+        return 6;
+    *code_point = ls_join_surrogates(*code_point, low);
+    return 12;
+}

@@ -1,0 +1,1 @@
+lockstep_add_command(lockstep-template SOURCES main.c LINK lockstep_template)
