@@ -173,7 +173,8 @@ static void put_simple_statement(const writer *self, const tpl_tag *tag) {
     if (tag->kind == TAG_BLOCK || tag->kind == TAG_INCLUDE) put_text(self, "path", tag->path);
     if (tag->kind == TAG_BLOCK) {
         put_member(self, "scope", "[");
-        for (const tpl_node *item = tag->expr->first; item; item = item->next) put_expression(self, NULL, item);
+        for (const tpl_node *item = tag->expr->first; item; item = item->next)
+            put_expression(self, NULL, item);
         put(self, "]");
     }
     put(self, "}");

@@ -95,7 +95,8 @@ static bool is_free_name(lockstep_text name) {
 static bool can_register(lockstep_text name) {
     const char *colons = name.length ? strstr(name.data, "::") : NULL;
     if (!colons) return is_free_name(name) && !ls_tpl_builtin_named(name);
-    return is_free_name(ls_text(name.data, (size_t)(colons - name.data))) && is_free_name(ls_text_of(colons + 2));
+    return is_free_name(ls_text(name.data, (size_t)(colons - name.data))) &&
+           is_free_name(ls_text_of(colons + 2));
 }
 
 static bool add_function(tpl_engine *self, lockstep_text name, tpl_host_function function) {

@@ -62,8 +62,8 @@ static inline tpl_place tpl_place_in(const lockstep_template *parsed, tpl_span s
 // Each records an error, unless the call already has one, and returns false.
 __attribute__((format(printf, 4, 5), cold)) bool ls_tpl_fail(tpl_engine *self, tpl_place place, tpl_code code,
                                                              const char *format, ...);
-__attribute__((format(printf, 4, 0), cold)) bool ls_tpl_vfail(tpl_engine *self, tpl_place place, tpl_code code,
-                                                              const char *format, va_list arguments);
+__attribute__((format(printf, 4, 0), cold)) bool
+ls_tpl_vfail(tpl_engine *self, tpl_place place, tpl_code code, const char *format, va_list arguments);
 bool ls_tpl_fail_stopped(tpl_engine *self, tpl_place place);
 bool ls_tpl_fail_with(tpl_engine *self, tpl_place place, tpl_value failure);
 

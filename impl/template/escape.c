@@ -70,8 +70,8 @@ static void append_json_escape(ls_buffer *out, uint32_t c) {
     if (c < sizeof letters && letters[c]) {
         ls_buffer_append(out, (char[]){'\\', letters[c]}, 2);
     } else {
-        ls_buffer_append(out, (char[]){'\\', 'u', hex[c >> 12], hex[c >> 8 & 15], hex[c >> 4 & 15], hex[c & 15]},
-                         6);
+        ls_buffer_append(
+            out, (char[]){'\\', 'u', hex[c >> 12], hex[c >> 8 & 15], hex[c >> 4 & 15], hex[c & 15]}, 6);
     }
 }
 

@@ -16,10 +16,11 @@ bool ls_tpl_need_number(tpl_render *self, tpl_value value, tpl_span span, double
     return false;
 }
 
-bool ls_tpl_need_text(tpl_render *self, tpl_value value, tpl_span span, tpl_digits *digits, lockstep_text *text) {
+bool ls_tpl_need_text(tpl_render *self, tpl_value value, tpl_span span, tpl_digits *digits,
+                      lockstep_text *text) {
     if (!ls_tpl_stringify(value, digits, text))
-        return !tpl_failed(ls_tpl_raise(self, TPL_E(RUNTIME_STRINGIFY), span, "type %s cannot be written as text",
-                                        ls_tpl_kind_name(value)));
+        return !tpl_failed(ls_tpl_raise(self, TPL_E(RUNTIME_STRINGIFY), span,
+                                        "type %s cannot be written as text", ls_tpl_kind_name(value)));
     return tpl_spend_on_digits(self, value, *text);
 }
 
@@ -60,7 +61,8 @@ bool ls_tpl_list_holds(tpl_render *self, tpl_value list, tpl_value member) {
 static tpl_value is_in(tpl_render *self, tpl_value part, tpl_value whole, tpl_span span) {
     if (whole.kind == TPL_LIST) return tpl_bool(ls_tpl_list_holds(self, whole, part));
     if (whole.kind != TPL_MAP && whole.kind != TPL_STRING)
-        return ls_tpl_raise(self, TPL_E(RUNTIME_TYPE), span, "'in' looks into a list, a map or a string, not type %s",
+        return ls_tpl_raise(self, TPL_E(RUNTIME_TYPE), span,
+                            "'in' looks into a list, a map or a string, not type %s",
                             ls_tpl_kind_name(whole));
     tpl_digits digits;
     lockstep_text text;
@@ -110,7 +112,8 @@ static tpl_value calculate(tpl_render *self, const tpl_node *node, tpl_value lef
     case TOKEN_SLASH: a /= b; break;
     default: return take_remainder(self, a, b, node->span);
     }
-    return isfinite(a) ? tpl_number(a) : ls_tpl_raise(self, TPL_E(RUNTIME_TYPE), node->span, "the result is too large");
+    return isfinite(a) ? tpl_number(a)
+                       : ls_tpl_raise(self, TPL_E(RUNTIME_TYPE), node->span, "the result is too large");
 }
 
 static tpl_value compare(tpl_render *self, const tpl_node *node, tpl_value left, tpl_value right) {
@@ -306,7 +309,8 @@ static tpl_value evaluate_call(tpl_render *self, const tpl_node *node, size_t de
 static inline tpl_value read_variable(const tpl_render *self, const tpl_node *node) {
     const tpl_cell *cell = self->frame.file.cells[node->slot];
     if (cell->local.scope == self->scope) return cell->local.value;
-    const tpl_value *defined = self->block_data.length ? ls_tpl_map_find(self->block_data, tpl_text(node->value)) : NULL;
+    const tpl_value *defined =
+        self->block_data.length ? ls_tpl_map_find(self->block_data, tpl_text(node->value)) : NULL;
     return defined ? *defined : cell->in_data;
 }
 
@@ -347,7 +351,8 @@ static tpl_value evaluate_index(tpl_render *self, const tpl_node *node, size_t d
 
 static tpl_value evaluate_member(tpl_render *self, const tpl_node *node, size_t depth) {
     tpl_value container = ls_tpl_evaluate(self, node->first, depth);
-    if (container.kind != TPL_MAP) return tpl_failed(container) ? container : look_up(self, node, container, node->value);
+    if (container.kind != TPL_MAP)
+        return tpl_failed(container) ? container : look_up(self, node, container, node->value);
     const tpl_value *found = ls_tpl_map_find(container, tpl_text(node->value));
     return found ? *found : TPL_NULL_VALUE;
 }
@@ -355,7 +360,8 @@ static tpl_value evaluate_member(tpl_render *self, const tpl_node *node, size_t 
 static tpl_value too_deep(tpl_render *self, const tpl_node *node) {
     size_t limit = self->engine->limits.expression_depth;
     if (self->depth_limit < limit) ls_meter_stop(&self->engine->meter, LOCKSTEP_STOP_DEPTH);
-    return ls_tpl_raise(self, TPL_E(RUNTIME_LIMIT), node->span, "the expression is over %zu levels deep", limit);
+    return ls_tpl_raise(self, TPL_E(RUNTIME_LIMIT), node->span, "the expression is over %zu levels deep",
+                        limit);
 }
 
 tpl_value ls_tpl_evaluate(tpl_render *self, const tpl_node *node, size_t depth) {

@@ -32,8 +32,9 @@ bool ls_tpl_find_slot(tpl_parser *self, lockstep_text name, uint32_t *slot) {
     uint32_t *known = ls_tpl_table_find(&self->slots, name);
     if (!known) {
         lockstep_template *parsed = self->parsed;
-        lockstep_text *variables = ls_reserve(&self->engine->meter, parsed->variables, &parsed->variable_capacity,
-                                              parsed->variable_count + 1, sizeof *variables);
+        lockstep_text *variables =
+            ls_reserve(&self->engine->meter, parsed->variables, &parsed->variable_capacity,
+                       parsed->variable_count + 1, sizeof *variables);
         if (!variables) return false;
         parsed->variables = variables;
         known = ls_tpl_table_add(&self->slots, &self->engine->work, name, sizeof *known);
@@ -241,7 +242,8 @@ static tpl_node *parse_postfix(tpl_parser *self) {
         if (next_is(self, TOKEN_DOT_IDENT) || next_is(self, TOKEN_DOT_INDEX)) {
             tpl_span key = without_dot(ls_tpl_advance(self).span);
             bool called = continues_with(self, TOKEN_LPAREN);
-            node = ls_tpl_node_add(named_node(self, called ? NODE_MEMBER_CALL : NODE_MEMBER, start, key), node);
+            node =
+                ls_tpl_node_add(named_node(self, called ? NODE_MEMBER_CALL : NODE_MEMBER, start, key), node);
             if (called) node = parse_arguments(self, node);
         } else if (continues_with(self, TOKEN_LBRACKET)) {
             node = ls_tpl_node_add(operator_node(self, NODE_INDEX, start), node);
@@ -279,10 +281,10 @@ typedef enum precedence { NOT_BINARY, EITHER, BOTH, EQUAL, ORDER, SUM, PRODUCT }
 
 static precedence precedence_of(tpl_token_type type) {
     static const uint8_t table[TOKEN_INVALID + 1] = {
-        [TOKEN_OR] = EITHER,    [TOKEN_AND] = BOTH,      [TOKEN_EQ] = EQUAL,        [TOKEN_NE] = EQUAL,
-        [TOKEN_SEQ] = EQUAL,    [TOKEN_SNE] = EQUAL,     [TOKEN_LT] = ORDER,        [TOKEN_GT] = ORDER,
-        [TOKEN_LE] = ORDER,     [TOKEN_GE] = ORDER,      [TOKEN_IN] = ORDER,        [TOKEN_PLUS] = SUM,
-        [TOKEN_MINUS] = SUM,    [TOKEN_STAR] = PRODUCT,  [TOKEN_SLASH] = PRODUCT,   [TOKEN_PERCENT] = PRODUCT,
+        [TOKEN_OR] = EITHER, [TOKEN_AND] = BOTH,     [TOKEN_EQ] = EQUAL,      [TOKEN_NE] = EQUAL,
+        [TOKEN_SEQ] = EQUAL, [TOKEN_SNE] = EQUAL,    [TOKEN_LT] = ORDER,      [TOKEN_GT] = ORDER,
+        [TOKEN_LE] = ORDER,  [TOKEN_GE] = ORDER,     [TOKEN_IN] = ORDER,      [TOKEN_PLUS] = SUM,
+        [TOKEN_MINUS] = SUM, [TOKEN_STAR] = PRODUCT, [TOKEN_SLASH] = PRODUCT, [TOKEN_PERCENT] = PRODUCT,
     };
     return (precedence)table[type];
 }

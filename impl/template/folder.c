@@ -53,7 +53,8 @@ static bool take_component(lockstep_text *rest, char *component, bool *is_last) 
 }
 
 // FOUND for a regular file, and UNREADABLE for a symbolic link on the way. Follow it with `leave`.
-static lockstep_template_found locate(const lockstep_template_folder *self, lockstep_text name, location *at) {
+static lockstep_template_found locate(const lockstep_template_folder *self, lockstep_text name,
+                                      location *at) {
     at->folder = open(self->root, O_PATH | O_DIRECTORY | O_CLOEXEC);
     bool is_last = false;
     while (at->folder >= 0 && take_component(&name, at->last, &is_last) &&
@@ -85,7 +86,8 @@ static const char *claim(lockstep_template_folder *self, lockstep_text name, con
     lockstep_text key = ls_text((const char *)&file, sizeof file);
     lockstep_text *earlier = ls_tpl_table_find(&self->names, key);
     if (earlier && ls_text_equal(*earlier, name)) return NULL;
-    if (earlier && leads_to(self, *earlier, status)) return "the same file was already read under another name";
+    if (earlier && leads_to(self, *earlier, status))
+        return "the same file was already read under another name";
     name = ls_arena_text(&self->arena, name);
     if (!earlier && name.data && (key = ls_arena_text(&self->arena, key)).data)
         earlier = ls_tpl_table_add(&self->names, &self->arena, key, sizeof *earlier);
@@ -132,7 +134,8 @@ static lockstep_template_found load(void *context, lockstep_text name, lockstep_
     return found;
 }
 
-lockstep_template_folder *lockstep_template_folder_new(const char *root, const lockstep_allocator *allocator) {
+lockstep_template_folder *lockstep_template_folder_new(const char *root,
+                                                       const lockstep_allocator *allocator) {
     ls_meter meter;
     ls_meter_init(&meter, allocator, NULL, 0);
     lockstep_template_folder *self = ls_allocate(&meter, sizeof *self);

@@ -32,13 +32,14 @@ static void end_edit(formatter *self, tpl_span span, size_t start) {
 
 static bool is_spaced(tpl_token_type before_left, tpl_token_type left, tpl_token_type right) {
     if (left == TOKEN_DOUBLE_COLON || right == TOKEN_DOUBLE_COLON) return false;
-    if (right == TOKEN_COMMA || right == TOKEN_RPAREN || right == TOKEN_RBRACKET || right == TOKEN_DOT_IDENT ||
-        right == TOKEN_DOT_INDEX)
+    if (right == TOKEN_COMMA || right == TOKEN_RPAREN || right == TOKEN_RBRACKET ||
+        right == TOKEN_DOT_IDENT || right == TOKEN_DOT_INDEX)
         return false;
     if (left == TOKEN_LPAREN || left == TOKEN_LBRACKET || left == TOKEN_SPREAD || left == TOKEN_BANG ||
         (left == TOKEN_MINUS && !tpl_ends_operand(before_left)))
         return false;
-    if (right == TOKEN_LPAREN) return left != TOKEN_IDENT && left != TOKEN_DOT_IDENT && left != TOKEN_DOT_INDEX;
+    if (right == TOKEN_LPAREN)
+        return left != TOKEN_IDENT && left != TOKEN_DOT_IDENT && left != TOKEN_DOT_INDEX;
     return right != TOKEN_LBRACKET || !tpl_ends_operand(left);
 }
 
@@ -48,8 +49,8 @@ static void append_tokens(const formatter *self, const tpl_tag *tag) {
     for (uint32_t i = tag->tokens.start; i < tag->tokens.end; i++) {
         tpl_token token = self->parsed->tokens[i];
         // An assignment's name touches the sigil, and so does a `++` or `--` the name.
-        bool touches = tag->kind == TAG_SET &&
-                       (token.type == TOKEN_TARGET || (token.type == TOKEN_ASSIGN && i + 1 == tag->tokens.end));
+        bool touches = tag->kind == TAG_SET && (token.type == TOKEN_TARGET ||
+                                                (token.type == TOKEN_ASSIGN && i + 1 == tag->tokens.end));
         if (!touches && is_spaced(before_left, left, token.type)) ls_buffer_append_byte(self->out, ' ');
         ls_buffer_append_text(self->out, tpl_source_text(self->parsed, token.span));
         before_left = left;

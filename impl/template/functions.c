@@ -16,7 +16,8 @@ typedef struct builtin {
     tpl_builtin *run;
 } builtin;
 
-#define ROW(name, parameters, required, run) {LS_TEXT_INIT(name), parameters, required, run}
+#define ROW(name, parameters, required, run)                                                                 \
+    { LS_TEXT_INIT(name), parameters, required, run }
 
 static const builtin builtins[] = {
     ROW("escape", "T", 1, ls_tpl_escape),
@@ -99,7 +100,9 @@ static tpl_value convert(const tpl_call *call, size_t index, char parameter) {
         return tpl_number(parameter == 'I' ? trunc(number) : number);
     case 'S': wanted = value.kind == TPL_STRING ? NULL : "a string"; break;
     case 'L': wanted = value.kind == TPL_LIST ? NULL : "a list"; break;
-    case 'Q': wanted = value.kind == TPL_LIST || value.kind == TPL_STRING ? NULL : "a list or a string"; break;
+    case 'Q':
+        wanted = value.kind == TPL_LIST || value.kind == TPL_STRING ? NULL : "a list or a string";
+        break;
     case 'C': wanted = tpl_is_container(value) ? NULL : "a list or a map"; break;
     default: break;
     }
@@ -109,7 +112,8 @@ static tpl_value convert(const tpl_call *call, size_t index, char parameter) {
                         TPL_QUOTED(tpl_text(call->node->value)), wanted, ls_tpl_kind_name(value));
 }
 
-tpl_value ls_tpl_call_builtin(tpl_render *render, const tpl_node *node, const tpl_value *arguments, size_t count) {
+tpl_value ls_tpl_call_builtin(tpl_render *render, const tpl_node *node, const tpl_value *arguments,
+                              size_t count) {
     const builtin *function = &builtins[node->op - 1];
     bool variadic = *function->parameters == '*';
     size_t most = variadic ? SIZE_MAX : strlen(function->parameters);

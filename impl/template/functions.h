@@ -9,14 +9,16 @@ enum { TPL_SEARCH_WEIGHT = 8, TPL_SLOW_NUMBER_STEPS = 500, TPL_QUICK_DIGITS = 15
 
 // `text` is what `value` was written as. Finding many digits, or an exponent, is slow.
 static inline bool tpl_spend_on_digits(tpl_render *self, tpl_value value, lockstep_text text) {
-    bool slow = value.kind == TPL_NUMBER && (text.length > TPL_QUICK_DIGITS || memchr(text.data, 'e', text.length));
+    bool slow =
+        value.kind == TPL_NUMBER && (text.length > TPL_QUICK_DIGITS || memchr(text.data, 'e', text.length));
     return !slow || ls_meter_step(&self->engine->meter, TPL_SLOW_NUMBER_STEPS);
 }
 
 // The number of a built-in function, from 1; or 0.
 uint8_t ls_tpl_builtin_named(lockstep_text name);
 
-tpl_value ls_tpl_call_builtin(tpl_render *render, const tpl_node *node, const tpl_value *arguments, size_t count);
+tpl_value ls_tpl_call_builtin(tpl_render *render, const tpl_node *node, const tpl_value *arguments,
+                              size_t count);
 
 // `stringify` as a plain string.
 tpl_value ls_tpl_to_string(tpl_render *render, tpl_value value, tpl_span span);
@@ -59,15 +61,16 @@ size_t ls_tpl_skip_code_points(lockstep_text text, size_t at, double count);
 typedef tpl_value tpl_builtin(const tpl_call *call);
 
 // functions_encoding.c
-tpl_builtin ls_tpl_escape, ls_tpl_raw, ls_tpl_json, ls_tpl_url, ls_tpl_nl2br, ls_tpl_first_argument, ls_tpl_type;
+tpl_builtin ls_tpl_escape, ls_tpl_raw, ls_tpl_json, ls_tpl_url, ls_tpl_nl2br, ls_tpl_first_argument,
+    ls_tpl_type;
 
 // functions_string.c
 tpl_builtin ls_tpl_upper, ls_tpl_lower, ls_tpl_trim, ls_tpl_replace, ls_tpl_split, ls_tpl_truncate,
     ls_tpl_starts_with, ls_tpl_ends_with;
 
 // functions_collection.c
-tpl_builtin ls_tpl_contains, ls_tpl_length, ls_tpl_keys, ls_tpl_values, ls_tpl_first, ls_tpl_last, ls_tpl_reverse,
-    ls_tpl_slice, ls_tpl_sort, ls_tpl_join, ls_tpl_range, ls_tpl_default;
+tpl_builtin ls_tpl_contains, ls_tpl_length, ls_tpl_keys, ls_tpl_values, ls_tpl_first, ls_tpl_last,
+    ls_tpl_reverse, ls_tpl_slice, ls_tpl_sort, ls_tpl_join, ls_tpl_range, ls_tpl_default;
 
 // functions_number.c
 tpl_builtin ls_tpl_number, ls_tpl_round, ls_tpl_floor, ls_tpl_ceil, ls_tpl_abs, ls_tpl_min, ls_tpl_max;

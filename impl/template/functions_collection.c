@@ -21,7 +21,9 @@ tpl_value ls_tpl_contains(const tpl_call *call) {
 static size_t length_of(const tpl_call *call, tpl_value value) {
     if (value.kind != TPL_STRING) return value.length;
     size_t count = ls_utf8_count(tpl_text(value));
-    return tpl_call_spends(call, (size_t)value.length * (count == value.length ? 1 : TPL_SEARCH_WEIGHT)) ? count : 0;
+    return tpl_call_spends(call, (size_t)value.length * (count == value.length ? 1 : TPL_SEARCH_WEIGHT))
+               ? count
+               : 0;
 }
 
 tpl_value ls_tpl_length(const tpl_call *call) {
@@ -110,7 +112,8 @@ static tpl_value follow_path(const tpl_call *call, tpl_value value, lockstep_tex
 }
 
 // A stable merge sort of the positions in `order`, by their keys. It ends early if the meter stops.
-static void sort_positions(ls_meter *meter, const tpl_value *keys, uint32_t *order, uint32_t *spare, size_t count) {
+static void sort_positions(ls_meter *meter, const tpl_value *keys, uint32_t *order, uint32_t *spare,
+                           size_t count) {
     size_t half = count / 2;
     if (!half) return;
     sort_positions(meter, keys, order, spare, half);
@@ -131,7 +134,8 @@ tpl_value ls_tpl_sort(const tpl_call *call) {
     if (!keys || !order) return TPL_FAILED;
     for (uint32_t i = 0; i < list.length; i++) {
         order[i] = i;
-        keys[i] = call->count > 1 ? follow_path(call, list.as.members[i], tpl_text(call->arguments[1])) : list.as.members[i];
+        keys[i] = call->count > 1 ? follow_path(call, list.as.members[i], tpl_text(call->arguments[1]))
+                                  : list.as.members[i];
         if (keys[i].kind != keys[0].kind || (keys[i].kind != TPL_NUMBER && keys[i].kind != TPL_STRING))
             return ls_tpl_refuse(call, "needs keys that are all numbers or all strings");
     }
@@ -168,7 +172,8 @@ tpl_value ls_tpl_range(const tpl_call *call) {
     tpl_value *members = new_members(call, count);
     if (!members) return TPL_FAILED;
     for (size_t i = 0; i < count; i++) members[i] = tpl_number(from + (double)i * step);
-    if (count && !isfinite(members[count - 1].as.number)) return ls_tpl_refuse(call, "has too large an element");
+    if (count && !isfinite(members[count - 1].as.number))
+        return ls_tpl_refuse(call, "has too large an element");
     return ls_tpl_list_over(members, count, HOME_SCRATCH);
 }
 

@@ -46,7 +46,8 @@ bool ls_tpl_append_json(tpl_render *self, ls_buffer *out, tpl_value value, tpl_s
     case TPL_LIST:
     case TPL_MAP: return append_members(self, out, value, span);
     case TPL_STRING: ls_tpl_append_json_string(out, tpl_text(value), true); return true;
-    case TPL_OBJECT: return !tpl_failed(ls_tpl_raise(self, TPL_E(RUNTIME_TYPE), span, "an object has no JSON"));
+    case TPL_OBJECT:
+        return !tpl_failed(ls_tpl_raise(self, TPL_E(RUNTIME_TYPE), span, "an object has no JSON"));
     default:
         if (value.kind != TPL_NULL && !ls_tpl_need_text(self, value, span, &digits, &text)) return false;
         ls_buffer_append_text(out, text);

@@ -7,7 +7,8 @@ static tpl_value change_case(const tpl_call *call, char first, char last) {
     char *changed = ls_tpl_scratch(call->render, text.length, call->node->span);
     if (!changed || !tpl_call_spends(call, text.length * TPL_SEARCH_WEIGHT)) return TPL_FAILED;
     for (size_t i = 0; i < text.length; i++)
-        changed[i] = (char)(text.data[i] >= first && text.data[i] <= last ? text.data[i] ^ ('a' - 'A') : text.data[i]);
+        changed[i] =
+            (char)(text.data[i] >= first && text.data[i] <= last ? text.data[i] ^ ('a' - 'A') : text.data[i]);
     return tpl_string(ls_text(changed, text.length), HOME_SCRATCH);
 }
 
@@ -85,7 +86,8 @@ tpl_value ls_tpl_split(const tpl_call *call) {
 size_t ls_tpl_skip_code_points(lockstep_text text, size_t at, double count) {
     if (count >= (double)(text.length - at)) return text.length;
     for (size_t left = count > 0 ? (size_t)count : 0; left && at < text.length;) {
-        size_t ascii = ls_utf8_ascii_prefix(ls_text(text.data + at, left < text.length - at ? left : text.length - at));
+        size_t ascii =
+            ls_utf8_ascii_prefix(ls_text(text.data + at, left < text.length - at ? left : text.length - at));
         at += ascii ? ascii : ls_utf8_decode(text.data + at, text.length - at).length;
         left -= ascii ? ascii : 1;
     }
@@ -98,16 +100,18 @@ tpl_value ls_tpl_truncate(const tpl_call *call) {
     size_t end = ls_tpl_skip_code_points(text, 0, limit);
     if (!tpl_call_spends(call, end * TPL_SEARCH_WEIGHT)) return TPL_FAILED;
     if (end == text.length && limit >= 0) return tpl_substring(call->arguments[0], 0, end);
-    return ls_tpl_concatenate(call->render, ls_text(text.data, end), tpl_text_argument(call, 2, LS_TEXT("...")),
-                              call->node->span);
+    return ls_tpl_concatenate(call->render, ls_text(text.data, end),
+                              tpl_text_argument(call, 2, LS_TEXT("...")), call->node->span);
 }
 
 tpl_value ls_tpl_starts_with(const tpl_call *call) {
     lockstep_text affix = tpl_text(call->arguments[1]);
-    return tpl_bool(tpl_call_spends(call, affix.length) && ls_text_starts_with(tpl_text(call->arguments[0]), affix));
+    return tpl_bool(tpl_call_spends(call, affix.length) &&
+                    ls_text_starts_with(tpl_text(call->arguments[0]), affix));
 }
 
 tpl_value ls_tpl_ends_with(const tpl_call *call) {
     lockstep_text affix = tpl_text(call->arguments[1]);
-    return tpl_bool(tpl_call_spends(call, affix.length) && ls_text_ends_with(tpl_text(call->arguments[0]), affix));
+    return tpl_bool(tpl_call_spends(call, affix.length) &&
+                    ls_text_ends_with(tpl_text(call->arguments[0]), affix));
 }

@@ -65,7 +65,8 @@ void ls_tpl_heap_release(tpl_heap *self, tpl_value value) {
 bool ls_tpl_can_extend(tpl_value head, tpl_value tail) {
     if (head.home != HOME_COUNTED || tail.depth > head.depth) return false;
     const tpl_block *block = block_of(head);
-    return block->used == ls_tpl_payload_size(head) && ls_tpl_payload_size(tail) <= block->capacity - block->used;
+    return block->used == ls_tpl_payload_size(head) &&
+           ls_tpl_payload_size(tail) <= block->capacity - block->used;
 }
 
 tpl_value ls_tpl_extend(tpl_heap *self, tpl_value head, tpl_value tail) {

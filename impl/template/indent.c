@@ -38,11 +38,12 @@ typedef struct indenter {
     uint32_t kept_from;        // where the content of the outermost element that keeps its lines began, or 0
 } indenter;
 
-__attribute__((format(printf, 3, 4))) static bool fail(const indenter *self, uint32_t at, const char *format, ...) {
+__attribute__((format(printf, 3, 4))) static bool fail(const indenter *self, uint32_t at, const char *format,
+                                                       ...) {
     va_list arguments;
     va_start(arguments, format);
-    ls_tpl_vfail(self->engine, tpl_place_in(self->parsed, (tpl_span){at, at + 1}), LOCKSTEP_TEMPLATE_NO_CODE, format,
-                 arguments);
+    ls_tpl_vfail(self->engine, tpl_place_in(self->parsed, (tpl_span){at, at + 1}), LOCKSTEP_TEMPLATE_NO_CODE,
+                 format, arguments);
     va_end(arguments);
     return false;
 }
@@ -147,7 +148,8 @@ static bool end_branch(indenter *self, const tpl_tag *tag) {
         return true;
     }
     if (!open->has_else && !same_elements(self, open->at_start, self->elements))
-        return fail(self, start, "without an else, a branch must close the elements that it opens, and no others");
+        return fail(self, start,
+                    "without an else, a branch must close the elements that it opens, and no others");
     shift(self, tag->span.end, opened);
     if (!self->flat_blocks) shift(self, start, -1);
     self->constructs = open->outer;
@@ -160,7 +162,8 @@ static bool pass_template_tag(indenter *self, uint32_t *at) {
     if (*at < tag->span.end) *at = tag->span.end;
     freeze(self, tag->span.start, tag->span.end);
     if (tpl_opens_construct(tag->kind)) return open_construct(self, tag);
-    return (tag->kind != TAG_ELSE_IF && tag->kind != TAG_ELSE && tag->kind != TAG_CLOSE) || end_branch(self, tag);
+    return (tag->kind != TAG_ELSE_IF && tag->kind != TAG_ELSE && tag->kind != TAG_CLOSE) ||
+           end_branch(self, tag);
 }
 
 // ---- HTML ----
@@ -218,7 +221,8 @@ static bool open_element(indenter *self, lockstep_text name, tpl_span span) {
     const element *below = self->elements;
     bool is_raw = is_among(name, " script style textarea ");
     bool keeps_lines = is_raw || ls_text_is(name, "pre");
-    *opened = (element){below, name, span.start, height_of(below) + 1, keeps_lines || (below && below->keeps_lines)};
+    *opened = (element){below, name, span.start, height_of(below) + 1,
+                        keeps_lines || (below && below->keeps_lines)};
     self->elements = opened;
     if (is_raw) self->raw_element = name;
     if (keeps_lines && !self->kept_from) self->kept_from = span.end;
@@ -230,7 +234,8 @@ static bool close_element(indenter *self, lockstep_text name, uint32_t start) {
     if (is_void(name)) return true;
     const element *top = self->elements;
     if (!top) return fail(self, start, "</%s> closes no element", name.data);
-    if (!ls_text_equal(top->name, name)) return fail(self, start, "expected </%s>, not </%s>", top->name.data, name.data);
+    if (!ls_text_equal(top->name, name))
+        return fail(self, start, "expected </%s>, not </%s>", top->name.data, name.data);
     self->elements = top->below;
     self->raw_element.length = 0;
     shift(self, start, -1);
@@ -255,7 +260,8 @@ static bool pass_markup(indenter *self, uint32_t *at) {
     }
     letters[name.length] = '\0';
 
-    bool is_raw_text = self->raw_element.length && !(is_end_tag && ls_text_starts_with(name, self->raw_element));
+    bool is_raw_text =
+        self->raw_element.length && !(is_end_tag && ls_text_starts_with(name, self->raw_element));
     if (!is_raw_text && strncmp(text, "<!--", 4) == 0) return pass_html_comment(self, at);
     if (!is_raw_text && (text[1] == '!' || text[1] == '?')) return pass_html_tag(self, at);
     if (is_raw_text || !name.length) {
@@ -287,7 +293,8 @@ bool ls_tpl_find_levels(tpl_engine *engine, const lockstep_template *parsed, boo
             return false;
         }
     }
-    if (self.elements) return fail(&self, self.elements->start, "<%s> is never closed", self.elements->name.data);
+    if (self.elements)
+        return fail(&self, self.elements->start, "<%s> is never closed", self.elements->name.data);
     sum_changes(&self);
     *lines = self.lines;
     *count = self.line_count;

@@ -33,7 +33,8 @@ bool ls_tpl_reject(tpl_parser *self, tpl_code code, tpl_span span, const char *f
 
 static bool reject_found(tpl_parser *self, tpl_span span, const char *expected) {
     tpl_code code = TPL_E(PARSE_UNEXPECTED_TOKEN);
-    if (span.start == self->length) return ls_tpl_reject(self, code, span, "expected %s before the end", expected);
+    if (span.start == self->length)
+        return ls_tpl_reject(self, code, span, "expected %s before the end", expected);
     while (ls_utf8_is_continuation(self->source[span.end])) span.end++;
     lockstep_text found = tpl_source_text(self->parsed, span);
     return ls_tpl_reject(self, code, span, "expected %s, not '%.*s'", expected, TPL_QUOTED(found));

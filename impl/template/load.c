@@ -39,7 +39,8 @@ static tpl_cell *cell_named(tpl_render *self, lockstep_text name) {
 }
 
 bool ls_tpl_bind_file(tpl_render *self, const lockstep_template *parsed, tpl_file *file) {
-    *file = (tpl_file){parsed, ls_arena_array(&self->engine->work, parsed->variable_count, sizeof(tpl_cell *))};
+    *file =
+        (tpl_file){parsed, ls_arena_array(&self->engine->work, parsed->variable_count, sizeof(tpl_cell *))};
     if (!file->cells) return false;
     for (size_t i = 0; i < parsed->variable_count; i++)
         if (!(file->cells[i] = cell_named(self, parsed->variables[i]))) return false;
@@ -56,8 +57,9 @@ static const lockstep_template *fetch(tpl_engine *engine, lockstep_text name, tp
     tpl_loaded *loaded = ls_tpl_table_find(&engine->loaded, name);
     bool is_cached = loaded && loaded->parsed;
     lockstep_template_source source = {.version = is_cached ? loaded->version : 0};
-    lockstep_template_found found = engine->loader.load ? engine->loader.load(engine->loader.context, name, &source)
-                                                        : LOCKSTEP_TEMPLATE_ABSENT;
+    lockstep_template_found found = engine->loader.load
+                                        ? engine->loader.load(engine->loader.context, name, &source)
+                                        : LOCKSTEP_TEMPLATE_ABSENT;
     if (found == LOCKSTEP_TEMPLATE_UNCHANGED && is_cached) return loaded->parsed;
     if (loaded) {
         lockstep_template_free(loaded->parsed);

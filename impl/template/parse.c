@@ -39,7 +39,8 @@ static bool check_nesting(scanner *self, const tpl_tag *tag) {
             parser, tag->kind == TAG_CLOSE ? TPL_E(PARSE_UNEXPECTED_CLOSE) : TPL_E(PARSE_ELSE_OUTSIDE_BLOCK),
             tag->span, "no if or loop is open here");
     if (tag->kind == TAG_ELSE_IF && parser->parsed->tags[branch->opener].kind != TAG_IF)
-        return ls_tpl_reject(parser, TPL_E(PARSE_ELSEIF_NOT_IN_IF), tag->span, "only an if can have an else-if");
+        return ls_tpl_reject(parser, TPL_E(PARSE_ELSEIF_NOT_IN_IF), tag->span,
+                             "only an if can have an else-if");
     if (tag->kind == TAG_CLOSE || branch->kind != TAG_ELSE) return true;
     return ls_tpl_reject(parser,
                          tag->kind == TAG_ELSE ? TPL_E(PARSE_DUPLICATE_ELSE) : TPL_E(PARSE_ELSEIF_AFTER_ELSE),
@@ -63,7 +64,8 @@ static bool add_tag(scanner *self, tpl_tag *tag) {
         tag->opener = branch->opener;
         tag->ends_loop_body = branch->kind == TAG_LOOP;
     }
-    if (continues || tpl_opens_construct(tag->kind)) ls_buffer_append(&self->branches, &position, sizeof position);
+    if (continues || tpl_opens_construct(tag->kind))
+        ls_buffer_append(&self->branches, &position, sizeof position);
 
     // Long names and paths take time to look up, so the cost follows the bytes.
     tag->cost = tag->kind == TAG_COMMENT ? 1 : 1 + (tag->body.end - tag->body.start) / 2;
@@ -99,13 +101,15 @@ static const wrapper *recognise_wrapped(const tpl_parser *parser, uint32_t at, t
     for (const wrapper *around = wrappers; around < wrappers + LS_COUNT(wrappers); around++) {
         if (*around->opener != parser->source[at] || !starts_with(parser, at, around->opener)) continue;
         at = tpl_skip_blanks(parser, at + (uint32_t)strlen(around->opener));
-        return parser->source[at] == parser->open && ls_tpl_recognise_tag(parser, at + 1, tag) ? around : NULL;
+        return parser->source[at] == parser->open && ls_tpl_recognise_tag(parser, at + 1, tag) ? around
+                                                                                               : NULL;
     }
     return NULL;
 }
 
 static bool scan(scanner *self) {
-    static const bool may_begin[256] = {['\\'] = true, ['"'] = true, ['\''] = true, ['/'] = true, ['<'] = true};
+    static const bool may_begin[256] = {
+        ['\\'] = true, ['"'] = true, ['\''] = true, ['/'] = true, ['<'] = true};
     tpl_parser *parser = &self->parser;
     for (uint32_t at = 0; at < parser->length;) {
         char c = parser->source[at];
@@ -138,8 +142,9 @@ static bool read_file(scanner *self) {
     if (branch)
         return ls_tpl_reject(parser, TPL_E(PARSE_UNCLOSED_BLOCK), parser->parsed->tags[branch->opener].span,
                              "this tag has no %c/%c to close it", parser->open, parser->close);
-    return add_end(self) && ls_tpl_attach_texts(parser->parsed, (const uint32_t *)self->escapes.data,
-                                                self->escapes.length / sizeof(uint32_t), &parser->engine->text);
+    return add_end(self) &&
+           ls_tpl_attach_texts(parser->parsed, (const uint32_t *)self->escapes.data,
+                               self->escapes.length / sizeof(uint32_t), &parser->engine->text);
 }
 
 static bool read_bare_expression(scanner *self) {
@@ -162,10 +167,11 @@ void lockstep_template_free(lockstep_template *parsed) {
     ls_free(meter, parsed, sizeof *parsed);
 }
 
-static bool fill_template(tpl_engine *engine, lockstep_template *parsed, lockstep_text name, lockstep_text source,
-                          bool (*read)(scanner *)) {
+static bool fill_template(tpl_engine *engine, lockstep_template *parsed, lockstep_text name,
+                          lockstep_text source, bool (*read)(scanner *)) {
     if (source.length > LS_FILE_LIMIT)
-        return ls_tpl_fail(engine, (tpl_place){.name = name}, TPL_E(RUNTIME_LIMIT), "the source is over 256 MiB");
+        return ls_tpl_fail(engine, (tpl_place){.name = name}, TPL_E(RUNTIME_LIMIT),
+                           "the source is over 256 MiB");
     parsed->name = ls_arena_text(&parsed->arena, name);
     parsed->source = ls_arena_text(&parsed->arena, source);
     if (!parsed->name.data || !parsed->source.data) return false;

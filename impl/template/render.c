@@ -83,7 +83,8 @@ static void restore(tpl_render *self, tpl_hidden hidden) {
 static bool begin_iteration(tpl_render *self, const tpl_loop *loop, const tpl_tag *opener) {
     if (++self->iterations > self->engine->limits.iterations)
         return !tpl_failed(ls_tpl_raise(self, TPL_E(RUNTIME_LIMIT), opener->span,
-                                        "the loops have run over %zu times", self->engine->limits.iterations));
+                                        "the loops have run over %zu times",
+                                        self->engine->limits.iterations));
     size_t member = loop->collection.kind == TPL_MAP ? 2 * (size_t)loop->index + 1 : loop->index;
     return set_local(self, loop->hidden.cell, tpl_keep(&self->heap, loop->collection.as.members[member]));
 }
@@ -134,8 +135,8 @@ static bool enter_file(tpl_render *self, const tpl_tag *tag, lockstep_text name)
     tpl_frame caller = self->frame;
     for (const tpl_frame *frame = &caller; frame; frame = frame->caller)
         if (ls_text_equal(frame->file.parsed->name, name))
-            return ls_tpl_fail(engine, place_of(self, tag), TPL_E(LOAD_CYCLE), "'%.*s' is already being rendered",
-                               TPL_QUOTED(name));
+            return ls_tpl_fail(engine, place_of(self, tag), TPL_E(LOAD_CYCLE),
+                               "'%.*s' is already being rendered", TPL_QUOTED(name));
     if (caller.nesting >= engine->limits.nesting)
         return ls_tpl_fail(engine, place_of(self, tag), TPL_E(RUNTIME_DEPTH),
                            "includes and blocks nest over %zu deep", engine->limits.nesting);
@@ -285,7 +286,8 @@ static void begin_render(tpl_render *self, tpl_engine *engine, const lockstep_te
     size_t depth_limit = engine->limits.expression_depth;
     *self = (tpl_render){.engine = engine,
                          .scope = 1,
-                         .depth_limit = depth_limit < meter->budget.max_depth ? depth_limit : meter->budget.max_depth,
+                         .depth_limit =
+                             depth_limit < meter->budget.max_depth ? depth_limit : meter->budget.max_depth,
                          .request = request ? request : &empty,
                          .loops = ls_buffer_make(meter),
                          .hidden = ls_buffer_make(meter),

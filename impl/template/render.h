@@ -79,8 +79,8 @@ typedef struct tpl_render {
 } tpl_render;
 
 // Records an error in the current file, and returns a failure.
-__attribute__((format(printf, 4, 5), cold)) tpl_value ls_tpl_raise(tpl_render *self, tpl_code code, tpl_span span,
-                                                                   const char *format, ...);
+__attribute__((format(printf, 4, 5), cold)) tpl_value ls_tpl_raise(tpl_render *self, tpl_code code,
+                                                                   tpl_span span, const char *format, ...);
 
 static inline tpl_loop *tpl_loop_at(const tpl_render *self, size_t number) {
     return (tpl_loop *)self->loops.data + (number - 1);
@@ -109,7 +109,8 @@ tpl_value ls_tpl_evaluate(tpl_render *self, const tpl_node *node, size_t depth);
 
 // The conversions, raising their errors at `span`.
 bool ls_tpl_need_number(tpl_render *self, tpl_value value, tpl_span span, double *number);
-bool ls_tpl_need_text(tpl_render *self, tpl_value value, tpl_span span, tpl_digits *digits, lockstep_text *text);
+bool ls_tpl_need_text(tpl_render *self, tpl_value value, tpl_span span, tpl_digits *digits,
+                      lockstep_text *text);
 
 // Whether a value of `size` bytes is within the limit, which it raises at `span` otherwise.
 bool ls_tpl_fits(tpl_render *self, size_t size, tpl_span span);

@@ -29,7 +29,8 @@ static bool read_definitions(tpl_render *self, tpl_value map, tpl_place place) {
     tpl_engine *engine = self->engine;
     for (size_t i = 0; i < map.length; i++) {
         lockstep_text id = tpl_text(map.as.members[2 * i]);
-        tpl_definition *definition = ls_tpl_table_add(&self->definitions, &engine->work, id, sizeof *definition);
+        tpl_definition *definition =
+            ls_tpl_table_add(&self->definitions, &engine->work, id, sizeof *definition);
         if (!definition) return false;
         const char *problem = read_definition(engine, map.as.members[2 * i + 1], definition);
         if (problem)
@@ -42,8 +43,8 @@ static bool read_definitions(tpl_render *self, tpl_value map, tpl_place place) {
 
 static bool check_kind(tpl_render *self, tpl_place place, tpl_value value, uint8_t kind, const char *what) {
     return is_null_or(value, kind) ||
-           ls_tpl_fail(self->engine, place, TPL_E(DATA_UNSUPPORTED_TYPE), "%s must be a %s, not of type %s", what,
-                       ls_tpl_kind_name((tpl_value){.kind = kind}), ls_tpl_kind_name(value));
+           ls_tpl_fail(self->engine, place, TPL_E(DATA_UNSUPPORTED_TYPE), "%s must be a %s, not of type %s",
+                       what, ls_tpl_kind_name((tpl_value){.kind = kind}), ls_tpl_kind_name(value));
 }
 
 bool ls_tpl_accept_request(tpl_render *self, lockstep_text name) {

@@ -59,7 +59,8 @@ static tpl_value copy_string(lockstep_template_store *store, lockstep_text text,
 
 tpl_value lockstep_template_string(lockstep_template_store *store, lockstep_text text) {
     if (text.length > INT32_MAX) return too_large();
-    if (!ls_utf8_is_valid(text)) return ls_tpl_refusal(TPL_E(DATA_INVALID_UTF8), "a string is not valid UTF-8");
+    if (!ls_utf8_is_valid(text))
+        return ls_tpl_refusal(TPL_E(DATA_INVALID_UTF8), "a string is not valid UTF-8");
     return copy_string(store, text, HOME_LASTING);
 }
 
@@ -80,7 +81,8 @@ static tpl_value make_container(lockstep_template_store *store, uint8_t kind, co
         if (copy) made = ls_tpl_list_over(copy, count, HOME_LASTING);
     }
     if (tpl_failed(made)) return ls_tpl_exhaustion(store);
-    if (made.depth > TPL_MAX_DEPTH) return ls_tpl_refusal(TPL_E(DATA_DEPTH), "a value is over 64 levels deep");
+    if (made.depth > TPL_MAX_DEPTH)
+        return ls_tpl_refusal(TPL_E(DATA_DEPTH), "a value is over 64 levels deep");
     return made;
 }
 

@@ -69,7 +69,8 @@ static bool close_expression(tpl_parser *self) {
     for (uint32_t i = 0; i < self->closer_length; i++) {
         tpl_token token = tpl_peek(self);
         if (token.type == TOKEN_INVALID || token.span.end != token.span.start + 1 ||
-            self->source[token.span.start] != self->close || (i && token.span.start != self->previous.span.end))
+            self->source[token.span.start] != self->close ||
+            (i && token.span.start != self->previous.span.end))
             return ls_tpl_reject_unexpected(self, token.span, closer_description);
         ls_tpl_advance(self);
     }
@@ -98,7 +99,8 @@ static tpl_node *read_update(tpl_parser *self, tpl_span name, tpl_span op) {
     tpl_node *right = is_step ? ls_tpl_node_new(self, NODE_LITERAL, op) : read_last_expression(self);
     if (!right || (is_step && !close_plainly(self))) return NULL;
     if (is_step) right->value = tpl_number(1);
-    tpl_node *update = ls_tpl_node_new(self, NODE_BINARY, (tpl_span){name.start, is_step ? op.end : self->at});
+    tpl_node *update =
+        ls_tpl_node_new(self, NODE_BINARY, (tpl_span){name.start, is_step ? op.end : self->at});
     if (!ls_tpl_node_add(update, ls_tpl_variable_new(self, NODE_VAR, name))) return NULL;
     for (update->op = TOKEN_PLUS; *ls_tpl_token_spelling(update->op) != self->source[op.start];) update->op++;
     return ls_tpl_node_add(update, right);
@@ -191,7 +193,8 @@ static tpl_node *read_scope_item(tpl_parser *self, tpl_span name) {
 static bool read_block(tpl_parser *self, tpl_tag *tag) {
     word next = read_word(self);
     if (next.kind != WORD_NAME && next.kind != WORD_PATH)
-        return ls_tpl_reject(self, TPL_E(PARSE_INVALID_BLOCK_TAG), next.span, "expected a block's id or a path");
+        return ls_tpl_reject(self, TPL_E(PARSE_INVALID_BLOCK_TAG), next.span,
+                             "expected a block's id or a path");
     if (next.kind == WORD_NAME) {
         tag->name = accept_word(self, next);
         next = read_word(self);
@@ -219,8 +222,8 @@ static bool read_comment(tpl_parser *self) {
         self->at += self->closer_length;
         return true;
     }
-    return ls_tpl_reject(self, TPL_E(PARSE_UNTERMINATED_COMMENT), (tpl_span){self->open_at, self->open_at + 1},
-                         "the comment never ends");
+    return ls_tpl_reject(self, TPL_E(PARSE_UNTERMINATED_COMMENT),
+                         (tpl_span){self->open_at, self->open_at + 1}, "the comment never ends");
 }
 
 static bool read_directive(tpl_parser *self, const tpl_tag *tag) {
@@ -237,11 +240,13 @@ static bool read_directive(tpl_parser *self, const tpl_tag *tag) {
     ls_tpl_add_token(self, TOKEN_KEYWORD, (tpl_span){start, self->at});
 
     start = self->at = tpl_skip_blanks(self, self->at);
-    while (self->at < self->length && !tpl_is_blank(self->source[self->at]) && !ls_tpl_at_closer(self, self->at))
+    while (self->at < self->length && !tpl_is_blank(self->source[self->at]) &&
+           !ls_tpl_at_closer(self, self->at))
         self->at++;
     lockstep_text pair = ls_text(self->source + start, self->at - start);
     if (!lockstep_template_are_delimiters(pair))
-        return ls_tpl_reject(self, invalid, tag->span, "expected two punctuation marks other than '_' and '\\'");
+        return ls_tpl_reject(self, invalid, tag->span,
+                             "expected two punctuation marks other than '_' and '\\'");
     ls_tpl_add_token(self, TOKEN_STRING, (tpl_span){start, self->at});
     if (!close_plainly(self)) return false;
     self->open = pair.data[0];

@@ -21,7 +21,8 @@ static const char *classify(tpl_token_type previous, tpl_token_type type, tpl_to
     }
 }
 
-static lockstep_template_token *list_tag(lockstep_template_token *out, const tpl_token *tokens, const tpl_tag *tag) {
+static lockstep_template_token *list_tag(lockstep_template_token *out, const tpl_token *tokens,
+                                         const tpl_tag *tag) {
     if (tag->kind == TAG_COMMENT) {
         *out++ = (lockstep_template_token){tag->span.start, tag->span.end, "comment"};
         return out;
@@ -40,7 +41,8 @@ static lockstep_template_token *list_tag(lockstep_template_token *out, const tpl
 bool lockstep_template_tokens(tpl_engine *engine, const lockstep_template *parsed,
                               const lockstep_template_token **tokens, size_t *count) {
     ls_tpl_begin(engine);
-    lockstep_template_token *list = ls_arena_array(&engine->work, parsed->token_count + 3 * parsed->tag_count, sizeof *list);
+    lockstep_template_token *list =
+        ls_arena_array(&engine->work, parsed->token_count + 3 * parsed->tag_count, sizeof *list);
     *tokens = list;
     *count = 0;
     for (const tpl_tag *tag = parsed->tags; list && tag->kind != TAG_END; tag++)

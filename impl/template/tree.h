@@ -14,14 +14,15 @@ typedef struct tpl_span {
 } tpl_span;
 
 // The expression tokens: name, and spelling if there is only one. Those that end an operand come first.
-#define TPL_TOKENS(X) \
-    X(IDENT, "") X(NUMBER, "") X(STRING, "") X(DOT_IDENT, "") X(DOT_INDEX, "") X(NULL, "null") \
-    X(TRUE, "true") X(FALSE, "false") X(RPAREN, ")") X(RBRACKET, "]") \
-    X(LPAREN, "(") X(LBRACKET, "[") X(COMMA, ",") X(PIPE, "|") X(QUESTION, "?") X(COLON, ":") \
-    X(ELVIS, "?:") X(DOUBLE_COLON, "::") X(COALESCE, "??") X(ARROW, "=>") X(SPREAD, "...") X(BANG, "!") \
-    X(OR, "||") X(AND, "&&") X(EQ, "==") X(NE, "!=") X(SEQ, "===") X(SNE, "!==") \
-    X(LT, "<") X(GT, ">") X(LE, "<=") X(GE, ">=") X(IN, "in") \
-    X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(PERCENT, "%") X(EOF, "")
+#define TPL_TOKENS(X)                                                                                        \
+    X(IDENT, "")                                                                                             \
+    X(NUMBER, "") X(STRING, "") X(DOT_IDENT, "") X(DOT_INDEX, "") X(NULL, "null") X(TRUE, "true")            \
+        X(FALSE, "false") X(RPAREN, ")") X(RBRACKET, "]") X(LPAREN, "(") X(LBRACKET, "[") X(COMMA, ",")      \
+            X(PIPE, "|") X(QUESTION, "?") X(COLON, ":") X(ELVIS, "?:") X(DOUBLE_COLON, "::")                 \
+                X(COALESCE, "??") X(ARROW, "=>") X(SPREAD, "...") X(BANG, "!") X(OR, "||") X(AND, "&&")      \
+                    X(EQ, "==") X(NE, "!=") X(SEQ, "===") X(SNE, "!==") X(LT, "<") X(GT, ">") X(LE, "<=")    \
+                        X(GE, ">=") X(IN, "in") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/")        \
+                            X(PERCENT, "%") X(EOF, "")
 
 typedef enum tpl_token_type {
 #define TPL_ENUMERATE(name, spelling) TOKEN_##name,
@@ -68,7 +69,15 @@ typedef enum tpl_node_kind {
     NODE_SCOPE, // the items of a block tag
 } tpl_node_kind;
 
-typedef enum tpl_meta { META_INDEX, META_KEY, META_VALUE, META_FIRST, META_LAST, META_SIZE, META_COUNT } tpl_meta;
+typedef enum tpl_meta {
+    META_INDEX,
+    META_KEY,
+    META_VALUE,
+    META_FIRST,
+    META_LAST,
+    META_SIZE,
+    META_COUNT
+} tpl_meta;
 
 extern const char *const ls_tpl_meta_names[META_COUNT];
 

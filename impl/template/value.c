@@ -10,7 +10,8 @@
 enum { LARGEST_UNINDEXED_MAP = 8 };
 
 const char *ls_tpl_kind_name(tpl_value value) {
-    static const char *const names[] = {"null", "bool", "number", "string", "list", "map", "object", "failure"};
+    static const char *const names[] = {"null", "bool", "number", "string",
+                                        "list", "map",  "object", "failure"};
     return names[value.kind];
 }
 

@@ -54,7 +54,8 @@ static inline tpl_value tpl_number(double number) {
 }
 
 static inline tpl_value tpl_string(lockstep_text text, tpl_home home) {
-    return (tpl_value){.kind = TPL_STRING, .home = home, .length = (uint32_t)text.length, .as.string = text.data};
+    return (tpl_value){
+        .kind = TPL_STRING, .home = home, .length = (uint32_t)text.length, .as.string = text.data};
 }
 
 static inline lockstep_text tpl_text(tpl_value string) {

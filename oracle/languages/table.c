@@ -1,12 +1,13 @@
 #include "model/language.h"
 
-extern const language expr_language, fromjson_language, jsonnet_language, yaml_language;
+extern const language expr_language, fromjson_language, jsonnet_language, yaml_language, template_language;
 
 const language *const languages[] = {
     &expr_language,
     &fromjson_language,
     &jsonnet_language,
     &yaml_language,
+    &template_language,
     NULL,
 };
 

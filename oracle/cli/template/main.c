@@ -89,7 +89,8 @@ static int complain(const char *subject, const char *problem) {
 }
 
 static int print(lockstep_text text) {
-    return ls_file_write_descriptor(STDOUT_FILENO, text) ? EXIT_SUCCESS : complain("standard output", strerror(errno));
+    return ls_file_write_descriptor(STDOUT_FILENO, text) ? EXIT_SUCCESS
+                                                         : complain("standard output", strerror(errno));
 }
 
 // ---- Arguments ----
@@ -208,7 +209,8 @@ static int render(command *self) {
     }
     ls_buffer_free(&self->contents);
     lockstep_text output;
-    return conclude(self, lockstep_template_render_named(self->engine, self->name, &request, &output), &output);
+    return conclude(self, lockstep_template_render_named(self->engine, self->name, &request, &output),
+                    &output);
 }
 
 static int inspect(command *self) {

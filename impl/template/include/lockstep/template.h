@@ -41,47 +41,47 @@ typedef struct lockstep_template_folder lockstep_template_folder;
 // ---- Errors ----
 
 // The language's error codes. New ones go at the end.
-#define LOCKSTEP_TEMPLATE_CODES(X) \
-    X(E_LEX_INVALID_UTF8) \
-    X(E_PARSE_UNTERMINATED_TAG) \
-    X(E_PARSE_UNTERMINATED_COMMENT) \
-    X(E_PARSE_UNTERMINATED_STRING) \
-    X(E_PARSE_UNEXPECTED_TOKEN) \
-    X(E_PARSE_INVALID_NUMBER) \
-    X(E_PARSE_INVALID_ESCAPE) \
-    X(E_PARSE_UNEXPECTED_CLOSE) \
-    X(E_PARSE_UNCLOSED_BLOCK) \
-    X(E_PARSE_ELSE_OUTSIDE_BLOCK) \
-    X(E_PARSE_DUPLICATE_ELSE) \
-    X(E_PARSE_ELSEIF_AFTER_ELSE) \
-    X(E_PARSE_ELSEIF_NOT_IN_IF) \
-    X(E_PARSE_RESERVED_NAME) \
-    X(E_PARSE_INVALID_PATH) \
-    X(E_PARSE_INVALID_BLOCK_TAG) \
-    X(E_PARSE_INVALID_WRAPPER) \
-    X(E_PARSE_INVALID_DIRECTIVE) \
-    X(E_LOAD_NOT_FOUND) \
-    X(E_LOAD_FAILED) \
-    X(E_LOAD_CYCLE) \
-    X(E_LOAD_OUTSIDE_ROOT) \
-    X(E_DATA_INVALID_JSON) \
-    X(E_DATA_INVALID_UTF8) \
-    X(E_DATA_NUMBER_RANGE) \
-    X(E_DATA_NUMBER_NOT_FINITE) \
-    X(E_DATA_DEPTH) \
-    X(E_DATA_UNSUPPORTED_TYPE) \
-    X(E_RUNTIME_TYPE) \
-    X(E_RUNTIME_COMPARE) \
-    X(E_RUNTIME_DIV_ZERO) \
-    X(E_RUNTIME_STRINGIFY) \
-    X(E_RUNTIME_UNKNOWN_FUNCTION) \
-    X(E_RUNTIME_ARITY) \
-    X(E_RUNTIME_HOST_FUNCTION) \
-    X(E_RUNTIME_UNKNOWN_LOOP) \
-    X(E_RUNTIME_BLOCK_UNDEFINED) \
-    X(E_RUNTIME_BLOCK_REDEFINED) \
-    X(E_RUNTIME_DEPTH) \
-    X(E_RUNTIME_LIMIT) \
+#define LOCKSTEP_TEMPLATE_CODES(X)                                                                           \
+    X(E_LEX_INVALID_UTF8)                                                                                    \
+    X(E_PARSE_UNTERMINATED_TAG)                                                                              \
+    X(E_PARSE_UNTERMINATED_COMMENT)                                                                          \
+    X(E_PARSE_UNTERMINATED_STRING)                                                                           \
+    X(E_PARSE_UNEXPECTED_TOKEN)                                                                              \
+    X(E_PARSE_INVALID_NUMBER)                                                                                \
+    X(E_PARSE_INVALID_ESCAPE)                                                                                \
+    X(E_PARSE_UNEXPECTED_CLOSE)                                                                              \
+    X(E_PARSE_UNCLOSED_BLOCK)                                                                                \
+    X(E_PARSE_ELSE_OUTSIDE_BLOCK)                                                                            \
+    X(E_PARSE_DUPLICATE_ELSE)                                                                                \
+    X(E_PARSE_ELSEIF_AFTER_ELSE)                                                                             \
+    X(E_PARSE_ELSEIF_NOT_IN_IF)                                                                              \
+    X(E_PARSE_RESERVED_NAME)                                                                                 \
+    X(E_PARSE_INVALID_PATH)                                                                                  \
+    X(E_PARSE_INVALID_BLOCK_TAG)                                                                             \
+    X(E_PARSE_INVALID_WRAPPER)                                                                               \
+    X(E_PARSE_INVALID_DIRECTIVE)                                                                             \
+    X(E_LOAD_NOT_FOUND)                                                                                      \
+    X(E_LOAD_FAILED)                                                                                         \
+    X(E_LOAD_CYCLE)                                                                                          \
+    X(E_LOAD_OUTSIDE_ROOT)                                                                                   \
+    X(E_DATA_INVALID_JSON)                                                                                   \
+    X(E_DATA_INVALID_UTF8)                                                                                   \
+    X(E_DATA_NUMBER_RANGE)                                                                                   \
+    X(E_DATA_NUMBER_NOT_FINITE)                                                                              \
+    X(E_DATA_DEPTH)                                                                                          \
+    X(E_DATA_UNSUPPORTED_TYPE)                                                                               \
+    X(E_RUNTIME_TYPE)                                                                                        \
+    X(E_RUNTIME_COMPARE)                                                                                     \
+    X(E_RUNTIME_DIV_ZERO)                                                                                    \
+    X(E_RUNTIME_STRINGIFY)                                                                                   \
+    X(E_RUNTIME_UNKNOWN_FUNCTION)                                                                            \
+    X(E_RUNTIME_ARITY)                                                                                       \
+    X(E_RUNTIME_HOST_FUNCTION)                                                                               \
+    X(E_RUNTIME_UNKNOWN_LOOP)                                                                                \
+    X(E_RUNTIME_BLOCK_UNDEFINED)                                                                             \
+    X(E_RUNTIME_BLOCK_REDEFINED)                                                                             \
+    X(E_RUNTIME_DEPTH)                                                                                       \
+    X(E_RUNTIME_LIMIT)                                                                                       \
     X(E_INTERNAL)
 
 typedef enum lockstep_template_code {
@@ -96,9 +96,9 @@ const char *lockstep_template_code_name(lockstep_template_code code);
 
 typedef struct lockstep_template_error {
     lockstep_template_code code;
-    lockstep_stop stop; // set if the budget or the allocator ended the work; the code is E_RUNTIME_LIMIT
-    const char *reason; // from the formatter "parse", "html" or "invariant"; otherwise NULL
-    lockstep_text name; // of the template that holds the position
+    lockstep_stop stop;  // set if the budget or the allocator ended the work; the code is E_RUNTIME_LIMIT
+    const char *reason;  // from the formatter "parse", "html" or "invariant"; otherwise NULL
+    lockstep_text name;  // of the template that holds the position
     size_t line, column; // from 1, the column in bytes; both 0 if no place in a source is at fault
     size_t offset, end;  // bytes, counted after any byte order mark
     lockstep_text message;
