@@ -3,12 +3,7 @@
 extern const language expr_language, fromjson_language, jsonnet_language, yaml_language, template_language;
 
 const language *const languages[] = {
-    &expr_language,
-    &fromjson_language,
-    &jsonnet_language,
-    &yaml_language,
-    &template_language,
-    NULL,
+    &expr_language, &fromjson_language, &jsonnet_language, &yaml_language, &template_language, NULL,
 };
 
 const language *language_named(const char *name) {

@@ -1,0 +1,3 @@
+a{+ b.tpl}
+%%lockstep file b.tpl
+b{# input.tpl}

@@ -1,0 +1,3 @@
+<? 1 < 2><= (2 > 1)></>
+%%lockstep options
+{"delimiters":"<>"}
