@@ -54,14 +54,14 @@ bool ls_tpl_accept_request(tpl_render *self, lockstep_text name) {
     for (size_t i = 0; i < LS_COUNT(inputs); i++)
         if (tpl_failed(inputs[i])) return ls_tpl_fail_with(self->engine, place, inputs[i]);
 
-    tpl_value timezone = FIELD(request->environment, "timezone");
+    tpl_value zone = FIELD(request->environment, "timezone");
     tpl_value now = FIELD(request->environment, "now");
-    self->timezone = timezone.kind == TPL_STRING ? tpl_text(timezone) : LS_TEXT("Z");
+    self->timezone = zone.kind == TPL_STRING ? tpl_text(zone) : LS_TEXT("Z");
     self->now = now.kind == TPL_NUMBER ? now.as.number : (double)time(NULL);
     return check_kind(self, place, request->data, TPL_MAP, "the data") &&
            check_kind(self, place, request->definitions, TPL_MAP, "the definitions") &&
            read_definitions(self, request->definitions, place) &&
            check_kind(self, place, request->environment, TPL_MAP, "the environment") &&
-           check_kind(self, place, timezone, TPL_STRING, "the environment's timezone") &&
+           check_kind(self, place, zone, TPL_STRING, "the environment's timezone") &&
            check_kind(self, place, now, TPL_NUMBER, "the environment's now");
 }

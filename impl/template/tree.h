@@ -14,15 +14,16 @@ typedef struct tpl_span {
 } tpl_span;
 
 // The expression tokens: name, and spelling if there is only one. Those that end an operand come first.
-#define TPL_TOKENS(X)                                                                                        \
-    X(IDENT, "")                                                                                             \
-    X(NUMBER, "") X(STRING, "") X(DOT_IDENT, "") X(DOT_INDEX, "") X(NULL, "null") X(TRUE, "true")            \
-        X(FALSE, "false") X(RPAREN, ")") X(RBRACKET, "]") X(LPAREN, "(") X(LBRACKET, "[") X(COMMA, ",")      \
-            X(PIPE, "|") X(QUESTION, "?") X(COLON, ":") X(ELVIS, "?:") X(DOUBLE_COLON, "::")                 \
-                X(COALESCE, "??") X(ARROW, "=>") X(SPREAD, "...") X(BANG, "!") X(OR, "||") X(AND, "&&")      \
-                    X(EQ, "==") X(NE, "!=") X(SEQ, "===") X(SNE, "!==") X(LT, "<") X(GT, ">") X(LE, "<=")    \
-                        X(GE, ">=") X(IN, "in") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/")        \
-                            X(PERCENT, "%") X(EOF, "")
+// clang-format off
+#define TPL_TOKENS(X)                                                                                     \
+    X(IDENT, "") X(NUMBER, "") X(STRING, "") X(DOT_IDENT, "") X(DOT_INDEX, "")                            \
+    X(NULL, "null") X(TRUE, "true") X(FALSE, "false") X(RPAREN, ")") X(RBRACKET, "]")                     \
+    X(LPAREN, "(") X(LBRACKET, "[") X(COMMA, ",") X(PIPE, "|") X(QUESTION, "?") X(COLON, ":")             \
+    X(ELVIS, "?:") X(DOUBLE_COLON, "::") X(COALESCE, "??") X(ARROW, "=>") X(SPREAD, "...") X(BANG, "!")   \
+    X(OR, "||") X(AND, "&&") X(EQ, "==") X(NE, "!=") X(SEQ, "===") X(SNE, "!==")                          \
+    X(LT, "<") X(GT, ">") X(LE, "<=") X(GE, ">=") X(IN, "in")                                             \
+    X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(PERCENT, "%") X(EOF, "")
+// clang-format on
 
 typedef enum tpl_token_type {
 #define TPL_ENUMERATE(name, spelling) TOKEN_##name,
