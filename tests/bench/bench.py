@@ -58,17 +58,27 @@ def against(what: str, value: float, target: float) -> str:
     )
 
 
-def summary(row: Row, pairs: list[tuple[Result, Result]], total: int) -> str:
-    if not pairs:
+def summary(row: Row, races: list[tuple[Result, list[Result]]], total: int) -> str:
+    """`races` holds our result and the peers' for each work that can be compared."""
+    if not races:
         return "nothing to compare"
+    pairs = [(ours, min(peers, key=lambda peer: peer.seconds)) for ours, peers in races]
     speeds = [peer.seconds / ours.seconds for ours, peer in pairs]
     memory = statistics.geometric_mean(peer.kilobytes / ours.kilobytes for ours, peer in pairs)
     parts = [
         against("speed", statistics.geometric_mean(speeds), row.speed),
         against("memory", memory, row.memory),
     ]
+    for name, floor in row.floors.items():
+        each = [
+            peer.seconds / ours.seconds
+            for ours, peers in races
+            for peer in peers
+            if peer.contender.name == name
+        ]
+        parts += [against(f"worst beside {name}", min(each), floor)] if each else []
     if total > 1:
-        parts += [against("slowest", min(speeds), row.slowest), f"means of {len(pairs)} of {total} works"]
+        parts.append(f"means of {len(pairs)} of {total} works")
     return ", ".join(parts)
 
 
@@ -96,7 +106,7 @@ def main() -> int:
     print_cells(*("-" * width for width in COLUMNS.values()))
     is_wrong = False
     for name, row_works in works.items():
-        pairs = []
+        races = []
         for work in row_works:
             ours, *peers = measuring.run(work, measure)
             for peer in peers:
@@ -104,8 +114,8 @@ def main() -> int:
             is_wrong |= any(result.is_wrong for result in [ours, *peers])
             finishers = [peer for peer in peers if not peer.failure and not peer.is_wrong]
             if finishers and not ours.is_wrong:
-                pairs.append((ours, min(finishers, key=lambda peer: peer.seconds)))
-        summaries[name] = summary(ROWS[name], pairs, len(row_works))
+                races.append((ours, finishers))
+        summaries[name] = summary(ROWS[name], races, len(row_works))
 
     print("\nThe fastest peer's figure over ours; more is better:")
     for name in names:

@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import programs
@@ -23,7 +23,7 @@ class Row:
     works: Callable[[], Iterator[Work]]
     speed: float  # the fastest peer's time over ours, as a geometric mean of the works
     memory: float = 0  # the same for peak memory
-    slowest: float = 0  # the least ratio of speed for any one work
+    floors: dict[str, float] = field(default_factory=dict)  # by peer, the least speed on any one work
 
 
 def timer(name: str, program: Path, *inputs: Path) -> Contender:
@@ -161,7 +161,10 @@ ROWS = {
     "kube": Row("kube-prometheus", lambda: jsonnet("real/kube-prometheus", jrsonnet, sjsonnet), 1.5),
     "tempo": Row("Tempo", lambda: jsonnet("real/tempo", jrsonnet, sjsonnet), 1.5),
     "programs": Row(
-        "The benchmark programs", lambda: jsonnet("bench", jrsonnet, sjsonnet), 1.5, slowest=1 / 1.5
+        "The benchmark programs",
+        lambda: jsonnet("bench", jrsonnet, sjsonnet),
+        1.5,
+        floors={"jrsonnet": 1 / 1.5},
     ),
     "format": Row("Format the real code bases", formatting, 5),
     "yaml": Row("Load YAML documents", yaml, 1.5),
