@@ -224,11 +224,16 @@ static void convert_number(const job *self, const directive *code, places at, jn
     jstd_number_style style = code->style;
     bool is_integer = style.conversion == 'd' || style.conversion == 'o' || style.conversion == 'x';
     bool has_zeros = code->zero && !code->left;
-    if (has_zeros && is_integer) jn_need_number(vm, width);
+    
+    // Where several things are wrong, which is reported depends on the conversion.
+    if (style.conversion == 'x' || style.conversion == 'g') jn_checked_number(vm, jn_as_number(value));
+    if (has_zeros && is_integer) jn_checked_number(vm, jn_need_number(vm, width));
     jn_value precision =
         amount_value(self, code->precision, at.precision, "precision", value_frames(code) + 15);
-    if (has_zeros) style.zero_width = jn_need_number(vm, width);
     if (jn_is_null(precision)) precision = jn_number(is_integer ? 0 : 6);
+    if (style.conversion == 'e') jn_checked_number(vm, jn_as_number(value));
+    if (style.conversion == 'g') jn_need_number(vm, precision);
+    if (has_zeros) style.zero_width = jn_need_number(vm, width);
     jstd_require(vm, !is_integer || jn_is_number(precision), "std.max second param expected number, got ",
                  precision);
     style.precision = jn_need_number(vm, precision);
