@@ -37,13 +37,14 @@ type request struct {
 }
 
 type reply struct {
-	ID         json.RawMessage `json:"id"`
-	Status     string          `json:"status"`
-	Text       *string         `json:"text,omitempty"`
-	TextBase64 []byte          `json:"text_base64,omitempty"`
-	Stage      string          `json:"stage,omitempty"`
-	Message    string          `json:"message,omitempty"`
-	Location   string          `json:"location,omitempty"`
+	ID            json.RawMessage `json:"id"`
+	Status        string          `json:"status"`
+	Text          *string         `json:"text,omitempty"`
+	TextBase64    []byte          `json:"text_base64,omitempty"`
+	Stage         string          `json:"stage,omitempty"`
+	Message       string          `json:"message,omitempty"`
+	MessageBase64 []byte          `json:"message_base64,omitempty"`
+	Location      string          `json:"location,omitempty"`
 }
 
 func ok(text string) reply {
@@ -93,6 +94,9 @@ func main() {
 		}
 		answer := answerTo(&asked)
 		answer.ID = asked.ID
+		if !utf8.ValidString(answer.Message) {
+			answer.Message, answer.MessageBase64 = "", []byte(answer.Message)
+		}
 		send(answer)
 	}
 }
