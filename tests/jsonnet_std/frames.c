@@ -1,6 +1,5 @@
 // std uses as many stack frames as go-jsonnet's does. Each row has the least --max-stack at which
-// go-jsonnet v0.21.0 evaluates it. `deep` gives its argument after recursing 100 times, so that it shows
-// how far down it was called.
+// go-jsonnet v0.21.0 evaluates it in the program that its test builds.
 #include "check.h"
 
 typedef struct row {
@@ -8,7 +7,8 @@ typedef struct row {
     const char *source;
 } row;
 
-static const row rows[] = {
+// `deep` gives its argument after recursing 100 times, so it shows how far down it was called.
+static const row arguments[] = {
     {104, "deep(1)"},
     {107, "std.isString(deep(1))"},
     {109, "std.abs(deep(1))"},
@@ -207,22 +207,121 @@ static const row rows[] = {
     {138, "std.manifestXmlJsonml(['a', {}, ['a', {}, [deep('a')]]])"},
 };
 
-static lockstep_jsonnet_status status_within(const char *source, size_t frames) {
-    const char *program = test_format(
-        "local down(n) = if n == 0 then true else down(n - 1), deep(x) = if down(100) then x; %s", source);
-    return ending_of(program, &(lockstep_jsonnet_options){.max_stack = frames}).status;
+// How far down a member goes by itself.
+static const row peaks[] = {
+    {76, "std.__compare([1], [2])"},
+    {76, "std.__compare([], [])"},
+    {72, "std.parseHex('a')"},
+    {71, "std.findSubstr('a', 'a')"},
+    {69, "std.findSubstr('', 'a')"},
+    {95, "std.escapeStringBash('a')"},
+    {69, "'abc'[1:2]"},
+    {69, "'abc'[:]"},
+    {74, "'abc'[-1:]"},
+    {69, "'abc'[:-1]"},
+    {70, "std.mapWithKey(function(k, x) 1, { a: 1 })"},
+    {67, "std.uniq([1])"},
+    {70, "std.uniq([1, 1])"},
+    {70, "std.uniq([1, 2])"},
+    {70, "std.set([])"},
+    {70, "std.set([1, 2])"},
+    {73, "std.setUnion([], [])"},
+    {71, "std.setUnion([1], [])"},
+    {71, "std.setUnion([1], [2])"},
+    {67, "std.setInter([], [])"},
+    {69, "std.setInter([1], [1])"},
+    {67, "std.setDiff([], [])"},
+    {70, "std.setDiff([1], [])"},
+    {69, "std.setDiff([1], [1])"},
+    {70, "std.setMember(1, [])"},
+    {72, "std.setMember(1, [1])"},
+    {69, "std.prune(1)"},
+    {69, "std.prune([])"},
+    {74, "std.prune([1])"},
+    {70, "std.prune({})"},
+    {75, "std.prune({ a: 1 })"},
+    {74, "'' % []"},
+    {74, "'a' % []"},
+    {74, "'a' % {}"},
+    {94, "'%%' % []"},
+    {94, "'%s' % 1"},
+    {94, "'%s' % 'a'"},
+    {94, "'%s' % ['a']"},
+    {94, "'%s' % [[]]"},
+    {94, "'%-s' % 'a'"},
+    {94, "'%3s' % 'a'"},
+    {94, "'%3s' % 'aaaa'"},
+    {94, "'%c' % 65"},
+    {96, "'%d' % 1"},
+    {96, "'%d' % 0"},
+    {98, "'%d' % 12345"},
+    {96, "'%d' % [1]"},
+    {94, "'%-d' % 1"},
+    {96, "'%+d' % 1"},
+    {96, "'%02d' % 11"},
+    {96, "'%.2d' % 11"},
+    {96, "'%o' % 1"},
+    {96, "'%x' % 1"},
+    {96, "'%x' % 0"},
+    {103, "'%f' % 1.5"},
+    {103, "'%.0f' % 1.5"},
+    {103, "'%.2f' % 1.5"},
+    {98, "'%-f' % 1.5"},
+    {103, "'%02f' % 1.5"},
+    {118, "'%e' % 1.5"},
+    {118, "'%.0e' % 1.5"},
+    {119, "'%g' % 1e10"},
+    {96, "'%(a)s' % { a: 1 }"},
+    {98, "'%(a)d' % { a: 1 }"},
+    {103, "'%(a)f' % { a: 1.5 }"},
+    {94, "'%*s' % [1, 1]"},
+    {103, "'%.*f' % [1, 1.5]"},
+    {69, "std.manifestYamlStream([])"},
+    {69, "std.manifestYamlStream([1])"},
+    {75, "std.manifestIni({ sections: {} })"},
+    {96, "std.manifestIni({ sections: { a: {} } })"},
+    {96, "std.manifestIni({ sections: { a: { b: 1 } } })"},
+    {69, "std.manifestPython(1)"},
+    {95, "std.manifestPython('a')"},
+    {95, "std.manifestPython([])"},
+    {95, "std.manifestPython({})"},
+    {95, "std.manifestPython([1])"},
+    {114, "std.manifestPython({ a: 1 })"},
+    {72, "std.manifestPythonVars({})"},
+    {96, "std.manifestPythonVars({ a: 1 })"},
+    {83, "std.manifestXmlJsonml(['a'])"},
+    {86, "std.manifestXmlJsonml(['a', 'b'])"},
+    {106, "std.manifestXmlJsonml(['a', { b: 1 }])"},
+};
+
+static void check_frames(const char *program, size_t frames) {
+    if (ending_of(program, &(lockstep_jsonnet_options){.max_stack = frames}).status != LOCKSTEP_JSONNET_OK)
+        fail_msg("needs too many frames: %s", program);
+    if (ending_of(program, &(lockstep_jsonnet_options){.max_stack = frames - 1}).status !=
+        LOCKSTEP_JSONNET_RUNTIME_ERROR)
+        fail_msg("needs too few frames: %s", program);
 }
 
-TEST(the_stack_overflows_where_it_does_in_go) {
-    for (size_t i = 0; i < LS_COUNT(rows); i++) {
-        if (status_within(rows[i].source, rows[i].frames) != LOCKSTEP_JSONNET_OK)
-            fail_msg("%s needs too many frames", rows[i].source);
-        if (status_within(rows[i].source, rows[i].frames - 1) != LOCKSTEP_JSONNET_RUNTIME_ERROR)
-            fail_msg("%s needs too few frames", rows[i].source);
+TEST(arguments_are_evaluated_as_far_down_as_in_go) {
+    for (size_t i = 0; i < LS_COUNT(arguments); i++) {
+        check_frames(test_format("local down(n) = if n == 0 then true else down(n - 1), "
+                                 "deep(x) = if down(100) then x; %s",
+                                 arguments[i].source),
+                     arguments[i].frames);
+    }
+}
+
+TEST(members_go_as_far_down_as_in_go) {
+    for (size_t i = 0; i < LS_COUNT(peaks); i++) {
+        check_frames(test_format("local f() = %s, g(n) = if n == 0 then f() else g(n - 1); "
+                                 "std.type(f()) == std.type(g(60))",
+                                 peaks[i].source),
+                     peaks[i].frames);
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_stack_overflows_where_it_does_in_go)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(arguments_are_evaluated_as_far_down_as_in_go),
+                                       cmocka_unit_test(members_go_as_far_down_as_in_go)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

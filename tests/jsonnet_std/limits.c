@@ -12,7 +12,7 @@ static const char *const endless[] = {
     "local s = std.repeat('a', 1e5); std.strReplace(s, 'a', s)",
     "local s = std.repeat('a', 1e5); std.join(s, std.stringChars(s))",
     "local s = std.repeat('a', 1e5); std.flatMap(function(c) s, s)",
-    "local s = std.repeat('a', 1e6); std.findSubstr(s, s + s)",
+
     "local a = std.range(1, 1e5); std.flattenArrays(std.repeat([a], 1e5))",
     "local a = std.range(1, 1e5); std.repeat('%s', 1e5) % std.repeat([a], 1e5)",
     "std.manifestJsonMinified({ x: self })",
@@ -25,7 +25,7 @@ static const char *const walkers[] = {"deepJoin", "flattenDeepArray", "prune", "
                                       "manifestYamlDoc"};
 
 static void *count_unstopped(void *count) {
-    lockstep_jsonnet_options options = {.budget = {.max_steps = 2000000, .max_bytes = 64 << 20}};
+    lockstep_jsonnet_options options = {.budget = {.max_steps = 500000, .max_bytes = 16 << 20}};
     for (size_t i = 0; i < LS_COUNT(endless) + LS_COUNT(walkers); i++) {
         const char *source =
             i < LS_COUNT(endless)
@@ -56,6 +56,7 @@ TEST(large_input_takes_few_steps) {
         "std.split(text, ',')",
         "std.splitLimitR(text, ',', -1)",
         "std.findSubstr(',', text)",
+        "std.findSubstr(text, text + text)",
         "std.stripChars(text, 'é,')",
         "text[::2]",
         "std.repeat('%d', 50000) % numbers",

@@ -90,6 +90,7 @@ static double slice_bound(jn_vm *vm, const jn_argument *arguments, bool is_end) 
     if (!jn_is_null(bound) && jn_compare(vm, bound, jn_number(0)) >= 0) return jn_as_number(bound);
     double length = (double)jstd_length_of(vm, jn_force_under(vm, arguments[0].lazy, 5));
     if (jn_is_null(bound)) return length;
+    if (!is_end) jstd_reach(vm, 10);
     double place = jn_as_number(jn_checked_number(vm, length + jn_as_number(bound)));
     return is_end || place >= 0 ? place : 0;
 }
@@ -197,6 +198,7 @@ jn_value jstd_filter_map(jn_vm *vm, const jn_argument *arguments) {
     jn_value array = jn_force_under(vm, arguments[2].lazy, 5);
     jstd_require(vm, jn_is_array(array), "std.filterMap third param must be array, got ", array);
     jn_enter(vm, 6);
+    jstd_reach(vm, 1);
     jn_array *kept = filter(vm, test, jn_as_array(array));
     return defer_each(vm, jn_count(kept), produce_mapped, function, jn_array_value(kept));
 }

@@ -199,6 +199,7 @@ jn_value jstd_escape_string_python(jn_vm *vm, const jn_argument *arguments) {
 }
 
 jn_value jstd_escape_string_bash(jn_vm *vm, const jn_argument *arguments) {
+    jstd_reach(vm, JSTD_FORMAT_FRAMES + 2);
     lockstep_text text = text_under(vm, arguments[0].value, 10);
     ls_buffer *out = jn_buffer_open(vm);
     ls_buffer_append_byte(out, '\'');

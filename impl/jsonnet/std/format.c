@@ -224,7 +224,7 @@ static void convert_number(const job *self, const directive *code, places at, jn
     jstd_number_style style = code->style;
     bool is_integer = style.conversion == 'd' || style.conversion == 'o' || style.conversion == 'x';
     bool has_zeros = code->zero && !code->left;
-    
+
     // Where several things are wrong, which is reported depends on the conversion.
     if (style.conversion == 'x' || style.conversion == 'g') jn_checked_number(vm, jn_as_number(value));
     if (has_zeros && is_integer) jn_checked_number(vm, jn_need_number(vm, width));
@@ -238,6 +238,7 @@ static void convert_number(const job *self, const directive *code, places at, jn
                  precision);
     style.precision = jn_need_number(vm, precision);
     style.frames = value_frames(code) + (is_integer ? 3 : 5);
+    if (self->fields) jstd_reach(vm, value_frames(code) + 16);
     jstd_append_formatted(vm, self->out, jn_as_number(value), &style);
 }
 
@@ -287,6 +288,7 @@ static jn_value format(jn_vm *vm, jn_value text, jn_value values) {
         at = code->end;
     }
     jn_step(vm, total + self.format.text.length / 32);
+    jstd_reach(vm, total == 0 ? 9 : JSTD_FORMAT_FRAMES + (self.fields ? 2 : 0));
 
     self.out = jn_buffer_open(vm);
     size_t copied = 0;

@@ -61,8 +61,7 @@ static void append_digits(jn_vm *vm, ls_buffer *out, double magnitude, const jst
         for (; rest > 0; rest >>= radix == 8 ? 3 : 4) *--first = numerals[rest & (radix - 1)];
     }
     if (first == end && last == 0) *--first = '0';
-    if (end - first > 16)
-        jstd_need_frames(vm, (double)((size_t)(end - first) + style->frames + DIGIT_FRAMES));
+    jstd_reach(vm, style->frames + DIGIT_FRAMES + (end - first > 3 ? (size_t)(end - first) : 3));
     ls_buffer_append(out, first, (size_t)(end - first));
     if (last != 0) jn_append_number(out, last);
 }
@@ -94,6 +93,7 @@ static void append_integer(jn_vm *vm, ls_buffer *out, double number, const jstd_
 }
 
 static void append_decimal(jn_vm *vm, ls_buffer *out, double number, const jstd_number_style *style) {
+    jstd_reach(vm, style->frames + 16);
     double decimals = style->precision;
     bool keeps_zeros = style->conversion != 'g' || style->alternate;
     bool has_point = decimals != 0 || style->alternate;
@@ -122,6 +122,7 @@ static void append_scientific(jn_vm *vm, ls_buffer *out, double number, jstd_num
     double mantissa = exponent == -324 ? quotient(vm, number * 10, power_of_ten(vm, exponent + 1))
                                        : quotient(vm, number, power_of_ten(vm, exponent));
     style.zero_width -= fabs(exponent) < 100 ? 4 : 5;
+    jstd_reach(vm, style.frames + (style.conversion == 'g' ? 32 : 31));
     style.frames++;
     append_decimal(vm, out, mantissa, &style);
     ls_buffer_format(out, "%c%+03d", style.capitals ? 'E' : 'e', (int)exponent);

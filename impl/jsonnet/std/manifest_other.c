@@ -16,6 +16,7 @@ static void append_under(jn_vm *vm, ls_buffer *out, jn_value value, size_t frame
 static void write_setting(jn_vm *vm, ls_buffer *out, const jn_string *name, jn_value value) {
     ls_buffer_append_text(out, jn_text(name));
     ls_buffer_append_string(out, " = ");
+    jstd_reach(vm, JSTD_FORMAT_FRAMES + 3);
     append_under(vm, out, value, 16);
     ls_buffer_append_byte(out, '\n');
 }
@@ -48,6 +49,7 @@ static void write_ini(jn_vm *vm, ls_buffer *out, jn_object *ini) {
     const jn_listing *names = jn_object_list(vm, sections);
     for (size_t i = 0; i < names->visible; i++) {
         if (out) {
+            jstd_reach(vm, JSTD_FORMAT_FRAMES + 3);
             ls_buffer_append_byte(out, '[');
             ls_buffer_append_text(out, jn_text(names->entries[i].name));
             ls_buffer_append_string(out, "]\n");
@@ -77,6 +79,7 @@ static jn_value write_python_collection(jn_vm *vm, void *out, jn_value value) {
     jn_step(vm, count);
     ls_buffer_append_byte(out, fields ? '{' : '[');
     for (size_t i = 0; i < count; i++) {
+        if (fields) jstd_reach(vm, JSTD_FORMAT_FRAMES + 21);
         size_t mark = jn_enter(vm, fields ? PYTHON_OBJECT_FRAMES : PYTHON_ARRAY_FRAMES);
         if (i > 0) ls_buffer_append_string(out, ", ");
         if (fields) {
@@ -93,6 +96,8 @@ static jn_value write_python_collection(jn_vm *vm, void *out, jn_value value) {
 }
 
 static void write_python(jn_vm *vm, ls_buffer *out, jn_value value) {
+    if (jn_is_string(value) || jn_is_array(value) || jn_is_object(value))
+        jstd_reach(vm, JSTD_FORMAT_FRAMES + 2);
     switch (jn_type_of(value)) {
     case JN_TYPE_NULL: ls_buffer_append_string(out, "None"); break;
     case JN_TYPE_BOOLEAN: ls_buffer_append_string(out, jn_as_boolean(value) ? "True" : "False"); break;
@@ -114,7 +119,10 @@ jn_value jstd_manifest_python_vars(jn_vm *vm, const jn_argument *arguments) {
     jn_object *variables = jn_need_object(vm, arguments[0].value);
     const jn_listing *fields = jn_object_list(vm, variables);
     ls_buffer *out = jn_buffer_open(vm);
-    if (fields->visible > 0) jn_enter(vm, PYTHON_VARIABLE_FRAMES);
+    if (fields->visible > 0) {
+        jstd_reach(vm, JSTD_FORMAT_FRAMES + 3);
+        jn_enter(vm, PYTHON_VARIABLE_FRAMES);
+    }
     for (size_t i = 0; i < fields->visible; i++) {
         ls_buffer_append_text(out, jn_text(fields->entries[i].name));
         ls_buffer_append_string(out, " = ");
@@ -129,6 +137,7 @@ jn_value jstd_manifest_python_vars(jn_vm *vm, const jn_argument *arguments) {
 static void write_attributes(jn_vm *vm, ls_buffer *out, jn_object *attributes) {
     const jn_listing *fields = jn_object_list(vm, attributes);
     for (size_t i = 0; i < fields->visible; i++) {
+        jstd_reach(vm, JSTD_FORMAT_FRAMES + 13);
         ls_buffer_append_byte(out, ' ');
         ls_buffer_append_text(out, jn_text(fields->entries[i].name));
         ls_buffer_append_string(out, "=\"");
@@ -138,6 +147,7 @@ static void write_attributes(jn_vm *vm, ls_buffer *out, jn_object *attributes) {
 }
 
 static jn_value write_element(jn_vm *vm, void *out, jn_value element) {
+    jstd_reach(vm, 19);
     size_t mark = jn_enter(vm, 11);
     jn_value tag = jn_index(vm, element, jn_number(0));
     jn_leave(vm, mark);

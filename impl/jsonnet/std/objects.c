@@ -114,6 +114,7 @@ jn_value jstd_map_with_key(jn_vm *vm, const jn_argument *arguments) {
     jn_value object = jn_force_under(vm, arguments[1].lazy, 5);
     jstd_require(vm, jn_is_object(object), "std.mapWithKey second param must be object, got ", object);
     const jn_listing *fields = jn_object_list(vm, jn_as_object(object));
+    jstd_reach(vm, 6);
     jn_object *mapped = jn_object_new(vm, fields->visible);
     for (size_t i = 0; i < fields->visible; i++) {
         jn_string *name = fields->entries[i].name;
@@ -193,6 +194,7 @@ static jn_value prune_array(jn_vm *vm, const jn_array *array) {
 }
 
 static jn_value prune_object(jn_vm *vm, jn_object *object) {
+    jstd_reach(vm, 6);
     size_t mark = jn_enter(vm, 5);
     const jn_listing *fields = jn_object_list(vm, object);
     jn_object *kept = jn_object_new(vm, fields->visible);

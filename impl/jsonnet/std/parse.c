@@ -29,6 +29,7 @@ static jn_value parse_unsigned(jn_vm *vm, jn_value input, int radix, const char 
     lockstep_text text = jn_text(jn_as_string(input));
     if (text.length == 0) jn_raise_about(vm, when_empty, text, ": \"\"");
     jstd_charge_bytes(vm, text.length);
+    jstd_reach(vm, 8);
     jn_value number = jn_number(0);
     for (size_t i = 0; i < text.length; i++) {
         int c = (unsigned char)text.data[i];

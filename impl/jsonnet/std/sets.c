@@ -53,6 +53,7 @@ jn_value jstd_uniq(jn_vm *vm, const jn_argument *arguments) {
     const jn_array *array = jstd_fold_items(vm, arguments[0].value, 'l');
     jn_array *kept = jn_array_with_room(vm, jn_count(array));
     jn_enter(vm, 2);
+    if (jn_count(array) > 1) jstd_reach(vm, 4);
     jn_value last_key = jn_count(array) > 1 ? late_key_of(vm, arguments[1], array->items[0]) : JN_ABSENT;
     for (size_t i = 0; i < jn_count(array); i++) {
         if (i > 0) {
@@ -137,6 +138,7 @@ static jn_value combine(jn_vm *vm, jn_value first, jn_value second, jn_argument 
         if (order >= 0) advance(vm, &b, order > 0 && (wanted & ONLY_SECOND) ? result : NULL);
     }
     if (!(wanted & (has_more(&a) ? ONLY_FIRST : ONLY_SECOND))) return jn_array_value(result);
+    jstd_reach(vm, 4);
     const cursor *rest = has_more(&a) ? &a : &b;
     return jn_add(vm, jn_array_value(result), jstd_rest(vm, rest->sequence, rest->at));
 }
@@ -163,7 +165,9 @@ jn_value jstd_set_member(jn_vm *vm, const jn_argument *arguments) {
     wanted->items[0] = arguments[0].lazy;
     cursor a = {.items = wanted};
     jn_enter(vm, 4);
-    for (cursor b = cursor_over(vm, arguments[1].value); has_more(&b); advance(vm, &b, NULL)) {
+    cursor b = cursor_over(vm, arguments[1].value);
+    if (has_more(&b)) jstd_reach(vm, 4);
+    for (; has_more(&b); advance(vm, &b, NULL)) {
         int order = compare_heads(vm, &a, &b, arguments[2]);
         if (order <= 0) return jn_boolean(order == 0);
     }

@@ -111,6 +111,16 @@ jn_value jstd_member(jn_vm *vm, const jn_argument *arguments) {
     return jn_boolean(is_member(vm, arguments[0].value, arguments[1].value));
 }
 
+// The match after the one at `at`, which came `gap` bytes after the one before (0 if none did). A short gap
+// is the pattern's period, and checking only one more of those keeps the time linear.
+static size_t next_match(lockstep_text text, lockstep_text part, size_t at, size_t gap) {
+    if (gap > 0 && gap <= part.length / 2 &&
+        ls_text_starts_with(ls_text_slice(text, at + part.length, text.length),
+                            ls_text_slice(part, part.length - gap, part.length)))
+        return at + gap;
+    return jstd_search(text, part, at + 1);
+}
+
 // Matches may overlap.
 jn_value jstd_find_substr(jn_vm *vm, const jn_argument *arguments) {
     jn_value pattern = arguments[0].value;
@@ -121,14 +131,16 @@ jn_value jstd_find_substr(jn_vm *vm, const jn_argument *arguments) {
     lockstep_text text = jn_text(jn_as_string(subject));
     jstd_charge_bytes(vm, text.length);
 
+    if (part.length > 0 && part.length <= text.length) jstd_reach(vm, 7);
     jn_array *places = jn_array_with_room(vm, 0);
     size_t counted = 0;
     size_t index = 0;
-    for (size_t at = 0; part.length && (at = jstd_search(text, part, at)) != SIZE_MAX; at++) {
-        jstd_charge_bytes(vm, part.length + 32);
+    for (size_t at = part.length ? jstd_search(text, part, 0) : SIZE_MAX; at != SIZE_MAX;) {
+        size_t gap = jn_count(places) > 0 ? at - counted : 0;
         index += ls_utf8_count(ls_text_slice(text, counted, at));
-        counted = at;
         jn_array_push(vm, places, jstd_ready_index(index));
+        counted = at;
+        at = next_match(text, part, at, gap);
     }
     return jn_array_value(places);
 }

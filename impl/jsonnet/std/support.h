@@ -25,8 +25,15 @@ static inline bool jstd_is_int(double number) {
 
 int32_t jstd_need_int(jn_vm *vm, jn_value value);
 
-// Overflows the stack unless `frames` more would fit.
+// Both overflow the stack unless `frames` more would fit. The first takes from 1 to 30000.
+static inline void jstd_reach(jn_vm *vm, size_t frames) {
+    jn_leave(vm, jn_enter(vm, frames));
+}
+
 void jstd_need_frames(jn_vm *vm, double frames);
+
+// How far down Go's std.format goes to read a directive.
+enum { JSTD_FORMAT_FRAMES = 29 };
 
 // Forces an item of an array, `frames` (at least 1) frames down.
 static inline jn_value jstd_item_under(jn_vm *vm, const jn_array *array, size_t index, size_t frames) {

@@ -112,6 +112,7 @@ static int order_values(jn_vm *vm, jn_value left, jn_value right) {
     if (type == JN_TYPE_FUNCTION || type == JN_TYPE_OBJECT || type == JN_TYPE_BOOLEAN)
         jn_raise(vm, "Values of type %s are not comparable.", jn_type_name(type));
     if (type != JN_TYPE_ARRAY) return jn_compare(vm, left, right);
+    jstd_reach(vm, 12);
     size_t mark = jn_enter(vm, 1);
     jn_lazy other = jn_ready(right);
     int order = (int)jn_as_number(jn_descend(vm, order_sequences, &other, left));
