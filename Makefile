@@ -11,6 +11,7 @@ MAKEFLAGS += --no-print-directory
 
 # The steps install packages and share build folders; CMake runs the compilers in parallel.
 .NOTPARALLEL:
+.PHONY: fuzz nightly targets-libfuzzer targets-afl targets-coverage
 .PHONY: all configure configure-sanitize diff test test-release test-sanitize lint format bench coverage oracles clean help
 
 all: configure ## Build the programs into build/bin
@@ -40,6 +41,32 @@ test-release: ## Only the first half of `test`
 test-sanitize: configure-sanitize ## Only the second half
 	@cmake --build build/sanitize --parallel $(JOBS)
 	@cd build/sanitize && $(CTEST)
+
+CAMPAIGN = fuzz/campaign/campaign.py $@ --jobs $(JOBS) $(if $(TIME),--seconds '$(TIME)') \
+	$(if $(SEED),--seed '$(SEED)') $(if $(OUT),--out '$(OUT)')
+
+fuzz: all targets-libfuzzer $(if $(filter afl both,$(ENGINE)),targets-afl) ## Fuzz the engines (TIME=60 ENGINE=libfuzzer|afl|both TARGET=expr)
+	@$(CAMPAIGN) --engine '$(or $(ENGINE),libfuzzer)' --target '$(TARGET)'
+
+# A shard measures no coverage, and the merge runs no AFL++.
+NIGHTLY_TARGETS = $(if $(filter merge,$(SHARD)),,targets-afl) $(if $(findstring /,$(SHARD)),,targets-coverage)
+nightly: all targets-libfuzzer $(NIGHTLY_TARGETS) ## The whole campaign (TIME=3600 SHARD=1/4|merge); see docs/nightly.md
+	@$(CAMPAIGN) --only '$(ONLY)' $(if $(SHARD),--shard '$(SHARD)') $(if $(STATE),--state '$(STATE)')
+
+targets-libfuzzer: configure-sanitize
+	@tools/packages fuzz
+	@cmake --build build/sanitize --parallel $(JOBS) --target fuzz-targets
+
+targets-afl:
+	@tools/packages hunt
+	@tools/configure build/fuzz-afl -DCMAKE_C_COMPILER=afl-clang-fast -DLOCKSTEP_FUZZER=afl -DLOCKSTEP_SANITIZE=ON \
+		-DLOCKSTEP_TESTS=OFF
+	@cmake --build build/fuzz-afl --parallel $(JOBS) --target fuzz-targets
+
+targets-coverage:
+	@tools/configure build/fuzz-coverage -DCMAKE_C_COMPILER=clang -DLOCKSTEP_FUZZER=libfuzzer -DLOCKSTEP_TESTS=OFF \
+		-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -fprofile-instr-generate -fcoverage-mapping'
+	@cmake --build build/fuzz-coverage --parallel $(JOBS) --target fuzz-targets
 
 # clang-tidy reads the sanitizer build's commands: only that one has the fuzz targets.
 lint: configure-sanitize ## Run every linter (FILES="a.c some/folder" picks some)

@@ -13,7 +13,7 @@ static inline size_t breed_in_place(breeder *self, uint8_t *data, size_t size, s
     self->random.state += seed;
     lockstep_text child = breeder_next(self, ls_text((const char *)data, size), max_size);
     // libFuzzer takes an empty result for a failure, and has already run the empty input.
-    if (!child.length) return size;
+    if (!child.length) return size < max_size ? size : max_size;
     memcpy(data, child.data, child.length);
     return child.length;
 }

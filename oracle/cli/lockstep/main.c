@@ -7,6 +7,7 @@ extern const command run_command;
 extern const command record_command;
 extern const command report_command;
 extern const command gen_command;
+extern const command languages_command;
 extern const command oracles_command;
 extern const command serve_command;
 
@@ -17,6 +18,7 @@ static const command *const commands[] = {
     &record_command,
     &report_command,
     &gen_command,
+    &languages_command,
     &oracles_command,
     &serve_command,
     // clang-format on
