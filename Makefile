@@ -39,6 +39,7 @@ test-release: ## Only the first half of `test`
 	@cd build/release && $(CTEST)
 
 test-sanitize: configure-sanitize ## Only the second half
+	@tools/packages fuzz
 	@cmake --build build/sanitize --parallel $(JOBS)
 	@cd build/sanitize && $(CTEST)
 

@@ -11,6 +11,7 @@ import math
 import os
 import re
 import secrets
+import shlex
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -56,8 +57,9 @@ def fuzz(options: argparse.Namespace) -> int:
                 if not programs.stopping.is_set():
                     fuzzing.run(engine, each, [])
                     print(f"{name} under {engine}: {jobs.describe_fuzzing(fuzzing)}", flush=True)
+        program, ending = Target(name).program("libfuzzer"), Target(name).file_ending
         return [
-            f"{_show(finding)}\n    {Target(name).program('libfuzzer')} {folder / key}{Target(name).file_ending}"
+            f"{_show(finding)}\n    {shlex.join([str(program), str(folder / key) + ending])}"
             for key, finding in fuzzing.crashes.findings.items()
             if finding["state"] != "fixed"
         ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -15,10 +16,10 @@ from programs import Json, SetupError, Target
 MAX_SECONDS = 3600
 
 
-def _run(target: Target, arguments: list[object], work: Path, profile: Path) -> None:
-    log = work / f"{target.name}.log"
-    command = [target.program("coverage"), *crashes.LIMITS, f"-artifact_prefix={work}/", *arguments]
-    status = programs.run(command, log, MAX_SECONDS, {"LLVM_PROFILE_FILE": str(profile)})
+def _run(target: Target, arguments: list[object], work: Path, profile: str) -> None:
+    log = work / "log"
+    command = [target.program("coverage"), *crashes.LIMITS, *arguments]
+    status = programs.run_from(work, command, MAX_SECONDS, {"LLVM_PROFILE_FILE": profile})
     if programs.stopping.is_set():
         raise InterruptedError
     if status != 0:
@@ -31,7 +32,9 @@ def _prune(target: Target, corpus: Path, arrivals: list[Path], work: Path) -> No
     kept.mkdir()
     seeds = programs.ROOT / "corpora" / target.language / "seeds"
     sources = [folder for folder in (corpus, seeds, *arrivals) if folder.is_dir()]
-    _run(target, ["-merge=1", f"-max_len={files.MAX_INPUT_BYTES}", kept, *sources], work, work / "unused")
+    _run(target, ["-merge=1", f"-max_len={files.MAX_INPUT_BYTES}", kept, *sources], work, "unused")
+    if not files.inputs_in(kept):
+        raise SetupError(f"no input of {target.name} could be run: {programs.last_words(work / 'log')}")
     files.add_to_corpus(corpus, files.inputs_in(kept))
     for path in files.inputs_in(corpus):
         if not (kept / path.name).exists():
@@ -40,7 +43,7 @@ def _prune(target: Target, corpus: Path, arrivals: list[Path], work: Path) -> No
 
 def _measure(targets: list[Target], corpora: Path, pages: Path, work: Path) -> Json:
     for target in targets:
-        _run(target, ["-runs=0", corpora / target.name], work, work / f"{target.name}.profraw")
+        _run(target, ["-runs=0", corpora / target.name], work, f"{target.name}.profraw")
     profile = work / "all.profdata"
     programs.output_of("llvm-profdata", "merge", "-sparse", "-o", profile, *work.glob("*.profraw"))
     objects = [word for target in targets for word in ("-object", target.program("coverage"))][1:]
@@ -52,7 +55,7 @@ def _measure(targets: list[Target], corpora: Path, pages: Path, work: Path) -> J
     for file in json.loads(programs.output_of("llvm-cov", "export", "-summary-only", *common))["data"][0][
         "files"
     ]:
-        tally = coverage.get(Path(file["filename"]).resolve().relative_to(engines).parts[0])
+        tally = coverage.get(Path(os.path.relpath(file["filename"], engines)).parts[0])
         if tally:
             tally["covered"] += file["summary"]["lines"]["covered"]
             tally["lines"] += file["summary"]["lines"]["count"]

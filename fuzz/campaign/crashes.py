@@ -64,15 +64,13 @@ def replay(target: Target, contents: bytes) -> Crash | None:
 
 
 def reduce(target: Target, contents: bytes, cause: str) -> bytes:
-    """libFuzzer keeps any smaller input that crashes, so the smallest with this cause is picked afterwards."""
+    """libFuzzer keeps any smaller input that crashes, so this picks the smallest with the same cause."""
     if cause == "timeout":
         return contents
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "input")
-        path.write_bytes(contents)
-        command = [target.program("libfuzzer"), *LIMITS, "-minimize_crash=1", "-max_total_time=3"]
-        command += [f"-artifact_prefix={folder}/", path]
-        programs.run(command, Path(folder, "log"), REDUCTION_SECONDS, {"ASAN_OPTIONS": "symbolize=0"})
+        Path(folder, "input").write_bytes(contents)
+        command = [target.program("libfuzzer"), *LIMITS, "-minimize_crash=1", "-runs=10000", "input"]
+        programs.run_from(Path(folder), command, REDUCTION_SECONDS, {"ASAN_OPTIONS": "symbolize=0"})
         for smaller in sorted((found.read_bytes() for found in Path(folder).glob("minimized-*")), key=len):
             crash = replay(target, smaller)
             if crash and crash.cause == cause:

@@ -82,7 +82,7 @@ class Fuzzing:
                 f"-dict={self.dictionary}",
             ]
             command += [f"-max_total_time={max(1, round(seconds))}", f"-artifact_prefix={self.artifacts}/"]
-            command += ["-report_slow_units=1000", self.corpus]
+            command += ["-report_slow_units=1000", "-entropic=0", self.corpus]
             self.log.unlink(missing_ok=True)
             started = time.monotonic()
             status = programs.run(

@@ -83,7 +83,7 @@ def all_jobs() -> list[Job]:
         for oracle in serving:
             for op in ["", *language["ops"]]:
                 found += _oracle_jobs(oracle, language, op) if _answers(oracle, name, op) else []
-        reference, newer = language["reference"], language.get("next_reference")
+        reference, newer = language["reference"], language.get("next_reference", "")
         if reference in serving and newer in serving:
             recording = programs.ROOT / "corpora" / name / "recorded" / f"{reference}.jsonl.gz"
             sides = ("--impl", newer, "--against", reference, "--corpus", str(recording))

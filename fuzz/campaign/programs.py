@@ -74,7 +74,13 @@ def languages() -> dict[str, Json]:
     return {row["name"]: row for row in json.loads(output_of(LOCKSTEP, "languages", "--json"))}
 
 
-def run(command: Command, log: Path, seconds: float, environment: dict[str, str] | None = None) -> int:
+def run(
+    command: Command,
+    log: Path,
+    seconds: float,
+    environment: dict[str, str] | None = None,
+    folder: Path | None = None,
+) -> int:
     """Runs a command, which is asked to stop after `seconds` or when the campaign is. Its output is added
     to `log`. Returns its exit status, or minus its signal."""
     words = [str(word) for word in command]
@@ -82,6 +88,7 @@ def run(command: Command, log: Path, seconds: float, environment: dict[str, str]
         try:
             child = subprocess.Popen(
                 words,
+                cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -98,6 +105,15 @@ def run(command: Command, log: Path, seconds: float, environment: dict[str, str]
         return child.wait(GRACE_SECONDS)
     child.kill()
     return child.wait()
+
+
+def run_from(folder: Path, command: Command, seconds: float, environment: dict[str, str]) -> int:
+    """To merge or minimise, libFuzzer runs itself again through a shell, with nothing quoted. So this
+    gives it a plain name in `folder`, where its flags must point too. The log is folder/log."""
+    link = folder / "target"
+    link.unlink(missing_ok=True)
+    link.symlink_to(str(command[0]))
+    return run(["./target", *command[1:]], folder / "log", seconds, {**environment, "TMPDIR": "."}, folder)
 
 
 def last_words(log: Path) -> str:

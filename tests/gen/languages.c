@@ -5,12 +5,6 @@
 
 enum { CASES = 300 };
 
-static bool has_grammar(const language *lang) {
-    const named_text *file = grammar_sources;
-    while (file->name && strcmp(file->name, lang->name) != 0) file++;
-    return file->name != NULL;
-}
-
 static inputs *open_inputs(const language *lang, const char *op, const char *without) {
     ls_buffer context = harness_buffer();
     ls_buffer error = harness_buffer();
@@ -46,7 +40,6 @@ static void check_shares(const language *lang, const char *op) {
 
 TEST(most_inputs_evaluate) {
     for (const language *const *row = languages; *row; row++) {
-        if (!has_grammar(*row)) continue;
         check_shares(*row, NULL);
         for (const char *const *op = (*row)->ops; op && *op; op++) check_shares(*row, *op);
     }
@@ -54,7 +47,6 @@ TEST(most_inputs_evaluate) {
 
 TEST(the_same_seed_breeds_the_same_inputs) {
     for (const language *const *row = languages; *row; row++) {
-        if (!has_grammar(*row)) continue;
         inputs *twins[] = {open_inputs(*row, NULL, NULL), open_inputs(*row, NULL, NULL)};
         ls_random randoms[] = {{7}, {7}};
         lockstep_text texts[] = {LS_TEXT(""), LS_TEXT("")};
@@ -70,7 +62,6 @@ TEST(the_same_seed_breeds_the_same_inputs) {
 
 TEST(any_one_feature_can_be_left_out) {
     for (const language *const *row = languages; *row; row++) {
-        if (!has_grammar(*row)) continue;
         inputs *whole = open_inputs(*row, NULL, NULL);
         text_list features = grammar_features(inputs_grammar(whole));
         for (size_t i = 0; i < features.count; i++) {

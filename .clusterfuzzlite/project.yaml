@@ -1,0 +1,5 @@
+language: c
+# MemorySanitizer would need cJSON and nettle instrumented too.
+sanitizers:
+  - address
+  - undefined
