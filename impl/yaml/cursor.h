@@ -72,10 +72,6 @@ static inline size_t yaml_break_length(const char *at) {
     return *at == '\xE2' && at[1] == '\x80' && (at[2] == '\xA8' || at[2] == '\xA9') ? 3 : 0;
 }
 
-static inline bool yaml_ends_line(const char *at) {
-    return !*at || yaml_break_length(at);
-}
-
 static inline bool yaml_ends_word(const char *at) {
     unsigned class = yaml_class(at);
     return (class & (YAML_BLANK | YAML_LINE_END)) || ((class & YAML_WIDE_BREAK) && yaml_break_length(at));

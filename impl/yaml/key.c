@@ -44,6 +44,8 @@ static bool reads_back_as(const ls_decimal *decimal, float target) {
 }
 
 static ls_decimal shortest_for_float(float value) {
+    // The one power of two that lies halfway between its two shortest decimals. Go 1.26 rounds it up.
+    if (value == 0x1p-12F) return ls_decimal_rounded(nextafter(value, 1), 8);
     for (int precision = 1;; precision++) {
         ls_decimal nearest = ls_decimal_rounded(value, precision);
         if (precision == FLT_DECIMAL_DIG || reads_back_as(&nearest, value)) return nearest;

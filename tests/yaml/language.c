@@ -96,6 +96,11 @@ TEST(keys_become_strings) {
                  "{\"-0\": \"d\",\"1\": \"a\",\"16\": \"b\",\"true\": \"c\"}");
     assert_reads("{1.10: a, 1e6: b, 0.123456789: c, 1e-5: d}",
                  "{\"0.12345679\": \"c\",\"1.1\": \"a\",\"1e+06\": \"b\",\"1e-05\": \"d\"}");
+    assert_reads("{1.5474250491067253e26: a, 0.000244140625: b}",
+                 "{\"0.00024414063\": \"b\",\"1.5474251e+26\": \"a\"}");
+    assert_refuses("? {0xFFFFFFFFFFFFFFFF: a, 0x8000000000000000: b}",
+                   "yaml: invalid map key: map[interface {}]interface {}{0x8000000000000000:\"b\", "
+                   "0xffffffffffffffff:\"a\"}");
     assert_reads("{.inf: a, -1e39: b, .nan: c}", "{\"-.inf\": \"b\",\".inf\": \"a\",\".nan\": \"c\"}");
     assert_reads("{a: 1, a: 2, 1: 3, 0x1: 4}", "{\"1\": 4,\"a\": 2}");
     assert_reads("{a: .inf, a: 1}", "{\"a\": 1}");

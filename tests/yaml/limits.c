@@ -100,6 +100,12 @@ TEST(alias_bombs_are_refused) {
                      LOCKSTEP_STOP_BYTES);
 }
 
+TEST(a_larger_document_may_alias_a_smaller_share) {
+    const char *start = test_format("{k: [&a [%s], %s", series("1,", 9999), series("*a,", 43));
+    assert_text(answer_to(test_format("%s], k: 0}", start)), "{\"k\": 0}");
+    assert_contains(answer_to(test_format("%s*a], k: 0}", start)), "excessive aliasing");
+}
+
 static bool discard(void *context, const char *bytes, size_t length) {
     (void)context;
     return bytes && length;
@@ -202,6 +208,7 @@ int main(void) {
         cmocka_unit_test(go_loses_a_last_line_that_fills_its_buffer),
         cmocka_unit_test(a_control_character_counts_only_within_gos_window),
         cmocka_unit_test(alias_bombs_are_refused),
+        cmocka_unit_test(a_larger_document_may_alias_a_smaller_share),
         cmocka_unit_test(long_inputs_take_linear_time),
         cmocka_unit_test(each_budget_stops_the_work),
         cmocka_unit_test(indentation_counts_as_work),
