@@ -65,18 +65,19 @@ func apply(source string, value any) (any, error) {
 	return evaluate(&exprparser.EvaluationEnvironment{Inputs: map[string]any{"value": value}}, source)
 }
 
-// The string form and the JSON are act's own, so a value that it cannot print is an error.
+// The string form and the JSON are act's own. A value that its toJSON refuses has no `json`.
 func describe(value any, err error) protocol.Answer {
-	var text, asJSON any
+	var text any
 	if err == nil {
 		text, err = apply("format('{0}', inputs.value)", value)
 	}
-	if err == nil {
-		asJSON, err = apply("toJSON(inputs.value)", value)
-	}
 	switch {
 	case err == nil:
-		return protocol.Answer{"status": "ok", "kind": kindOf(value), "text": text, "json": asJSON}
+		answer := protocol.Answer{"status": "ok", "kind": kindOf(value), "text": text}
+		if asJSON, err := apply("toJSON(inputs.value)", value); err == nil {
+			answer["json"] = asJSON
+		}
+		return answer
 	case strings.HasPrefix(err.Error(), "Failed to parse"):
 		return protocol.Rejection("parse", err.Error())
 	}

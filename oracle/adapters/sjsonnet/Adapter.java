@@ -91,7 +91,7 @@ final class Adapter {
     } catch (StackOverflowError | OutOfMemoryError exhausted) {
       // sjsonnet has no limits of its own but the JVM's.
       return saying("limit", exhausted.toString());
-    } catch (Exception fault) {
+    } catch (Throwable fault) {
       return saying("crash", fault.toString());
     }
   }
