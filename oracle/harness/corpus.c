@@ -1,5 +1,6 @@
 #include "harness/corpus.h"
 
+#include "conform/sides.h"
 #include "harness/console.h"
 #include "harness/fixture.h"
 #include "harness/paths.h"
@@ -30,12 +31,14 @@ static bool is_another_languages(const corpus *self, const char *path) {
 static bool add_file(corpus *self, const char *path, bool was_named) {
     if (path_ends_with(path, ".jsonl") || path_ends_with(path, ".jsonl.gz"))
         return recording_read(path, self, NULL);
+    if (path_ends_with(path, "-cases.json")) return corpus_add_template_cases(self, path);
     if (path_ends_with(path, FIXTURE_ENDING)) return fixture_read(path, self);
     return (!was_named && is_another_languages(self, path)) || add_text_form(self, path);
 }
 
 // Hidden files are other programs' own, and a link to a folder could lead in a circle.
 static bool add_folder(corpus *self, const char *folder) {
+    if (is_case_directory(folder, &self->arena)) return corpus_add_template_cases(self, folder);
     const char *const *names = path_list(folder, &self->arena);
     if (!names) return file_problem("read", folder);
     for (; *names && !interrupted(); names++) {

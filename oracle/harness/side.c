@@ -9,8 +9,8 @@ static const struct {
     const char *form;
     const side_kind *kind;
 } forms[] = {
-    {"c", &engine_side},   {"c-next", &engine_side}, {"recorded:", &recorded_side},
-    {"exec:", &exec_side}, {"cli:", &cli_side},
+    {"c", &engine_side}, {"c-next", &engine_side},      {"recorded:", &recorded_side}, {"exec:", &exec_side},
+    {"cli:", &cli_side}, {"contract:", &contract_side}, {"spec", &spec_side},
 };
 
 static const side_kind *kind_of(const char *name, const char **argument) {

@@ -83,5 +83,6 @@ static inline const request *side_pending(const side *self, size_t index) {
 }
 
 extern const side_kind engine_side, recorded_side, adapter_side, exec_side, cli_side;
+extern const side_kind contract_side, spec_side; // in oracle/conform
 
 #endif

@@ -5,6 +5,7 @@
 extern const command diff_command;
 extern const command run_command;
 extern const command record_command;
+extern const command conform_command;
 extern const command report_command;
 extern const command gen_command;
 extern const command languages_command;
@@ -16,6 +17,7 @@ static const command *const commands[] = {
     &diff_command,
     &run_command,
     &record_command,
+    &conform_command,
     &report_command,
     &gen_command,
     &languages_command,

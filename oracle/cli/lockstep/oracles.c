@@ -8,10 +8,12 @@
 
 static const char other_forms[] =
     "Other forms:\n"
-    "  c, c-next       Lockstep's own engines\n"
-    "  recorded:NAME   An oracle's recorded answers\n"
-    "  exec:COMMAND    A program that speaks the protocol\n"
-    "  cli:COMMAND     Any command, run once for each case; {file} is the input\n";
+    "  c, c-next         Lockstep's own engines\n"
+    "  recorded:NAME     An oracle's recorded answers\n"
+    "  exec:COMMAND      A program that speaks the protocol\n"
+    "  cli:COMMAND       Any command, run once for each case; {file} is the input\n"
+    "  contract:COMMAND  A template command that keeps upstream's contract\n"
+    "  spec              The template cases that are derived from the specification\n";
 
 static bool is_recorded(const adapter *declared, const char *name, ls_arena *arena) {
     const language *lang = language_named(name);

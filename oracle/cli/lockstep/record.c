@@ -1,5 +1,6 @@
 // lockstep record: stores a live oracle's answers, or checks that the stored ones still hold.
 #include "cli/lockstep/sides.h"
+#include "conform/sides.h"
 #include "harness/adapters.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
@@ -22,7 +23,8 @@ typedef struct recorder {
 static bool is_reserved(const char *name) {
     for (const language *const *lang = languages; *lang; lang++)
         if (strcmp(name, (*lang)->reference) == 0) return true;
-    return adapter_exists(name) || strcmp(name, "c") == 0 || strcmp(name, "c-next") == 0;
+    return adapter_exists(name) || strcmp(name, "c") == 0 || strcmp(name, "c-next") == 0 ||
+           strcmp(name, "spec") == 0;
 }
 
 static bool choose_name(recorder *self) {
@@ -74,6 +76,7 @@ static bool gather_to_record(recorder *self) {
     if (!is_first && !recording_read(self->path, cases, NULL)) return false;
     if (!flag_given(self->given, "corpus")) {
         if (is_first && !add_recordings_of(self, cases->lang->reference, LS_TEXT(""))) return false;
+        if (is_first && !corpus_add_template_cases(cases, NULL)) return false;
         if (!corpus_add_folders(cases, "seeds") || !corpus_add_folders(cases, "regressions")) return false;
     }
     corpus_select_op(cases, self->setup.side.op);
