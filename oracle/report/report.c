@@ -131,7 +131,23 @@ static const char *input_file(report *self, const finding *found, const char *so
     return holds ? strrchr(path, '/') + 1 : NULL;
 }
 
+// The nightly campaign reports a fuzz target's crash as a finding of `fuzz-NAME` against `expected`.
+static const char *fuzz_command_of(report *self, const finding *found, const char *source) {
+    lockstep_text input = found->minimal.asked.input;
+    const char *file = input.length > MAX_INLINE_BYTES ? input_file(self, found, source, input) : NULL;
+    ls_buffer out = harness_buffer();
+    if (!file) {
+        text_append_printf(&out, input);
+        ls_buffer_format(&out, " >%s && ", file = found->id);
+    }
+    text_append_shell_word(
+        &out, ls_text_of(arena_format(&self->arena, "build/sanitize/fuzz/%s", found->names[IMPL])));
+    ls_buffer_format(&out, " %s", file);
+    return arena_take(&self->arena, &out).data;
+}
+
 static const char *command_of(report *self, const finding *found, const char *source) {
+    if (strcmp(found->names[AGAINST], "expected") == 0) return fuzz_command_of(self, found, source);
     ls_buffer form = harness_buffer();
     request_append_text(&found->minimal.asked, &form);
     lockstep_text text = ls_buffer_text(&form);

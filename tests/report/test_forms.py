@@ -201,6 +201,12 @@ class Reproduce(Scene):
             self.results([finding("expr-a", **more)])
             self.assertEqual(self.command(), f"lockstep run expr -e 1 --impl {sides}")
 
+    def test_a_fuzz_targets_crash_is_run_by_that_target(self):
+        self.results([finding("expr-a", AWKWARD, impl="fuzz-expr", against="expected")])
+        self.write("build/sanitize/fuzz/fuzz-expr", '#!/bin/sh\ncat "$1"')
+        (self.folder / "build/sanitize/fuzz/fuzz-expr").chmod(0o755)
+        self.assertEqual(self.shell(self.command()).stdout, AWKWARD)
+
     def test_a_long_case_is_taken_from_its_file(self):
         self.results([finding("expr-a", "1" * 5000)])
         self.assertIn("-e 1111", self.command())
