@@ -1,6 +1,9 @@
-foreach(part suites)
+foreach(part api suites threads tree)
   lockstep_add_test(jsonnet_${part} SOURCES ${part}.c LINK lockstep_jsonnet)
 endforeach()
+lockstep_add_test(jsonnet_limits SOURCES limits.c LINK lockstep_jsonnet lockstep_test_shapes)
+lockstep_add_test(jsonnet_libjsonnet SOURCES libjsonnet.c LINK lockstep_libjsonnet)
+lockstep_add_test(jsonnet_transcripts SOURCES transcripts.c NEEDS lockstep-jsonnet)
 foreach(part programs real)
   lockstep_add_test(jsonnet_${part} SOURCES ${part}.c runs.c LINK lockstep_model PkgConfig::JSONNET_NETTLE
                     NEEDS lockstep-jsonnet)
