@@ -12,7 +12,7 @@ MAKEFLAGS += --no-print-directory
 # The steps install packages and share build folders; CMake runs the compilers in parallel.
 .NOTPARALLEL:
 .PHONY: fuzz nightly targets-libfuzzer targets-afl targets-coverage
-.PHONY: all configure configure-sanitize diff test test-release test-sanitize lint format bench coverage oracles clean help
+.PHONY: all configure configure-sanitize diff test test-release test-sanitize test-threads lint format bench coverage oracles clean help
 
 all: configure ## Build the programs into build/bin
 	@cmake --build build/release --parallel $(JOBS)

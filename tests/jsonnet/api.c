@@ -26,7 +26,8 @@ static bool import(void *context, lockstep_text from, lockstep_text path, lockst
 
 TEST(imports_are_kept_until_they_are_forgotten) {
     shelf files = {.library = "{v: std.extVar('v'), from: importstr 'asker'}"};
-    lockstep_jsonnet *jsonnet = lockstep_jsonnet_new(&(lockstep_jsonnet_options){.importer = {import, &files}});
+    lockstep_jsonnet *jsonnet =
+        lockstep_jsonnet_new(&(lockstep_jsonnet_options){.importer = {import, &files}});
     assert_true(lockstep_jsonnet_bind(jsonnet, LOCKSTEP_JSONNET_EXT_CODE, LS_TEXT("v"), LS_TEXT("1")));
     assert_text(run(jsonnet, "(import 'library').from")->text, "\"library\"\n");
     assert_text(run(jsonnet, "(import 'library').v")->text, "1\n");
@@ -51,10 +52,11 @@ TEST(imports_are_kept_until_they_are_forgotten) {
 
 TEST(an_evaluator_that_is_used_again_and_again_stays_small) {
     shelf files = {.library = "{get(o): o.name, name: 1}"};
-    lockstep_jsonnet *jsonnet =
-        lockstep_jsonnet_new(&(lockstep_jsonnet_options){.importer = {import, &files}, .budget.max_bytes = 2 << 20});
+    lockstep_jsonnet *jsonnet = lockstep_jsonnet_new(
+        &(lockstep_jsonnet_options){.importer = {import, &files}, .budget.max_bytes = 2 << 20});
     for (int i = 0; i < 6000; i++) {
-        const char *source = test_format("(import 'library').get({%s a%d: 0, name: %d})", i % 2 ? "b: 0," : "", i, i);
+        const char *source =
+            test_format("(import 'library').get({%s a%d: 0, name: %d})", i % 2 ? "b: 0," : "", i, i);
         assert_text(run(jsonnet, source)->text, test_format("%d\n", i));
     }
     lockstep_jsonnet_delete(jsonnet);
@@ -69,7 +71,8 @@ TEST(an_error_has_its_frames) {
     assert_int_equal(result->frame_count, 4);
     assert_text(result->frames[0].file, "main");
     assert_text(result->frames[0].name, "function <f>");
-    assert_memory_equal(&result->frames[1].range, (&(lockstep_jsonnet_range){3, 5, 4, 3}), sizeof(lockstep_jsonnet_range));
+    assert_memory_equal(&result->frames[1].range, (&(lockstep_jsonnet_range){3, 5, 4, 3}),
+                        sizeof(lockstep_jsonnet_range));
     assert_text(result->frames[2].place, "Field \"k\"");
     assert_int_equal(result->frames[2].range.line, 0);
 
@@ -77,7 +80,8 @@ TEST(an_error_has_its_frames) {
     assert_int_equal(result->status, LOCKSTEP_JSONNET_STATIC_ERROR);
     assert_text(result->message, "Unknown variable: x");
     assert_text(result->frames[0].place, "n:1:15-16");
-    assert_int_equal(lockstep_jsonnet_check(jsonnet, LS_TEXT("n"), LS_TEXT("error 1"))->status, LOCKSTEP_JSONNET_OK);
+    assert_int_equal(lockstep_jsonnet_check(jsonnet, LS_TEXT("n"), LS_TEXT("error 1"))->status,
+                     LOCKSTEP_JSONNET_OK);
     assert_int_equal(lockstep_jsonnet_evaluate(jsonnet, (lockstep_text){0}, (lockstep_text){0}, 0)->status,
                      LOCKSTEP_JSONNET_STATIC_ERROR);
     lockstep_jsonnet_delete(jsonnet);
@@ -95,7 +99,8 @@ TEST(streams_and_files_come_as_documents) {
                                        LOCKSTEP_JSONNET_MULTI_STRINGS);
     assert_text(result->documents[0].name, "a1");
     assert_text(result->documents[1].text, "B");
-    result = lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), LS_TEXT("{a: 1, b: error 1}"), LOCKSTEP_JSONNET_MULTI);
+    result = lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), LS_TEXT("{a: 1, b: error 1}"),
+                                       LOCKSTEP_JSONNET_MULTI);
     assert_int_equal(result->document_count, 0);
     lockstep_jsonnet_delete(jsonnet);
 }
@@ -123,17 +128,20 @@ TEST(native_functions_take_and_give_json) {
     lockstep_jsonnet_value endless = {LOCKSTEP_JSONNET_TYPE_ARRAY, .items = &endless, .count = 1};
     assert_true(lockstep_jsonnet_define(jsonnet, "second", NULL, constant, NULL));
     assert_text(run(jsonnet, "std.native('second')()")->text, "null\n");
-    assert_true(lockstep_jsonnet_define(jsonnet, "second", (const char *const[]){"a", "b", NULL}, second, NULL));
+    assert_true(
+        lockstep_jsonnet_define(jsonnet, "second", (const char *const[]){"a", "b", NULL}, second, NULL));
     assert_true(lockstep_jsonnet_define(jsonnet, "refuse", (const char *const[]){"why", NULL}, refuse, NULL));
     assert_true(lockstep_jsonnet_define(jsonnet, "infinite", NULL, constant, &infinite));
     assert_true(lockstep_jsonnet_define(jsonnet, "endless", NULL, constant, &endless));
 
-    assert_text(run(jsonnet, "'' + std.native('second')(b={k: [1.5, 'é', true, null, {}], h:: 1}, a=0)")->text,
-                "\"{\\\"k\\\": [1.5, \\\"é\\\", true, null, { }]}\"\n");
+    assert_text(
+        run(jsonnet, "'' + std.native('second')(b={k: [1.5, 'é', true, null, {}], h:: 1}, a=0)")->text,
+        "\"{\\\"k\\\": [1.5, \\\"é\\\", true, null, { }]}\"\n");
     assert_text(run(jsonnet, "std.length(std.native('second'))")->text, "2\n");
     assert_text(run(jsonnet, "std.native('second')(1)")->message, "Missing argument: b");
     assert_text(run(jsonnet, "std.native('second')([error 'forced'], 1)")->message, "forced");
-    assert_text(run(jsonnet, "std.native('second')(1, std.length)")->message, "couldn't manifest function as JSON");
+    assert_text(run(jsonnet, "std.native('second')(1, std.length)")->message,
+                "couldn't manifest function as JSON");
     assert_text(run(jsonnet, "std.native('refuse')('abcdef'[:3])")->message, "abc");
     assert_text(run(jsonnet, "std.native('infinite')()")->message, "Overflow");
     assert_int_equal(run(jsonnet, "std.native('endless')()")->stop, LOCKSTEP_STOP_DEPTH);
@@ -149,7 +157,8 @@ TEST(traces_go_to_the_sink) {
     ls_buffer traces = {0};
     lockstep_jsonnet *jsonnet = lockstep_jsonnet_new(NULL);
     assert_text(run(jsonnet, "std.trace('dropped', 1)")->text, "1\n");
-    lockstep_jsonnet_configure(jsonnet, &(lockstep_jsonnet_options){.trace = keep_trace, .trace_context = &traces});
+    lockstep_jsonnet_configure(jsonnet,
+                               &(lockstep_jsonnet_options){.trace = keep_trace, .trace_context = &traces});
     assert_text(run(jsonnet, "std.trace('outer',\nstd.trace('inner', 1))")->text, "1\n");
     assert_text(ls_buffer_text(&traces), "main:2 inner;main:1 outer;");
     lockstep_jsonnet_delete(jsonnet);

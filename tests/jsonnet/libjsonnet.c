@@ -39,7 +39,8 @@ TEST(evaluates_in_every_mode) {
     jsonnet_ext_code(vm, "b", "1 + 1");
     jsonnet_tla_var(vm, "c", "3");
     jsonnet_tla_code(vm, "d", "2 + 2");
-    check(jsonnet_evaluate_snippet(vm, "f", "function(c, d) std.extVar('a') + std.extVar('b') + c + d + std.thisFile", &error),
+    check(jsonnet_evaluate_snippet(
+              vm, "f", "function(c, d) std.extVar('a') + std.extVar('b') + c + d + std.thisFile", &error),
           0, "\"1234f\"\n");
     check(jsonnet_evaluate_snippet_stream(vm, "f", "[1, []]", &error), 0, "1\n\0[ ]\n\0");
     check(jsonnet_evaluate_snippet_stream(vm, "f", "[]", &error), 0, "");
@@ -65,7 +66,8 @@ TEST(reads_files_afresh_each_time) {
     test_write(folder, "lib/value", LS_TEXT("{a: null}"));
     check(jsonnet_evaluate_file_multi(vm, path, &error), 0, "a\0null\n\0");
     check(jsonnet_fmt_file(vm, path, &error), 0, "import 'value'\n");
-    check(jsonnet_evaluate_file(vm, "none", &error), 1, "Opening input file: none: No such file or directory");
+    check(jsonnet_evaluate_file(vm, "none", &error), 1,
+          "Opening input file: none: No such file or directory");
     check(jsonnet_fmt_file(vm, "none", &error), 1, "Opening input file: none: No such file or directory");
 }
 
@@ -98,17 +100,21 @@ static json *describe(void *context, const json *const *arguments, int *success)
     json *object = jsonnet_json_make_object(vm);
     json *array = jsonnet_json_make_array(vm);
     jsonnet_json_object_append(vm, object, "parts", array);
-    jsonnet_json_object_append(vm, object, "is", jsonnet_json_make_bool(vm, jsonnet_json_extract_number(vm, arguments[0], &number)));
-    jsonnet_json_array_append(vm, array, string ? jsonnet_json_make_string(vm, string) : jsonnet_json_make_null(vm));
+    jsonnet_json_object_append(
+        vm, object, "is", jsonnet_json_make_bool(vm, jsonnet_json_extract_number(vm, arguments[0], &number)));
+    jsonnet_json_array_append(vm, array,
+                              string ? jsonnet_json_make_string(vm, string) : jsonnet_json_make_null(vm));
     jsonnet_json_array_append(vm, array, jsonnet_json_make_number(vm, number));
-    jsonnet_json_array_append(vm, array, jsonnet_json_make_number(vm, jsonnet_json_extract_bool(vm, arguments[0])));
+    jsonnet_json_array_append(vm, array,
+                              jsonnet_json_make_number(vm, jsonnet_json_extract_bool(vm, arguments[0])));
     return object;
 }
 
 TEST(calls_native_functions) {
     jsonnet_native_callback(vm, "describe", describe, NULL, (const char *const[]){"x", NULL});
     jsonnet_string_output(vm, 1);
-    check(jsonnet_evaluate_snippet(vm, "f", "'' + std.map(std.native('describe'), ['s', 5, true])", &error), 0,
+    check(jsonnet_evaluate_snippet(vm, "f", "'' + std.map(std.native('describe'), ['s', 5, true])", &error),
+          0,
           "[{\"is\": false, \"parts\": [\"s\", -1, 2]}, {\"is\": true, \"parts\": [null, 5, 2]}, "
           "{\"is\": false, \"parts\": [null, -1, 1]}]\n");
     check(jsonnet_evaluate_snippet(vm, "f", "std.native('describe')(null)", &error), 1,
@@ -116,7 +122,8 @@ TEST(calls_native_functions) {
 }
 
 TEST(formats_with_every_option) {
-    const char *source = "local b = import 'b';\nlocal a = import 'a';\n\n\n\n// c\n{'k': [\n[1]], o: { p: 1 }}";
+    const char *source =
+        "local b = import 'b';\nlocal a = import 'a';\n\n\n\n// c\n{'k': [\n[1]], o: { p: 1 }}";
     check(jsonnet_fmt_snippet(vm, "f", source, &error), 0,
           "local a = import 'a';\nlocal b = import 'b';\n\n\n// c\n{ k: [\n  [1],\n], o: { p: 1 } }\n");
     jsonnet_fmt_indent(vm, 4);

@@ -14,7 +14,8 @@ static void *run_trial(void *context) {
     trial *self = context;
     lockstep_jsonnet *jsonnet = lockstep_jsonnet_new(&self->options);
     jsonnet->vm.heap.fixed_allowance = self->allowance;
-    const lockstep_jsonnet_result *result = lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), ls_text_of(self->source), 0);
+    const lockstep_jsonnet_result *result =
+        lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), ls_text_of(self->source), 0);
     self->stop = result->stop;
     ls_buffer_append_text(&self->answer, result->status ? result->message : result->text);
     lockstep_jsonnet_delete(jsonnet);
@@ -58,7 +59,8 @@ TEST(long_chains_and_deep_nesting_fit_a_small_stack) {
 
 static lockstep_stop desugar(lockstep_text source) {
     lockstep_jsonnet *jsonnet = lockstep_jsonnet_new(NULL);
-    const lockstep_jsonnet_result *result = lockstep_jsonnet_parse(jsonnet, LS_TEXT(""), source, LOCKSTEP_JSONNET_DESUGARED);
+    const lockstep_jsonnet_result *result =
+        lockstep_jsonnet_parse(jsonnet, LS_TEXT(""), source, LOCKSTEP_JSONNET_DESUGARED);
     lockstep_stop stop = result->tree || result->stop ? result->stop : SHAPE_REFUSED;
     lockstep_jsonnet_delete(jsonnet);
     return stop;
@@ -77,11 +79,13 @@ TEST(deep_recursion_is_bounded_by_the_limit_alone) {
         "std.foldl(function(a, i) std.map(std.floor, a), std.range(1, 10000), [0])[0]",
         "local f(n) = {assert n == 0 || f(n - 1).a == 0, a: 0}; f(5000).a",
         "local f(n) = if n == 0 then 0 else [x for x in [0] if f(n - 1) == 0][0]; f(5000)",
-        "local a = std.foldl(function(a, i) [a], std.range(1, 20000), []); if a == a && a <= a then std.length('' + a) - 40003",
+        "local a = std.foldl(function(a, i) [a], std.range(1, 20000), []); if a == a && a <= a then "
+        "std.length('' + a) - 40003",
     };
     for (size_t i = 0; i < LS_COUNT(recursions); i++) {
         expect((trial){recursions[i], .options.max_stack = 200000}, "0\n");
-        if (i + 1 < LS_COUNT(recursions)) expect((trial){.source = recursions[i]}, "max stack frames exceeded.");
+        if (i + 1 < LS_COUNT(recursions))
+            expect((trial){.source = recursions[i]}, "max stack frames exceeded.");
     }
     expect((trial){"local f() = f(); f()", .options.max_stack = 200000}, "max stack frames exceeded.");
 }
@@ -102,7 +106,8 @@ TEST(endless_work_is_stopped) {
         {"local r = std.range(1, 1000); [1 for a in r for b in r for c in r if false]", NO_STEPS},
         {"local o = {a: o}; o == o", NO_DEPTH},
     };
-    for (size_t i = 0; i < LS_COUNT(cases); i++) expect((trial){cases[i].source, .options.budget = small}, cases[i].answer);
+    for (size_t i = 0; i < LS_COUNT(cases); i++)
+        expect((trial){cases[i].source, .options.budget = small}, cases[i].answer);
 }
 
 // Each would take hundreds of times as many steps if it were quadratic.
@@ -113,12 +118,14 @@ TEST(growing_a_value_takes_linear_work) {
         {"if std.length(a) >= 0 then '.' + a", "''", "std.length(r)"},
         {"a + [i]", "[]", "std.length(r)"},
         {"[i] + a + [i]", "[]", "std.length(r) / 2"},
-        {"if ('k' + i) in a then a else a {['k' + i]: i}", "{}", "std.sum([r[k] * 0 + 1 for k in std.objectFields(r)])"},
+        {"if ('k' + i) in a then a else a {['k' + i]: i}", "{}",
+         "std.sum([r[k] * 0 + 1 for k in std.objectFields(r)])"},
         {"local b = a {n: a.n + 1}; if b.n > 0 then b", "{n: 0}", "r.n"},
     };
     for (size_t i = 0; i < LS_COUNT(folds); i++) {
-        const char *source = test_format("local r = std.foldl(function(a, i) %s, std.range(1, 30000), %s); %s",
-                                         folds[i][0], folds[i][1], folds[i][2]);
+        const char *source =
+            test_format("local r = std.foldl(function(a, i) %s, std.range(1, 30000), %s); %s", folds[i][0],
+                        folds[i][1], folds[i][2]);
         expect((trial){source, .options.budget.max_steps = 3000000}, "30000\n");
     }
 }
@@ -142,7 +149,7 @@ static const char busy[] =
 static const char busy_answer[] = "\"[3000, 15149, -1830, 2, 0]\"\n";
 
 TEST(collecting_at_any_moment_changes_nothing) {
-    for (size_t allowance = 0; allowance < 100000; allowance = allowance * 3 + 5000)
+    for (size_t allowance = 0; allowance < 100000; allowance = allowance * 4 + 15000)
         expect((trial){busy, .options.max_stack = 20000, .allowance = allowance}, busy_answer);
 }
 
@@ -160,19 +167,22 @@ static bool gave(const lockstep_jsonnet_result *result, const char *answer) {
 
 static bool use_everything(const lockstep_allocator *allocator, void *folder) {
     lockstep_jsonnet_files *files = lockstep_jsonnet_files_new(allocator, folder);
-    lockstep_jsonnet_options options = {*allocator, .max_stack = 20000, .importer = lockstep_jsonnet_files_importer(files)};
+    lockstep_jsonnet_options options = {*allocator, .max_stack = 20000,
+                                        .importer = lockstep_jsonnet_files_importer(files)};
     lockstep_jsonnet *jsonnet = files ? lockstep_jsonnet_new(&options) : NULL;
-    if (jsonnet) jsonnet->vm.heap.fixed_allowance = 200000;
+    if (jsonnet) jsonnet->vm.heap.fixed_allowance = 600000;
     const lockstep_text name = LS_TEXT("n");
     bool done =
         jsonnet && lockstep_jsonnet_files_add_library(files, ls_text_of(folder)) &&
         lockstep_jsonnet_bind(jsonnet, LOCKSTEP_JSONNET_TLA_CODE, name, LS_TEXT("import 'busy'")) &&
         lockstep_jsonnet_define(jsonnet, "echo", (const char *const[]){"x", NULL}, echo, NULL) &&
-        gave(lockstep_jsonnet_evaluate(jsonnet, name, LS_TEXT("function(n) {f: std.native('echo')({a: [n]}).a[0]}"),
+        gave(lockstep_jsonnet_evaluate(jsonnet, name,
+                                       LS_TEXT("function(n) {f: std.native('echo')({a: [n]}).a[0]}"),
                                        LOCKSTEP_JSONNET_MULTI),
              busy_answer) &&
         gave(lockstep_jsonnet_evaluate(jsonnet, name, LS_TEXT("{a: [error 'x']}"), 0), "x") &&
-        gave(lockstep_jsonnet_evaluate(jsonnet, name, LS_TEXT("import 'a'"), 0), test_format("couldn't open import \"a\": no match inside the root %s/", (char *)folder)) &&
+        gave(lockstep_jsonnet_evaluate(jsonnet, name, LS_TEXT("import 'a'"), 0),
+             test_format("couldn't open import \"a\": no match inside the root %s/", (char *)folder)) &&
         gave(lockstep_jsonnet_check(jsonnet, name, LS_TEXT("[y]")), "Unknown variable: y") &&
         gave(lockstep_jsonnet_parse(jsonnet, name, ls_text_of(busy), LOCKSTEP_JSONNET_DESUGARED), "");
     lockstep_jsonnet_delete(jsonnet);

@@ -14,9 +14,10 @@ static const char program[] =
     "local lib = import 'lib.libsonnet';"
     "local depth(n) = if n == 0 then 0 else 1 + depth(n - 1);"
     "local o = std.foldl(function(o, i) o {['k%d' % i]: [i]}, std.range(1, 2000), lib);"
-    "assert std.length(std.manifestYamlDoc(o)) > 0 && std.parseYaml('a: [1]') == std.parseJson('{\"a\": [1]}');"
+    "assert std.length(std.manifestYamlDoc(o)) > 0 && std.parseYaml('a: [1]') == std.parseJson('{\"a\": "
+    "[1]}');"
     "assert std.md5(std.asciiUpper('a')) != std.sha256(std.base64('b')) && std.type(std) == 'object';"
-    "depth(4000) + std.length(std.sort(std.objectFields(o))) + std.native('id')() + std.extVar('id')";
+    "depth(3000) + std.length(std.sort(std.objectFields(o))) + std.native('id')() + std.extVar('id')";
 
 typedef struct worker {
     pthread_t thread;
@@ -27,7 +28,8 @@ typedef struct worker {
 
 static void give_id(void *context, const lockstep_jsonnet_value *arguments, lockstep_jsonnet_call *call) {
     (void)arguments;
-    lockstep_jsonnet_return(call, &(lockstep_jsonnet_value){LOCKSTEP_JSONNET_TYPE_NUMBER, .number = ((worker *)context)->id});
+    lockstep_jsonnet_return(
+        call, &(lockstep_jsonnet_value){LOCKSTEP_JSONNET_TYPE_NUMBER, .number = ((worker *)context)->id});
 }
 
 static void *work(void *context) {
@@ -35,16 +37,18 @@ static void *work(void *context) {
     lockstep_jsonnet_files *files = lockstep_jsonnet_files_new(NULL, self->folder);
     lockstep_jsonnet_files_add_library(files, ls_text_of(self->folder));
     lockstep_jsonnet *jsonnet = lockstep_jsonnet_new(
-        &(lockstep_jsonnet_options){.max_stack = 10000, .importer = lockstep_jsonnet_files_importer(files)});
+        &(lockstep_jsonnet_options){.max_stack = 3500, .importer = lockstep_jsonnet_files_importer(files)});
     char text[32];
     snprintf(text, sizeof text, "%d * 10", self->id);
     lockstep_jsonnet_bind(jsonnet, LOCKSTEP_JSONNET_EXT_CODE, LS_TEXT("id"), ls_text_of(text));
     lockstep_jsonnet_define(jsonnet, "id", NULL, give_id, self);
-    snprintf(text, sizeof text, "%d\n", 6001 + 11 * self->id);
+    snprintf(text, sizeof text, "%d\n", 5001 + 11 * self->id);
     for (int round = 0; round < ROUNDS; round++) {
-        self->right += ls_text_is(lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), ls_text_of(program), 0)->text, text);
-        self->right += ls_text_is(lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), LS_TEXT("{a: self.a}"), 0)->message,
-                                  "max stack frames exceeded.");
+        self->right +=
+            ls_text_is(lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), ls_text_of(program), 0)->text, text);
+        self->right +=
+            ls_text_is(lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), LS_TEXT("{a: self.a}"), 0)->message,
+                       "max stack frames exceeded.");
     }
     lockstep_jsonnet_delete(jsonnet);
     lockstep_jsonnet_files_delete(files);
@@ -70,13 +74,14 @@ static bool is_set(void *flag) {
 }
 
 static void *loop_for_ever(void *jsonnet) {
-    return (void *)lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), LS_TEXT("local f() = f() tailstrict; f()"), 0);
+    return (void *)lockstep_jsonnet_evaluate(jsonnet, LS_TEXT(""), LS_TEXT("local f() = f() tailstrict; f()"),
+                                             0);
 }
 
 TEST(another_thread_can_cancel) {
     atomic_bool cancelled = false;
-    lockstep_jsonnet *jsonnet =
-        lockstep_jsonnet_new(&(lockstep_jsonnet_options){.budget = {.is_cancelled = is_set, .cancel_context = &cancelled}});
+    lockstep_jsonnet *jsonnet = lockstep_jsonnet_new(
+        &(lockstep_jsonnet_options){.budget = {.is_cancelled = is_set, .cancel_context = &cancelled}});
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, loop_for_ever, jsonnet), 0);
     atomic_store(&cancelled, true);

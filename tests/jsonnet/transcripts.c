@@ -27,7 +27,8 @@ static void replay(const char *name, const char *program) {
         const char *expected = at;
         while (*at && strncmp(at, "$ ", 2) != 0 && strncmp(at, "## ", 3) != 0) at = strchr(at, '\n') + 1;
         const char *script = test_format("%s%.*s", functions, (int)(expected - line - 2), line + 2);
-        test_outcome outcome = test_run_in(folder, LS_TEXT(""), (const char *const[]){"sh", "-c", script, program, NULL});
+        test_outcome outcome =
+            test_run_in(folder, LS_TEXT(""), (const char *const[]){"sh", "-c", script, program, NULL});
         const char *status = outcome.status ? test_format("[%d]\n", outcome.status) : "";
         const char *actual = test_format("%.*s%s", LS_PRINTF_TEXT(outcome.out), status);
         count++;

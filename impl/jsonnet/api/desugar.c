@@ -35,8 +35,8 @@ static node or_null(node given) {
 }
 
 static node assertion(jn_vm *vm, const node *original, node rest, const char *standard) {
-    node failure =
-        BRANCH(vm, instead_of(original, KIND(ERROR)), or_else(original->children[1], leaf(KIND(STRING), standard)));
+    node failure = BRANCH(vm, instead_of(original, KIND(ERROR)),
+                          or_else(original->children[1], leaf(KIND(STRING), standard)));
     return BRANCH(vm, instead_of(original, KIND(IF)), original->children[0], rest, failure);
 }
 
@@ -60,7 +60,8 @@ static node loops(jn_vm *vm, const node *tree, node item) {
             body = BRANCH(vm, leaf(KIND(IF), ""), condition, body, leaf(KIND(ARRAY), ""));
         }
         node turn = BRANCH(vm, leaf(KIND(FUNCTION), ""), leaf(KIND(PARAMETER), clause->text.data), body);
-        body = BRANCH(vm, instead_of(tree, KIND(CALL)), std_member(vm, "$flatMapArray"), turn, clause->children[0]);
+        body = BRANCH(vm, instead_of(tree, KIND(CALL)), std_member(vm, "$flatMapArray"), turn,
+                      clause->children[0]);
         end = at;
     }
     return body;
@@ -90,14 +91,16 @@ static node object_comprehension(jn_vm *vm, const node *tree, bool outermost) {
         *next = member->children[1];
         object = BRANCH(vm, object, BRANCH(vm, *member, member->children[0], local));
     }
-    return BRANCH(vm, instead_of(tree, KIND(CALL)), std_member(vm, "$objectFlatMerge"), loops(vm, tree, object));
+    return BRANCH(vm, instead_of(tree, KIND(CALL)), std_member(vm, "$objectFlatMerge"),
+                  loops(vm, tree, object));
 }
 
 static node binary(jn_vm *vm, const node *tree) {
     const node *operands = tree->children;
     node call = instead_of(tree, KIND(CALL));
     if (ls_text_is(tree->text, "%")) return BRANCH(vm, call, std_member(vm, "mod"), operands[0], operands[1]);
-    if (ls_text_is(tree->text, "in")) return BRANCH(vm, call, std_member(vm, "objectHasAll"), operands[1], operands[0]);
+    if (ls_text_is(tree->text, "in"))
+        return BRANCH(vm, call, std_member(vm, "objectHasAll"), operands[1], operands[0]);
     return *tree;
 }
 

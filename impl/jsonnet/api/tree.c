@@ -22,7 +22,8 @@ node *jn_give_children(jn_vm *vm, node *parent, size_t count) {
     return children;
 }
 
-static void begin(const copier *self, node *out, lockstep_jsonnet_kind kind, jast_range range, lockstep_text text) {
+static void begin(const copier *self, node *out, lockstep_jsonnet_kind kind, jast_range range,
+                  lockstep_text text) {
     jast_position first = jast_locate(self->lines, range.begin);
     jast_position last = jast_locate(self->lines, range.end);
     *out = (node){.kind = kind,
@@ -48,7 +49,8 @@ static node *copy_bindings(copier *self, node *out, lockstep_jsonnet_kind kind, 
             copy(self, out, binding->value);
             continue;
         }
-        begin(self, out, binding->name.length ? kind : LOCKSTEP_JSONNET_NODE_FILTER, binding->range, binding->name);
+        begin(self, out, binding->name.length ? kind : LOCKSTEP_JSONNET_NODE_FILTER, binding->range,
+              binding->name);
         if (binding->value) COPY_CHILDREN(self, out, binding->value);
     }
     return out;

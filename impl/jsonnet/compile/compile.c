@@ -6,7 +6,7 @@
 
 enum {
     GUARD_INTERVAL = 32,
-    SHALLOW_NESTING = 100, // the parser takes this much in the stack's red zone
+    PARSER_BYTES_PER_LEVEL = 2560, // ample even with sanitizers
 };
 
 const jn_node *jn_compile_constant(jn_compiler *self, jn_value value, jast_range range) {
@@ -249,9 +249,10 @@ static jn_value parse(jn_vm *vm, void *context, jn_value unused) {
 
 const jast_node *jn_parse(jn_vm *vm, const jn_source *source, jast_error *error) {
     size_t max_depth = vm->meter.budget.max_depth;
-    parse_job work = {source, max_depth < SHALLOW_NESTING ? max_depth : SHALLOW_NESTING, error, NULL};
+    size_t fitting = jn_stack_room(vm) / PARSER_BYTES_PER_LEVEL + 1;
+    parse_job work = {source, max_depth < fitting ? max_depth : fitting, error, NULL};
     parse(vm, &work, JN_NULL);
-    if (vm->meter.stop == LOCKSTEP_STOP_DEPTH && max_depth > SHALLOW_NESTING) {
+    if (vm->meter.stop == LOCKSTEP_STOP_DEPTH && max_depth > fitting) {
         vm->meter.stop = LOCKSTEP_STOP_NONE;
         work.max_depth = max_depth;
         jn_with_ample_stack(vm, parse, &work, JN_NULL);

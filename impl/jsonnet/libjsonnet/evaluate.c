@@ -30,7 +30,8 @@ machine *jsonnet_make(void) {
     if (!vm) return NULL;
     vm->jsonnet = lockstep_jsonnet_new(NULL);
     vm->files = lockstep_jsonnet_files_new(NULL, NULL);
-    vm->options = (lockstep_jsonnet_options){.importer = lockstep_jsonnet_files_importer(vm->files), .trace = print_trace};
+    vm->options = (lockstep_jsonnet_options){.importer = lockstep_jsonnet_files_importer(vm->files),
+                                             .trace = print_trace};
     if (vm->jsonnet && vm->files) return vm;
     jsonnet_destroy(vm);
     return NULL;
@@ -125,7 +126,8 @@ static bool import(void *context, lockstep_text from, lockstep_text path, lockst
     if (scratch->failed) return false;
     const char *folder = ls_buffer_text(scratch).data;
     size_t length = 0;
-    if (!vm->import(vm->import_context, folder, folder + from.length + 1, &vm->found_at, &vm->contents, &length)) {
+    if (!vm->import(vm->import_context, folder, folder + from.length + 1, &vm->found_at, &vm->contents,
+                    &length)) {
         result->found_at = ls_text_of(vm->found_at);
         result->contents = ls_text(vm->contents, length);
         return true;
@@ -151,7 +153,8 @@ static void call_native(void *context, const lockstep_jsonnet_value *arguments, 
     const struct JsonnetJsonValue **pointers = calloc(native->count + 1, sizeof(void *));
     struct JsonnetJsonValue *answer = NULL;
     int success = 1;
-    for (size_t i = 0; pointers && i < native->count; i++) pointers[i] = (const struct JsonnetJsonValue *)&arguments[i];
+    for (size_t i = 0; pointers && i < native->count; i++)
+        pointers[i] = (const struct JsonnetJsonValue *)&arguments[i];
     if (pointers) answer = native->function(native->context, pointers, &success);
     free(pointers);
     if (!answer || native->vm->starved || !machine_gather(answer)) {
@@ -159,7 +162,8 @@ static void call_native(void *context, const lockstep_jsonnet_value *arguments, 
     } else if (success) {
         lockstep_jsonnet_return(call, &answer->plain);
     } else {
-        lockstep_jsonnet_fail(call, answer->plain.string.data ? answer->plain.string : LS_TEXT("the native function failed"));
+        lockstep_jsonnet_fail(call, answer->plain.string.data ? answer->plain.string
+                                                              : LS_TEXT("the native function failed"));
     }
     jsonnet_json_destroy(native->vm, answer);
 }
@@ -201,7 +205,8 @@ static char *evaluate(machine *vm, const char *path, lockstep_text source, locks
     if (vm->string_output && output == LOCKSTEP_JSONNET_MULTI) output = LOCKSTEP_JSONNET_MULTI_STRINGS;
     lockstep_jsonnet_configure(vm->jsonnet, &vm->options);
     lockstep_jsonnet_forget_imports(vm->jsonnet); // libjsonnet reads them afresh each time
-    const lockstep_jsonnet_result *result = lockstep_jsonnet_evaluate_as(vm->jsonnet, ls_text_of(path), source, output);
+    const lockstep_jsonnet_result *result =
+        lockstep_jsonnet_evaluate_as(vm->jsonnet, ls_text_of(path), source, output);
     if (result->status == LOCKSTEP_JSONNET_STATIC_ERROR) {
         ls_buffer_format(&text, "STATIC ERROR: %s: %s\n", result->frames[0].place.data, result->message.data);
     } else if (result->status) {
@@ -212,7 +217,8 @@ static char *evaluate(machine *vm, const char *path, lockstep_text source, locks
     }
     for (size_t i = 0; i < result->document_count; i++) {
         const lockstep_jsonnet_document *document = &result->documents[i];
-        if (output != LOCKSTEP_JSONNET_STREAM) ls_buffer_append(&text, document->name.data, document->name.length + 1);
+        if (output != LOCKSTEP_JSONNET_STREAM)
+            ls_buffer_append(&text, document->name.data, document->name.length + 1);
         ls_buffer_append_text(&text, document->text);
         if (output == LOCKSTEP_JSONNET_MULTI_STRINGS) ls_buffer_append_byte(&text, '\n');
         ls_buffer_append_byte(&text, '\0');

@@ -49,7 +49,8 @@ static char *format(const machine *vm, const char *path, lockstep_text source, i
     }
     const lockstep_jsonnet_formatted *result = lockstep_jsonnet_format(ls_text_of(path), source, &vm->format);
     bool failed = result->status != LOCKSTEP_JSONNET_FORMAT_OK;
-    if (result->status == LOCKSTEP_JSONNET_FORMAT_SYNTAX_ERROR) ls_buffer_append_string(&text, "STATIC ERROR: ");
+    if (result->status == LOCKSTEP_JSONNET_FORMAT_SYNTAX_ERROR)
+        ls_buffer_append_string(&text, "STATIC ERROR: ");
     ls_buffer_append_text(&text, result->text);
     if (failed) ls_buffer_append_byte(&text, '\n');
     lockstep_jsonnet_formatted_free(result);

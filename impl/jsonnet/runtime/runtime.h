@@ -55,9 +55,6 @@ void jn_swallow(jn_vm *vm);
 // work at the budget's depth.
 jn_value jn_descend(jn_vm *vm, jn_task *task, void *context, jn_value value);
 
-// Runs `task` with 512 KB of stack, for a parser that recurses by itself.
-jn_value jn_with_ample_stack(jn_vm *vm, jn_task *task, void *context, jn_value value);
-
 // Pushes `frames` (1 to 30000) frames, or raises "max stack frames exceeded.". Returns a mark for
 // jn_leave, which pops back to it. Returning from a builtin or a jn_producer does that too.
 size_t jn_enter(jn_vm *vm, size_t frames);

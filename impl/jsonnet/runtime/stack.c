@@ -19,7 +19,7 @@ enum {
     CALLER_SHARE = 256 << 10,
     SEGMENT_SIZE = 1 << 20,
     RED_ZONE = 128 << 10, // for the deepest builtin, the C library and the embedder's callbacks
-    AMPLE = 512 << 10,
+    AMPLE = 4 << 20,
 
     // Recursion that the language does not count ends here. A higher stack limit raises it.
     MAX_SEGMENTS = 256,
@@ -128,16 +128,18 @@ __attribute__((no_sanitize("address"))) static void begin_segment(void *context)
 #endif
 }
 
-JN_OUT_OF_LINE jn_value jn_on_new_stack(jn_vm *vm, jn_task *task, void *context, jn_value value) {
+static JN_OUT_OF_LINE jn_value on_segment(jn_vm *vm, size_t size, jn_task *task, void *context,
+                                          jn_value value) {
     jn_stack *stack = &vm->stack;
     if (stack->segment_count >= MAX_SEGMENTS + vm->options.max_stack / FRAMES_PER_SEGMENT)
         jn_stop(vm, LOCKSTEP_STOP_DEPTH);
-    char *memory = stack->spare ? stack->spare : jn_granted(vm, ls_allocate(&vm->meter, SEGMENT_SIZE));
-    stack->spare = NULL;
+    char *memory = size == SEGMENT_SIZE ? stack->spare : NULL;
+    if (memory) stack->spare = NULL;
+    if (!memory) memory = jn_granted(vm, ls_allocate(&vm->meter, size));
 
     errand work = {vm, task, context, value, false};
     jn_segment *previous = stack->segment;
-    jn_segment *segment = (jn_segment *)(memory + SEGMENT_SIZE) - 1;
+    jn_segment *segment = (jn_segment *)(memory + size) - 1;
     *segment = (jn_segment){.previous = previous, .top = (char *)segment};
     uintptr_t limit = stack->limit;
     __builtin_unwind_init(); // puts the callers' registers where the collector will look
@@ -146,7 +148,7 @@ JN_OUT_OF_LINE jn_value jn_on_new_stack(jn_vm *vm, jn_task *task, void *context,
     stack->segment_count++;
     stack->limit = (uintptr_t)memory + RED_ZONE;
 #ifdef WITH_ASAN
-    __sanitizer_start_switch_fiber(&previous->fake_stack, memory, SEGMENT_SIZE);
+    __sanitizer_start_switch_fiber(&previous->fake_stack, memory, size);
 #endif
     jn_switch_stack(&work, begin_segment, segment);
 #ifdef WITH_ASAN
@@ -155,10 +157,17 @@ JN_OUT_OF_LINE jn_value jn_on_new_stack(jn_vm *vm, jn_task *task, void *context,
     stack->limit = limit;
     stack->segment_count--;
     stack->segment = previous;
-    jn_stack_free(vm);
-    stack->spare = memory;
+    if (size == SEGMENT_SIZE && !stack->spare) {
+        stack->spare = memory;
+    } else {
+        ls_free(&vm->meter, memory, size);
+    }
     if (!work.finished) jn_rethrow(vm);
     return work.value;
+}
+
+jn_value jn_on_new_stack(jn_vm *vm, jn_task *task, void *context, jn_value value) {
+    return on_segment(vm, SEGMENT_SIZE, task, context, value);
 }
 
 void jn_stack_free(jn_vm *vm) {
@@ -184,8 +193,12 @@ jn_value jn_descend(jn_vm *vm, jn_task *task, void *context, jn_value value) {
 }
 
 jn_value jn_with_ample_stack(jn_vm *vm, jn_task *task, void *context, jn_value value) {
-    if (jn_stack_pointer() < vm->stack.limit + AMPLE) return jn_on_new_stack(vm, task, context, value);
-    return task(vm, context, value);
+    return on_segment(vm, AMPLE, task, context, value);
+}
+
+size_t jn_stack_room(const jn_vm *vm) {
+    uintptr_t floor = vm->stack.limit - RED_ZONE / 2;
+    return jn_stack_pointer() > floor ? jn_stack_pointer() - floor : 0;
 }
 
 typedef void visitor(jn_vm *vm, const void *begin, const void *end);

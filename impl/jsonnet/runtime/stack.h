@@ -43,6 +43,10 @@ bool jn_start(jn_vm *vm, jn_task *task, void *context);
 jn_value jn_on_new_stack(jn_vm *vm, jn_task *task, void *context, jn_value value);
 void jn_stack_free(jn_vm *vm);
 
+// For the parser, which recurses by itself: the bytes that it may use here, and a place with megabytes.
+size_t jn_stack_room(const jn_vm *vm);
+jn_value jn_with_ample_stack(jn_vm *vm, jn_task *task, void *context, jn_value value);
+
 // Calls `visit` on every range of memory that holds the evaluation's local variables or registers.
 void jn_stack_visit(jn_vm *vm, void (*visit)(jn_vm *vm, const void *begin, const void *end));
 

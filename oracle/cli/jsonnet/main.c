@@ -219,7 +219,8 @@ static const lockstep_jsonnet_result *evaluate(const command *self, const char *
     }
     // As in Go, the file must be there by itself, and is not looked for in the libraries.
     struct stat status;
-    if (stat(name, &status) != 0 || S_ISDIR(status.st_mode) || access(name, R_OK) != 0) go_read_input(false, &name, storage);
+    if (stat(name, &status) != 0 || S_ISDIR(status.st_mode) || access(name, R_OK) != 0)
+        go_read_input(false, &name, storage);
     return lockstep_jsonnet_evaluate_file(self->jsonnet, ls_text_of(name), output);
 }
 

@@ -221,7 +221,8 @@ typedef struct lockstep_jsonnet_node {
 
 typedef enum lockstep_jsonnet_form {
     LOCKSTEP_JSONNET_RAW,       // as written
-    LOCKSTEP_JSONNET_DESUGARED, // go-jsonnet's core language, with the variables $ and $std; scopes are checked
+    LOCKSTEP_JSONNET_DESUGARED, // go-jsonnet's core language, with the variables $ and $std; scopes are
+                                // checked
 } lockstep_jsonnet_form;
 
 // Gives the result's `tree`, or a static error.

@@ -58,7 +58,8 @@ void jsonnet_native_callback(struct JsonnetVm *vm, const char *name, JsonnetNati
 
 // ---- The values of native functions ----
 
-const char *jsonnet_json_extract_string(struct JsonnetVm *vm, const struct JsonnetJsonValue *value); // or NULL
+const char *jsonnet_json_extract_string(struct JsonnetVm *vm,
+                                        const struct JsonnetJsonValue *value); // or NULL
 int jsonnet_json_extract_number(struct JsonnetVm *vm, const struct JsonnetJsonValue *value, double *number);
 int jsonnet_json_extract_bool(struct JsonnetVm *vm, const struct JsonnetJsonValue *value); // 2 if it is none
 int jsonnet_json_extract_null(struct JsonnetVm *vm, const struct JsonnetJsonValue *value);
@@ -71,7 +72,8 @@ struct JsonnetJsonValue *jsonnet_json_make_array(struct JsonnetVm *vm);
 struct JsonnetJsonValue *jsonnet_json_make_object(struct JsonnetVm *vm);
 
 // The container takes `item` over.
-void jsonnet_json_array_append(struct JsonnetVm *vm, struct JsonnetJsonValue *array, struct JsonnetJsonValue *item);
+void jsonnet_json_array_append(struct JsonnetVm *vm, struct JsonnetJsonValue *array,
+                               struct JsonnetJsonValue *item);
 void jsonnet_json_object_append(struct JsonnetVm *vm, struct JsonnetJsonValue *object, const char *name,
                                 struct JsonnetJsonValue *item);
 void jsonnet_json_destroy(struct JsonnetVm *vm, struct JsonnetJsonValue *value);
