@@ -15,6 +15,14 @@ bool adapter_exists(const char *name) {
     return exists;
 }
 
+bool adapter_is_installed(const char *name) {
+    ls_arena arena = harness_arena();
+    bool is_installed = adapter_exists(name) &&
+                        path_exists(arena_format(&arena, "%s/%s/ready", path_of_oracles(&arena), name));
+    ls_arena_free(&arena);
+    return is_installed;
+}
+
 const char *const *adapter_names(ls_arena *arena) {
     const char *const *all = path_list(arena_format(arena, "%s/oracle/adapters", path_of_data(arena)), arena);
     size_t count = 0;
@@ -51,7 +59,7 @@ bool adapter_find(const char *name, ls_arena *arena, adapter *out) {
                      .install = stored_string(object, "install", arena),
                      .languages = read_words(json_member(object, "languages"), home, arena),
                      .command = read_words(json_member(object, "command"), home, arena),
-                     .is_installed = path_exists(arena_format(arena, "%s/ready", home))};
+                     .is_installed = adapter_is_installed(name)};
     cJSON_Delete(object);
     return (out->description && out->install && out->languages && out->command) ||
            problem("%s: it needs \"description\", \"install\", \"languages\" and \"command\"", path);

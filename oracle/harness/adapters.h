@@ -14,6 +14,7 @@ typedef struct adapter {
 } adapter;
 
 bool adapter_exists(const char *name);
+bool adapter_is_installed(const char *name);
 
 // False, having said why, if there is no such adapter or its declaration is wrong.
 bool adapter_find(const char *name, ls_arena *arena, adapter *out);

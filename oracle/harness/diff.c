@@ -1,9 +1,10 @@
 #include "harness/diff.h"
 
+#include "harness/adapters.h"
 #include "harness/console.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
-#include "harness/triage.h"
+#include "harness/reduce/explainer.h"
 
 #include <stdlib.h>
 
@@ -24,7 +25,8 @@ static const char *default_against(diff_state *self) {
     for (const recorded_pair *row = lang->pairs; row->impl && setup->side.op; row++)
         if (row->op && strcmp(row->op, setup->side.op) == 0) oracle = side_identity(row->against);
     for (size_t i = self->cases.cases.count; i-- > 0;)
-        if (self->cases.cases.items[i].recorded) oracle = self->cases.cases.items[i].oracle;
+        if (self->cases.cases.items[i].recorded && strcmp(self->cases.cases.items[i].oracle, "c") != 0)
+            oracle = self->cases.cases.items[i].oracle;
     return side_recorded_name(oracle, &self->cases.arena);
 }
 
@@ -46,7 +48,7 @@ static bool add_default_cases(diff_state *self) {
     return added;
 }
 
-static void judge(void *context, const trial *done) {
+static void count_case(void *context, const trial *done) {
     diff_state *self = context;
     if (triage_count(&self->sorter, done)) {
         *LIST_ADD(&self->backlog) = trial_copy(done, &self->cases.arena);
@@ -55,10 +57,40 @@ static void judge(void *context, const trial *done) {
     self->job->compared++;
 }
 
-static bool settle(diff_state *self) {
-    for (size_t i = 0; i < self->backlog.count; i++)
-        triage_file_alone(&self->sorter, &self->backlog.items[i]);
-    return true;
+static int compare_trials(const void *a, const void *b) {
+    return request_compare(&((const trial *)a)->asked, &((const trial *)b)->asked);
+}
+
+static void note_unreduced(const diff_state *self) {
+    int recorded = self->sides.sides[AGAINST]->is_recorded ? AGAINST : IMPL;
+    if (self->sides.sides[IMPL]->is_recorded && self->sides.trusted == AGAINST) recorded = IMPL;
+    const char *oracle = self->sides.sides[recorded]->identity;
+    if (!self->sides.sides[recorded]->is_recorded || !adapter_exists(oracle)) return;
+    note("a recording cannot answer new inputs, so some %s findings are only the smallest recorded ones; "
+         "--%s %s would shrink them further",
+         self->cases.lang->name, recorded == IMPL ? "impl" : "against", oracle);
+}
+
+// Small cases go first: they are quick, and larger ones soon shrink to one of them. Once the sides have
+// stopped, the rest are kept as they are.
+static bool settle(diff_state *self, bool is_alive) {
+    if (self->backlog.count == 0) return is_alive;
+    qsort(self->backlog.items, self->backlog.count, sizeof(trial), compare_trials);
+    explainer causes = {0};
+    bool reduces = self->job->reduces && explainer_open(&causes, &self->sorter);
+    for (const trial *next = self->backlog.items; next < self->backlog.items + self->backlog.count; next++) {
+        finding *filed = NULL;
+        if (reduces && is_alive) {
+            is_alive = explain(&causes, next, &filed);
+        } else {
+            filed = reduces ? explain_briefly(&causes, next) : triage_file_alone(&self->sorter, next);
+        }
+        if (filed) *LIST_ADD(&filed->covers) = triage_digest(&self->sorter, next);
+        self->job->waiting--;
+    }
+    if (is_alive && causes.unreduced.count) note_unreduced(self);
+    explainer_close(&causes);
+    return is_alive;
 }
 
 static const char *excuse_for_nothing(const diff_state *self, ls_arena *arena) {
@@ -78,8 +110,8 @@ static const char *excuse_for_nothing(const diff_state *self, ls_arena *arena) {
 static diff_ending compare(diff_state *self) {
     diff_job *job = self->job;
     double start = clock_seconds();
-    bool is_whole = pair_run(&self->sides, &self->cases, judge, self);
-    is_whole = settle(self) && is_whole && triage_check_known(&self->sorter);
+    bool is_whole = pair_run(&self->sides, &self->cases, count_case, self);
+    is_whole = settle(self, is_whole) && triage_check_known(&self->sorter);
 
     run_summary run = run_summary_of(&self->sides);
     run.counts = self->sorter.counts;

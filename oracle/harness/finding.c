@@ -1,5 +1,6 @@
 #include "harness/finding.h"
 
+#include "base/utf8.h"
 #include "harness/stored.h"
 
 #include <inttypes.h>
@@ -38,6 +39,7 @@ finding *finding_list_add(finding_list *self, const finding *original) {
         copy.names[i] = copy_string(original->names[i], arena);
         copy.identities[i] = copy_string(original->identities[i], arena);
     }
+    for (size_t i = 0; i < copy.variant_count; i++) copy.variants[i] = ls_arena_text(arena, copy.variants[i]);
     memset(&copy.covers, 0, sizeof copy.covers);
     for (size_t i = 0; i < original->covers.count; i++) *LIST_ADD(&copy.covers) = original->covers.items[i];
     finding *added = LIST_ADD(self);
@@ -67,6 +69,18 @@ static int compare_findings(const void *left, const void *right) {
 
 void finding_list_sort(finding_list *self) {
     if (self->count) qsort(self->items, self->count, sizeof *self->items, compare_findings);
+}
+
+void finding_add_variant(finding *self, lockstep_text text, ls_arena *arena) {
+    size_t at = 0;
+    int order = -1;
+    while (at < self->variant_count &&
+           (order = request_compare(&(request){.input = self->variants[at]}, &(request){.input = text})) < 0)
+        at++;
+    if (order == 0 || at == FINDING_VARIANTS || !ls_utf8_is_valid(text)) return;
+    self->variant_count += self->variant_count < FINDING_VARIANTS;
+    memmove(self->variants + at + 1, self->variants + at, (self->variant_count - 1 - at) * sizeof text);
+    self->variants[at] = ls_arena_text(arena, text);
 }
 
 static int compare_digests(const void *a, const void *b) {
@@ -136,6 +150,9 @@ static const char *read_finding(finding *self, const cJSON *object, ls_arena *ar
     for (const cJSON *member = object->child; member; member = member->next)
         if (json_is_bytes_key(member, "original") && !json_read_bytes(member, arena, &self->original))
             return "\"original\" is not a string, or not base64";
+    const cJSON *variants = json_member(object, "variants");
+    for (const cJSON *item = variants ? variants->child : NULL; item; item = item->next)
+        if (cJSON_IsString(item)) finding_add_variant(self, json_text(item->valuestring, arena), arena);
     const char *fault = request_read(object, arena, &self->minimal.asked);
     if (!fault) fault = read_sides(self, object, arena);
     return fault ? fault : read_covers(self, json_member(object, "covers"));
@@ -154,12 +171,15 @@ const char *finding_list_read(finding_list *self, const cJSON *object) {
 
 static void write_run_members(const finding *self, json_writer *writer) {
     json_write_string(writer, "state", state_names[self->state]);
-    json_write_number(writer, "count", (double)self->count);
+    json_write_number(writer, "count", self->count ? (double)self->count : 1);
     if (self->found_after > 0)
         json_write_number(writer, "found_after_ms", (double)(uint64_t)(self->found_after * 1000 + 0.5));
     json_write_bytes(writer, "original", self->original);
     json_write_string(writer, "file", self->minimal.file);
     if (self->minimal.line) json_write_number(writer, "line", (double)self->minimal.line);
+    json_open(writer, "variants", '[');
+    for (size_t i = 0; i < self->variant_count; i++) json_write_text(writer, NULL, self->variants[i]);
+    json_close(writer, ']');
     json_open(writer, "identities", '{');
     for (int i = IMPL; i <= AGAINST; i++) json_write_string(writer, side_keys[i], self->identities[i]);
     json_close(writer, '}');

@@ -6,6 +6,8 @@
 
 typedef enum finding_state { FINDING_NEW, FINDING_KNOWN, FINDING_FIXED } finding_state;
 
+enum { FINDING_VARIANTS = 16 };
+
 // Its texts are in the arena of the list that holds it.
 typedef struct finding {
     const char *id; // letters, digits and dashes
@@ -16,12 +18,14 @@ typedef struct finding {
     int trusted;               // see `pair`
     trial minimal;             // its outcome is the class; its file and line are the original's
     bool is_confirmed;         // both answers are the sides' own, not a stand-in's
-    uint64_t count;            // the inputs that it stands for
+    uint64_t count;            // the inputs that it stands for; 0, written as 1, if only the reducer met it
     lockstep_text original;    // the text form of the case that it was reduced from
     double found_after;        // seconds into a hunt; 0 elsewhere
     const char *reason;        // why it is accepted; NULL if it is new
     const char *source;        // the known.json that lists it; NULL if it is new
-    LIST(uint64_t) covers;     // digests of the cases that it stands for
+    lockstep_text variants[FINDING_VARIANTS]; // its minimal forms, as text, the shortest first
+    size_t variant_count;
+    LIST(uint64_t) covers; // digests of the cases that it stands for
 } finding;
 
 typedef struct finding_list {
@@ -49,6 +53,9 @@ const char *finding_state_name(finding_state state);
 
 // Whether it is between these two identities, in either order.
 bool finding_is_between(const finding *self, const char *const identities[2]);
+
+// Keeps a copy of `text`, if it is new and among the shortest.
+void finding_add_variant(finding *self, lockstep_text text, ls_arena *arena);
 
 // Sorts `covers`, and drops repeats.
 void finding_sort_covers(finding *self);

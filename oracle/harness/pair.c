@@ -51,10 +51,20 @@ void pair_close(pair *self) {
     *self = (pair){0};
 }
 
-const side *pair_lacking_side(const pair *self) {
+bool pair_is_live(const pair *self) {
+    for (int i = IMPL; i <= AGAINST; i++) {
+        side *one = self->sides[i];
+        if (one->is_recorded)
+            return problem("%s cannot answer new inputs; name a live oracle, or c", one->name);
+        if (one->lacks_language) return problem("%s", side_lack(one, &one->arena));
+    }
+    return true;
+}
+
+bool kills_engine(const pair *self, const trial *done) {
     for (int i = IMPL; i <= AGAINST; i++)
-        if (self->sides[i]->lacks_language) return self->sides[i];
-    return NULL;
+        if (self->sides[i]->is_engine && done->answers[i].status >= ANSWER_CRASH) return true;
+    return false;
 }
 
 void pair_send(pair *self, const trial *trials, size_t count) {
@@ -86,14 +96,17 @@ bool pair_ask(pair *self, trial *trials, size_t count, ls_arena *arena) {
 static trial trial_of(const pair *self, const corpus_case *from) {
     trial made = {.asked = from->asked, .file = from->file, .line = from->line};
     for (int i = IMPL; i <= AGAINST && from->recorded; i++) {
+        // A fixture may hold the answer of `c` in place of the reference's, which is of no use against `c`.
+        bool stands_in = strcmp(from->oracle, "c") == 0 && !self->sides[!i]->is_engine &&
+                         strcmp(self->sides[i]->identity, self->how.lang->reference) == 0;
         made.is_answered[i] =
-            self->sides[i]->is_recorded && strcmp(from->oracle, self->sides[i]->identity) == 0;
+            self->sides[i]->is_recorded && (stands_in || strcmp(from->oracle, self->sides[i]->identity) == 0);
         if (made.is_answered[i]) made.answers[i] = *from->recorded;
     }
     return made;
 }
 
-bool pair_run(pair *self, const corpus *cases, void (*judge)(void *context, const trial *done),
+bool pair_run(pair *self, const corpus *cases, void (*take)(void *context, const trial *done),
               void *context) {
     trial *window = harness_allocate(2 * BATCH, sizeof *window);
     ls_arena arena = harness_arena();
@@ -108,7 +121,7 @@ bool pair_run(pair *self, const corpus *cases, void (*judge)(void *context, cons
         }
         trial *next = &window[done % (2 * BATCH)];
         if (!pair_receive(self, next, &arena)) break;
-        judge(context, next);
+        take(context, next);
         ls_arena_reset(&arena);
     }
     ls_arena_free(&arena);

@@ -39,8 +39,11 @@ typedef struct pair {
 bool pair_open(pair *self, const pair_setup *setup);
 void pair_close(pair *self);
 
-// The side that cannot be asked, or NULL.
-const side *pair_lacking_side(const pair *self);
+// Whether both sides can answer any case. Says why not.
+bool pair_is_live(const pair *self);
+
+// Whether the C engine crashed or hung on this case, in a fuzzer. It must then not run in this process.
+bool kills_engine(const pair *self, const trial *done);
 
 // Starts both sides on `trials`, which stay in place until they are received.
 void pair_send(pair *self, const trial *trials, size_t count);
@@ -52,8 +55,7 @@ bool pair_receive(pair *self, trial *next, ls_arena *arena);
 bool pair_ask(pair *self, trial *trials, size_t count, ls_arena *arena);
 
 // Runs every case, taking a recorded side's answer from the case where it brings one. The trial that
-// `judge` gets is valid during the call. False as for side_receive.
-bool pair_run(pair *self, const corpus *cases, void (*judge)(void *context, const trial *done),
-              void *context);
+// `take` gets is valid during the call. False as for side_receive.
+bool pair_run(pair *self, const corpus *cases, void (*take)(void *context, const trial *done), void *context);
 
 #endif

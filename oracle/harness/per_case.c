@@ -65,6 +65,7 @@ static bool split_words(per_case_side *self, const char *command) {
 bool per_case_open(side *base, const char *command, const per_case_form *form) {
     per_case_side *self = (per_case_side *)base;
     self->form = form;
+    base->starts_per_case = true;
     self->runs = ls_arena_zeroed(&base->arena, run_count(self), sizeof *self->runs);
     for (case_run *run = self->runs; run < self->runs + run_count(self); run++)
         *run =

@@ -16,6 +16,24 @@ enum { ID_DIGITS = 6 };
 static const char *const name_keys[] = {"impl", "against"};
 static const char *const version_keys[] = {"impl_version", "against_version"};
 
+static void count_skipped(tally *counts, const answer *answers) {
+    counts->skipped++;
+    if (answers[IMPL].status == ANSWER_UNRECORDED || answers[AGAINST].status == ANSWER_UNRECORDED) {
+        counts->unrecorded++;
+    } else if (answers[IMPL].status == ANSWER_UNSUPPORTED || answers[AGAINST].status == ANSWER_UNSUPPORTED) {
+        counts->unsupported++;
+    }
+}
+
+void tally_count(tally *self, const pair *sides, const trial *done) {
+    if (done->outcome == VERDICT_SKIPPED) {
+        count_skipped(self, done->answers);
+        return;
+    }
+    self->evaluated += done->answers[sides->trusted].status == ANSWER_OK;
+    ++*(done->outcome == VERDICT_AGREED ? &self->agreed : &self->differing);
+}
+
 void tally_add(tally *self, const tally *more) {
     self->agreed += more->agreed;
     self->known += more->known;
@@ -23,6 +41,7 @@ void tally_add(tally *self, const tally *more) {
     self->differing += more->differing;
     self->unrecorded += more->unrecorded;
     self->unsupported += more->unsupported;
+    self->unreduced += more->unreduced;
     self->evaluated += more->evaluated;
 }
 
@@ -67,6 +86,7 @@ static void write_tally(const tally *counts, json_writer *writer) {
     json_write_number(writer, "skipped", (double)counts->skipped);
     json_write_number(writer, "unrecorded", (double)counts->unrecorded);
     json_write_number(writer, "unsupported", (double)counts->unsupported);
+    json_write_number(writer, "unreduced", (double)counts->unreduced);
     json_write_number(writer, "evaluated", (double)counts->evaluated);
 }
 
@@ -74,7 +94,7 @@ static tally read_tally(const cJSON *object) {
     return (tally){stored_count(object, "agreed"),     stored_count(object, "known"),
                    stored_count(object, "skipped"),    stored_count(object, "differing"),
                    stored_count(object, "unrecorded"), stored_count(object, "unsupported"),
-                   stored_count(object, "evaluated")};
+                   stored_count(object, "unreduced"),  stored_count(object, "evaluated")};
 }
 
 static void write_run(const run_summary *run, json_writer *writer) {

@@ -9,7 +9,14 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { MAX_FINDINGS = 60, INPUT_BYTES = 400, CELL_BYTES = 160, LEAD_BYTES = 30, PAGE_COLUMNS = 120 };
+enum {
+    MAX_FINDINGS = 100,
+    SHOWN_VARIANTS = 3,
+    INPUT_BYTES = 400,
+    CELL_BYTES = 160,
+    LEAD_BYTES = 30,
+    PAGE_COLUMNS = 120
+};
 
 // At most `limit` bytes of `text`, with the byte at `focus` among them.
 static lockstep_text window(lockstep_text text, size_t focus, size_t limit, ls_arena *arena) {
@@ -87,7 +94,8 @@ void show_finding(ls_buffer *out, const finding *found) {
         ls_buffer_append_string(out, "  fixed: both sides now answer alike, so remove it from ");
         ls_display_append(out, ls_text_of(found->source ? found->source : "known.json"));
     } else {
-        ls_buffer_format(out, "  %s input%s", grouped(found->count).text, found->count == 1 ? "" : "s");
+        ls_buffer_format(out, "  %s input%s", grouped(found->count ? found->count : 1).text,
+                         found->count > 1 ? "s" : "");
         ls_buffer_append_string(out, found->is_confirmed ? "" : "  unconfirmed");
     }
     if (found->minimal.file) {
@@ -96,7 +104,17 @@ void show_finding(ls_buffer *out, const finding *found) {
         if (found->minimal.line) ls_buffer_format(out, ":%zu", found->minimal.line);
     }
     ls_buffer_append_byte(out, '\n');
-    show_answers(out, &found->minimal.asked, found->names, found->minimal.answers, 2, false);
+    ls_arena arena = harness_arena();
+    const char *names[] = {found->names[IMPL], found->names[AGAINST]};
+    if (!found->is_confirmed)
+        names[found->trusted] = arena_format(&arena, "c, for %s", found->identities[found->trusted]);
+    show_answers(out, &found->minimal.asked, names, found->minimal.answers, 2, false);
+    for (size_t i = 0, shown = 0; i < found->variant_count && shown < SHOWN_VARIANTS; i++) {
+        if (ls_text_equal(found->variants[i], found->minimal.asked.input) || found->minimal.asked.op.length)
+            continue;
+        show_part(out, shown++ ? "      " : "also  ", found->variants[i], CELL_BYTES / 2, &arena);
+    }
+    ls_arena_free(&arena);
 }
 
 static void show_runs(ls_buffer *out, const results *shown) {
@@ -120,6 +138,11 @@ static void show_runs(ls_buffer *out, const results *shown) {
         ls_buffer_format(out, "Skipped: %s not recorded, %s unsupported, %s at a limit.\n",
                          grouped(total.unrecorded).text, grouped(total.unsupported).text,
                          grouped(total.skipped - total.unrecorded - total.unsupported).text);
+    if (total.unreduced)
+        ls_buffer_format(
+            out,
+            "There was no time to reduce %s of the differing inputs; each has the symptom of one that was.\n",
+            grouped(total.unreduced).text);
     uint64_t compared = tally_compared(&total);
     if (shown->is_hunt && compared)
         ls_buffer_format(out, "Of %s inputs compared, %.0f%% evaluated.\n", grouped(compared).text,

@@ -45,8 +45,11 @@ struct side {
     bool is_engine;                // `c` or `c-next`
     bool is_recorded;              // it cannot answer a new case
     bool is_text_only;             // its answers have a status and a text, and nothing else to compare
-    bool is_quiet;                 // set it to keep failures of single cases off the console
+    bool starts_per_case;
+    bool may_always_fail; // set it if it is asked only about cases that may well kill it
+    bool is_quiet;        // set it to keep failures of single cases off the console
 
+    size_t restarts;
     LIST(const request *) pending;
     size_t first_pending;
 };

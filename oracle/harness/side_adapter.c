@@ -88,6 +88,7 @@ static void flush(side *base) {
 
 // Stops the adapter, and says what it did in place of replying.
 static answer failure_of(adapter_state *self, link_event event, const char *bad_reply, ls_arena *arena) {
+    self->base.restarts++;
     int status = link_stop(&self->link, event == LINK_ENDED ? 1 : 0);
     if (event == LINK_SILENT)
         return answer_saying(ANSWER_TIMEOUT,
@@ -109,7 +110,7 @@ static void note_failure(adapter_state *self, const answer *failed) {
 static bool blame(adapter_state *self, answer *failed, ls_arena *arena) {
     note_failure(self, failed);
     size_t allowed = failed->status == ANSWER_TIMEOUT ? MAX_TIMEOUTS_UNANSWERED : MAX_CRASHES_UNANSWERED;
-    if (!self->has_ever_answered && ++self->failures >= allowed)
+    if (!self->has_ever_answered && !self->base.may_always_fail && ++self->failures >= allowed)
         return problem(
             "%s failed on each of its first %zu cases; `lockstep oracles --check` tests an adapter",
             self->base.name, self->failures);

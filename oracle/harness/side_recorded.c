@@ -48,9 +48,10 @@ static bool add_cases(side *base, lockstep_text op, corpus *into) {
     if (!corpus_add_folders(into, "regressions")) return false;
     for (size_t i = kept; i < into->cases.count; i++) {
         const corpus_case *fixture = &into->cases.items[i];
-        if (fixture->recorded && strcmp(fixture->oracle, base->identity) == 0 &&
-            ls_text_equal(fixture->asked.op, op))
-            into->cases.items[kept++] = *fixture;
+        if (!fixture->recorded || !ls_text_equal(fixture->asked.op, op)) continue;
+        bool stands_in =
+            strcmp(fixture->oracle, "c") == 0 && strcmp(base->identity, into->lang->reference) == 0;
+        if (stands_in || strcmp(fixture->oracle, base->identity) == 0) into->cases.items[kept++] = *fixture;
     }
     into->cases.count = kept;
     return true;
@@ -65,7 +66,8 @@ static const shelf *shelf_of(recorded_state *self, lockstep_text op) {
     if (!add_cases(&self->base, op, &added->cases)) return NULL;
     for (size_t i = 0; i < added->cases.cases.count; i++) {
         corpus_case *known = &added->cases.cases.items[i];
-        if (known->recorded) request_map_add(&added->answers, &known->asked, known);
+        if (known->recorded && strcmp(known->oracle, self->base.identity) == 0)
+            request_map_add(&added->answers, &known->asked, known);
     }
     return added;
 }

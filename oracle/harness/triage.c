@@ -82,31 +82,24 @@ static void add_cases(triage *self, finding *found, uint64_t weight) {
     self->counts.known += weight;
 }
 
-static void count_skipped(tally *counts, const answer *answers) {
-    counts->skipped++;
-    if (answers[IMPL].status == ANSWER_UNRECORDED || answers[AGAINST].status == ANSWER_UNRECORDED) {
-        counts->unrecorded++;
-    } else if (answers[IMPL].status == ANSWER_UNSUPPORTED || answers[AGAINST].status == ANSWER_UNSUPPORTED) {
-        counts->unsupported++;
-    }
-}
-
 bool triage_count(triage *self, const trial *done) {
-    if (done->outcome == VERDICT_SKIPPED) {
-        count_skipped(&self->counts, done->answers);
-        return false;
-    }
-    self->counts.evaluated += done->answers[self->sides->trusted].status == ANSWER_OK;
-    if (done->outcome == VERDICT_AGREED) {
-        self->counts.agreed++;
-        return false;
-    }
-    self->counts.differing++;
+    tally_count(&self->counts, self->sides, done);
+    if (!verdict_differs(done->outcome)) return false;
     if (!self->covers.count) return true;
     const cover *listed = bsearch(&(cover){triage_digest(self, done), 0}, self->covers.items,
                                   self->covers.count, sizeof(cover), compare_covers);
     if (listed) add_cases(self, finding_of_entry(self, &self->known.items[listed->entry]), 1);
     return !listed;
+}
+
+bool triage_recount(triage *self, const trial *before, const trial *after) {
+    self->counts.differing--;
+    self->counts.evaluated -= before->answers[self->sides->trusted].status == ANSWER_OK;
+    return triage_count(self, after);
+}
+
+bool triage_has(const triage *self, const char *id) {
+    return find_id(&self->findings, id) || find_id(&self->known, id);
 }
 
 static void set_case(triage *self, finding *found, const trial *original, const explanation *cause) {
@@ -147,7 +140,6 @@ finding *triage_file_alone(triage *self, const trial *original) {
     uint64_t digest = triage_digest(self, original);
     ls_buffer_format(&id, "%s-%012" PRIx64, self->sides->how.lang->name, digest >> 16);
     finding *found = triage_file(self, original, 1, &(explanation){ls_buffer_text(&id).data, original, true});
-    *LIST_ADD(&found->covers) = digest;
     ls_buffer_free(&id);
     return found;
 }

@@ -19,6 +19,12 @@ void triage_close(triage *self);
 // Counts a case. Returns whether it differs and no known entry lists it: triage_file then takes it.
 bool triage_count(triage *self, const trial *done);
 
+// Takes back a differing case that was asked again, and counts its new answers. Returns as triage_count.
+bool triage_recount(triage *self, const trial *before, const trial *after);
+
+// Whether a finding or a known entry has this id.
+bool triage_has(const triage *self, const char *id);
+
 // What a differing case comes down to.
 typedef struct explanation {
     const char *id;

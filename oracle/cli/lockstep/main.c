@@ -3,7 +3,10 @@
 #include "harness/show.h"
 
 extern const command diff_command;
+extern const command hunt_command;
+extern const command reduce_command;
 extern const command run_command;
+extern const command add_command;
 extern const command record_command;
 extern const command conform_command;
 extern const command report_command;
@@ -15,7 +18,10 @@ extern const command serve_command;
 static const command *const commands[] = {
     // clang-format off
     &diff_command,
+    &hunt_command,
+    &reduce_command,
     &run_command,
+    &add_command,
     &record_command,
     &conform_command,
     &report_command,

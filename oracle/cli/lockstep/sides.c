@@ -1,6 +1,6 @@
 #include "cli/lockstep/sides.h"
 
-#include "base/file.h"
+#include "harness/adapters.h"
 #include "harness/paths.h"
 #include "harness/show.h"
 
@@ -22,6 +22,23 @@ bool read_pair_setup(arguments *given, const language *lang, pair_setup *out) {
     out->side.jobs = (int)jobs;
     return flag_seconds(given, "timeout", &out->side.timeout) &&
            corpus_context(lang, &given->arena, &out->side.context);
+}
+
+bool choose_live_reference(pair_setup *setup, ls_arena *arena) {
+    if (setup->names[AGAINST]) return true;
+    const language *lang = setup->side.lang;
+    const char *impl = setup->names[IMPL];
+    const char *oracle =
+        strcmp(impl, "c-next") == 0 && lang->next_reference ? lang->next_reference : lang->reference;
+    bool is_live = adapter_is_installed(oracle);
+    setup->names[AGAINST] = is_live && strcmp(impl, oracle) != 0 ? oracle : "c";
+    if (is_live) return true;
+    const char *lack =
+        arena_format(arena, adapter_exists(oracle) ? "%s is not installed" : "%s is no live oracle", oracle);
+    if (strcmp(impl, "c") == 0)
+        return problem("%s, so name an implementation with --impl; see `lockstep oracles`", lack);
+    note("%s, so c stands in for it", lack);
+    return true;
 }
 
 bool read_corpus_flags(arguments *given, corpus *into) {

@@ -7,6 +7,7 @@
 
 // clang-format off
 #define FLAG_IMPL {"impl", "X", "The implementation to test (c); `lockstep oracles` lists the forms", 0}
+#define FLAG_LIVE_AGAINST {"against", "Y", "What to compare it with (the live reference oracle, or else c)", 0}
 #define FLAG_COMPARE {"compare", "LEVEL", "status, value or message (message between c and its reference, else value)", 0}
 #define FLAG_CORPUS {"corpus", "PATH", "A file, a folder of inputs or a recording; may be repeated", 0}
 #define FLAG_KNOWN {"known", "FILE|none", "The accepted differences (corpora/LANG/known.json)", 0}
@@ -20,6 +21,9 @@
 
 // Reads --op, --timeout, --jobs, --impl, --against and --compare. The name of `against` may be left NULL.
 bool read_pair_setup(arguments *given, const language *lang, pair_setup *out);
+
+// Without --against: the live reference, or `c`, saying so, where that is not installed.
+bool choose_live_reference(pair_setup *setup, ls_arena *arena);
 
 // Adds each --corpus.
 bool read_corpus_flags(arguments *given, corpus *into);

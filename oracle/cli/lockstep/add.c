@@ -1,0 +1,203 @@
+// lockstep add: findings become regression fixtures, or known differences.
+#include "cli/lockstep/sides.h"
+#include "harness/adapters.h"
+#include "harness/digest.h"
+#include "harness/fixture.h"
+#include "harness/known.h"
+#include "harness/paths.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct keeper {
+    arguments *given;
+    LIST(side *) references; // opened when first needed, one for each language
+    size_t added, unchanged;
+} keeper;
+
+// The live reference if it is installed, or else `c`.
+static side *reference_for(keeper *self, const language *lang) {
+    for (size_t i = 0; i < self->references.count; i++)
+        if (self->references.items[i]->setup.lang == lang) return self->references.items[i];
+    side_setup setup = {lang, .timeout = SIDE_DEFAULT_TIMEOUT};
+    if (!corpus_context(lang, &self->given->arena, &setup.context)) return NULL;
+    side *opened = open_serving(adapter_is_installed(lang->reference) ? lang->reference : "c", &setup);
+    if (!opened) return NULL;
+    opened->may_always_fail = opened->is_quiet = true;
+    return *LIST_ADD(&self->references) = opened;
+}
+
+// Whether the trusted side's answer is the engine's, under its reference's name.
+static bool is_stand_in(const finding *found) {
+    return !found->is_confirmed ||
+           strcmp(side_identity(found->names[found->trusted]), found->identities[found->trusted]) != 0;
+}
+
+// The reference's answer if it can be had, or else the engine's, under the name of whoever gave it.
+static bool right_answer(keeper *self, const finding *found, corpus_case *out) {
+    const language *lang = found->lang;
+    *out = (corpus_case){found->minimal.asked, &found->minimal.answers[found->trusted], lang->reference,
+                         .line = 0};
+    if (!is_stand_in(found) && strcmp(found->identities[found->trusted], lang->reference) == 0) return true;
+    side *reference = reference_for(self, lang);
+    answer *given = LS_ARENA_NEW(&self->given->arena, answer);
+    if (!reference || !side_ask(reference, &out->asked, &self->given->arena, given)) return false;
+    out->recorded = given;
+    out->oracle = reference->name;
+    // The reference may lack an op that another oracle has, such as `tokens`.
+    if (given->status == ANSWER_UNSUPPORTED && !is_stand_in(found))
+        *out = (corpus_case){out->asked, &found->minimal.answers[found->trusted],
+                             found->identities[found->trusted], .line = 0};
+    return true;
+}
+
+// Sets `*is_there` if the fixture at `path` holds this case.
+static bool holds_case(const char *path, const language *lang, lockstep_text context, const request *asked,
+                       bool *is_there) {
+    corpus present = corpus_make(lang, context);
+    bool read = fixture_read(path, &present);
+    *is_there = present.cases.count && request_equal(&present.cases.items[0].asked, asked);
+    corpus_free(&present);
+    return read;
+}
+
+static bool add_fixture(keeper *self, const finding *found) {
+    ls_arena *arena = &self->given->arena;
+    const language *lang = found->lang;
+    corpus_case kept;
+    lockstep_text shipped;
+    lockstep_text own;
+    if (!right_answer(self, found, &kept) || !corpus_shipped_context(lang, arena, &shipped) ||
+        !corpus_context(lang, arena, &own))
+        return false;
+    if (kept.recorded->status > ANSWER_ERROR || found->minimal.outcome == VERDICT_FLAKY)
+        return problem("%s has no steady answer to keep; list it with --known REASON", found->id);
+    if (!kept.asked.context.length && !ls_text_equal(own, shipped)) kept.asked.context = own;
+
+    const char *path = path_own(lang, arena_format(arena, "regressions/%s" FIXTURE_ENDING, found->id), arena);
+    bool is_there = false;
+    if (path_exists(path) && !holds_case(path, lang, shipped, &kept.asked, &is_there)) return false;
+    if (path_exists(path) && !is_there) {
+        uint64_t digest = digest_case(lang, &kept.asked, &(answer){0}, &(answer){0});
+        path = path_own(
+            lang, arena_format(arena, "regressions/%s-%06" PRIx64 FIXTURE_ENDING, found->id, digest >> 40),
+            arena);
+    }
+    if (path_exists(path)) return ++self->unchanged;
+    if (!fixture_write(path, lang, &kept)) return false;
+    note("added %s%s", path, strcmp(kept.oracle, "c") == 0 ? ", with the answer of c" : "");
+    return ++self->added;
+}
+
+// Puts the live reference's answer in place of a stand-in's, where it is installed.
+static bool confirm(keeper *self, finding *entry) {
+    if (!is_stand_in(entry)) return true;
+    entry->is_confirmed = false;
+    if (strcmp(entry->identities[entry->trusted], entry->lang->reference) != 0) return true;
+    corpus_case right;
+    if (!right_answer(self, entry, &right)) return false;
+    if (strcmp(right.oracle, "c") == 0 || right.recorded->status == ANSWER_UNSUPPORTED) return true;
+    answer *stood_in = &entry->minimal.answers[entry->trusted];
+    comparison how = {entry->lang, .level = COMPARE_VALUE};
+    if (compare_answers(&how, &right.asked, stood_in, right.recorded, &self->given->arena) != VERDICT_AGREED)
+        return problem("%s does not hold: %s answers otherwise than c did in its place", entry->id,
+                       right.oracle);
+    *stood_in = *right.recorded;
+    entry->is_confirmed = true;
+    return true;
+}
+
+static void warn_if_ours(const finding *entry) {
+    const char *const against_reference[] = {"c", entry->lang->reference};
+    verdict class = entry->minimal.outcome;
+    if (finding_is_between(entry, against_reference) && class <= VERDICT_STATUS)
+        note("%s is a difference between c and its reference, which is a bug to report rather than to accept",
+             entry->id);
+}
+
+// Returns whether the list changed.
+static bool merge(finding_list *entries, const finding *entry) {
+    finding *same = entries->items;
+    finding *end = entries->items + entries->count;
+    while (same < end && (strcmp(same->id, entry->id) != 0 || !finding_is_between(same, entry->identities)))
+        same++;
+    if (same == end) {
+        warn_if_ours(finding_list_add(entries, entry));
+        return true;
+    }
+    finding_sort_covers(same);
+    size_t covered = same->covers.count;
+    for (size_t i = 0; i < entry->covers.count; i++) *LIST_ADD(&same->covers) = entry->covers.items[i];
+    finding_sort_covers(same);
+    bool is_reworded = entry->reason && strcmp(same->reason, entry->reason) != 0;
+    if (is_reworded) same->reason = entry->reason;
+    return is_reworded || same->covers.count > covered;
+}
+
+static bool add_known(keeper *self, const finding *found, const char *reason) {
+    const char *path = path_own(found->lang, "known.json", &self->given->arena);
+    finding entry = *found;
+    entry.state = FINDING_KNOWN;
+    entry.reason = reason;
+    finding_list entries = finding_list_make();
+    bool is_well = (!path_exists(path) || known_read(path, &entries)) && confirm(self, &entry);
+    if (is_well && !merge(&entries, &entry)) {
+        self->unchanged++;
+    } else if (is_well && (is_well = known_write(path, &entries))) {
+        note("listed %s in %s", found->id, path);
+        self->added++;
+    }
+    finding_list_free(&entries);
+    return is_well;
+}
+
+static bool is_chosen(const arguments *given, const finding *found) {
+    for (size_t i = 1; i < given->word_count; i++)
+        if (strcmp(given->words[i], found->id) == 0) return found->state != FINDING_FIXED;
+    return given->word_count == 1 && found->state == FINDING_NEW;
+}
+
+static bool has_every_id(const arguments *given, const finding_list *findings) {
+    for (size_t i = 1; i < given->word_count; i++) {
+        size_t at = 0;
+        while (at < findings->count && strcmp(findings->items[at].id, given->words[i]) != 0) at++;
+        if (at == findings->count) return problem("%s has no finding %s", given->words[0], given->words[i]);
+    }
+    return true;
+}
+
+static int run(arguments *given) {
+    const char *reason = flag_value(given, "known", NULL);
+    if (given->word_count == 0 && !usage_problem(given, "name the folder that holds findings.json"))
+        return EXIT_SETUP;
+    if (reason && !*reason && !usage_problem(given, "--known needs a reason")) return EXIT_SETUP;
+    catch_interrupts();
+    keeper self = {given, .added = 0};
+    results found = results_make();
+    bool is_ready = results_read(given->words[0], &found) && has_every_id(given, &found.findings);
+    bool is_well = is_ready;
+    for (size_t i = 0; is_ready && i < found.findings.count && !interrupted(); i++) {
+        const finding *next = &found.findings.items[i];
+        if (is_chosen(given, next))
+            is_well &= reason ? add_known(&self, next, reason) : add_fixture(&self, next);
+    }
+    if (is_ready) note("%zu added, %zu there already", self.added, self.unchanged);
+    while (self.references.count) side_close(self.references.items[--self.references.count]);
+    free((void *)self.references.items);
+    results_free(&found);
+    return is_well && !interrupted() ? EXIT_CLEAN : EXIT_SETUP;
+}
+
+const command add_command = {
+    .name = "add",
+    .usage = "DIR [ID...] [--known REASON]",
+    .summary = "Keep findings as regression fixtures, or as known differences",
+    .details =
+        "Without ID, every new finding. A fixture goes into corpora/LANG/regressions/ with the reference's\n"
+        "answer, or with that of c where the reference is not installed. Adding twice changes nothing.\n",
+    .examples = "lockstep add lockstep-out/diff\n"
+                "lockstep add lockstep-out/diff expr-3fa2c1 --known 'We print numbers as JavaScript does'\n",
+    .flags =
+        (const flag[]){{"known", "REASON", "List them in corpora/LANG/known.json, with this reason", 0}, {0}},
+    .run = run,
+};

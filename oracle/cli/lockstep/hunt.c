@@ -1,0 +1,139 @@
+// lockstep hunt: differential fuzzing of two implementations.
+#include "hunt/hunt.h"
+
+#include "cli/lockstep/sides.h"
+#include "harness/digest.h"
+#include "harness/paths.h"
+
+#include <inttypes.h>
+#include <sys/random.h>
+
+enum { DEFAULT_SECONDS = 60, MAX_SEEDS = 5000, MAX_NAME_BYTES = 40 };
+
+static bool read_choice(const arguments *given, const char *name, const char *const *choices, int *chosen) {
+    const char *value = flag_value(given, name, choices[0]);
+    for (*chosen = 0; choices[*chosen]; ++*chosen)
+        if (strcmp(choices[*chosen], value) == 0) return true;
+    return usage_problem(given, "--%s does not take '%s'", name, value);
+}
+
+// Such as lockstep-out/hunt-expr-js, so that each hunt resumes its own findings.
+static const char *default_folder(const arguments *given, const pair_setup *sides, ls_arena *arena) {
+    const char *parts[] = {sides->side.lang->name, sides->side.op, flag_value(given, "impl", NULL),
+                           flag_value(given, "against", NULL)};
+    ls_buffer name = harness_buffer();
+    ls_buffer_append_string(&name, "lockstep-out/hunt");
+    for (size_t i = 0; i < LS_COUNT(parts); i++) {
+        bool is_new_word = true;
+        for (size_t at = 0; parts[i] && parts[i][at] && at < MAX_NAME_BYTES; at++) {
+            bool is_plain = ls_is_letter(parts[i][at]) || ls_is_digit(parts[i][at]);
+            if (is_plain) ls_buffer_format(&name, "%s%c", is_new_word ? "-" : "", parts[i][at]);
+            is_new_word = !is_plain;
+        }
+    }
+    return arena_take(arena, &name).data;
+}
+
+static bool read_setup(arguments *given, const language *lang, hunt_setup *out) {
+    *out = (hunt_setup){.known = flag_value(given, "known", NULL),
+                        .seconds = DEFAULT_SECONDS,
+                        .reduces = !flag_given(given, "no-reduce")};
+    int engine = 0;
+    int mode = 0;
+    if (getrandom(&out->fuzzing.seed, sizeof(uint32_t), 0) < 0) return file_problem("draw", "a seed");
+    if (!read_pair_setup(given, lang, &out->sides) || !flag_seconds(given, "seconds", &out->seconds) ||
+        !flag_count(given, "seed", 0, UINT64_MAX, &out->fuzzing.seed) ||
+        !flag_count(given, "max-inputs", 1, UINT64_MAX, &out->max_inputs) ||
+        !flag_count(given, "max-findings", 1, UINT32_MAX, &out->max_findings) ||
+        !read_choice(given, "engine", (const char *const[]){"libfuzzer", "afl", NULL}, &engine) ||
+        !read_choice(given, "mutator", (const char *const[]){"structured", "bytes", "generate", NULL},
+                     &mode) ||
+        !choose_live_reference(&out->sides, &given->arena))
+        return false;
+    // A job keeps about two cores busy: its fuzzer's, and its adapter's.
+    int cores = out->sides.side.jobs;
+    out->jobs = (uint64_t)(flag_given(given, "jobs") || cores == 1 ? cores : cores / 2);
+    out->sides.side.jobs = flag_given(given, "jobs") ? 1 : 2;
+    out->fuzzing.engine = (fuzzer_engine)engine;
+    out->fuzzing.mode = (fuzzer_mode)mode;
+    out->fuzzing.without = flag_value(given, "without", NULL);
+    out->folder = flag_value(given, "out", default_folder(given, &out->sides, &given->arena));
+    out->fuzzing.corpus = arena_format(&given->arena, "%s/" HUNT_CORPUS, out->folder);
+    return true;
+}
+
+static bool plant(const corpus *seeds, const char *folder) {
+    ls_buffer text = harness_buffer();
+    ls_arena arena = harness_arena();
+    bool planted = true;
+    for (size_t i = 0; i < seeds->cases.count && planted; i += seeds->cases.count / MAX_SEEDS + 1) {
+        request bare = seeds->cases.items[i].asked;
+        bare.op.length = 0;
+        ls_buffer_clear(&text);
+        request_append_text(&bare, &text);
+        const char *path =
+            arena_format(&arena, "%s/seed-%016" PRIx64, folder, digest_text(ls_buffer_text(&text)));
+        planted = path_exists(path) || write_file(path, ls_buffer_text(&text));
+    }
+    ls_arena_free(&arena);
+    ls_buffer_free(&text);
+    return planted;
+}
+
+static bool plant_seeds(arguments *given, const hunt_setup *setup) {
+    corpus seeds = corpus_make(setup->sides.side.lang, setup->sides.side.context);
+    bool planted = read_corpus_flags(given, &seeds) &&
+                   (flag_given(given, "no-seeds") ||
+                    (corpus_add_folders(&seeds, "seeds") && corpus_add_folders(&seeds, "regressions"))) &&
+                   plant(&seeds, setup->fuzzing.corpus);
+    corpus_free(&seeds);
+    return planted;
+}
+
+static int run(arguments *given) {
+    const language *lang = language_argument(given, 0);
+    hunt_setup setup;
+    if (!lang || (given->word_count > 1 && !usage_problem(given, "a hunt is of one language")) ||
+        !read_setup(given, lang, &setup) || !results_claim(setup.folder) || !plant_seeds(given, &setup))
+        return EXIT_SETUP;
+    catch_interrupts();
+    results found = results_make();
+    bool is_whole = hunt_run(&setup, &found);
+    int status = EXIT_SETUP;
+    if (found.runs.count && (is_whole || found.findings.count))
+        status = conclude(given, &found, setup.folder);
+    if (is_whole && !tally_compared(&found.runs.items[0].counts)) is_whole = problem("nothing was compared");
+    results_free(&found);
+    return is_whole ? status : EXIT_SETUP;
+}
+
+const command hunt_command = {
+    .name = "hunt",
+    .usage = "LANG [OPTION...]",
+    .summary = "Fuzz two implementations for inputs on which they differ",
+    .details = "Findings are reduced, grouped by cause and saved as they come. Ctrl-C ends the hunt and "
+               "keeps them;\n"
+               "a hunt with the same --out goes on from there.\n",
+    .examples = "lockstep hunt expr --impl js --seconds 300\n"
+                "lockstep hunt jsonnet --impl 'cli:my-jsonnet {file}'\n",
+    .flags = (const flag[]){FLAG_IMPL,
+                            FLAG_LIVE_AGAINST,
+                            {"seconds", "N", "How long to fuzz (60)", 0},
+                            {"jobs", "N", "How many fuzzers to run (one for two cores)", 0},
+                            {"seed", "N", "The fuzzer's seed (random)", 0},
+                            {"no-seeds", NULL, "Start without the language's seeds and fixtures", 0},
+                            FLAG_CORPUS,
+                            FLAG_COMPARE,
+                            FLAG_KNOWN,
+                            {"out", "DIR", "Where findings and the corpus go (lockstep-out/hunt-LANG-X)", 0},
+                            {"engine", "NAME", "libfuzzer or afl (libfuzzer)", 0},
+                            {"mutator", "NAME", "structured, bytes or generate (structured)", 0},
+                            {"without", "A,B", "Grammar features to leave out", 0},
+                            {"max-inputs", "N", "Stop after comparing this many", 0},
+                            {"max-findings", "N", "Stop after this many new findings", 0},
+                            {"no-reduce", NULL, "Only keep one input for each symptom", 0},
+                            FLAGS_OF_SIDES,
+                            FLAG_JSON,
+                            {0}},
+    .run = run,
+};

@@ -1,0 +1,94 @@
+// lockstep reduce: the smallest input that shows the same divergence.
+#include "cli/lockstep/sides.h"
+#include "harness/reduce/explainer.h"
+#include "harness/show.h"
+
+#include <unistd.h>
+
+enum { DEFAULT_SECONDS = 300 };
+
+static int print_result(const arguments *given, const explainer *causes, const trial *smallest) {
+    ls_buffer out = harness_buffer();
+    if (flag_given(given, "json")) {
+        json_writer writer = {.out = &out};
+        json_open(&writer, NULL, '{');
+        request_write(&smallest->asked, &writer);
+        json_write_string(&writer, "class", verdict_name(smallest->outcome));
+        json_write_number(&writer, "oracle_calls", (double)causes->oracle.calls + 1);
+        json_open(&writer, "answers", '{');
+        answer_write(&smallest->answers[IMPL], &writer, "impl");
+        answer_write(&smallest->answers[AGAINST], &writer, "against");
+        json_close(&writer, '}');
+        json_close(&writer, '}');
+        ls_buffer_append_byte(&out, '\n');
+    } else if (isatty(STDOUT_FILENO)) {
+        side *const *sides = causes->oracle.live.sides;
+        show_answers(&out, &smallest->asked, (const char *[]){sides[IMPL]->name, sides[AGAINST]->name},
+                     smallest->answers, 2, true);
+    } else {
+        request_append_text(&smallest->asked, &out);
+    }
+    return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
+}
+
+static int shrink_and_print(arguments *given, explainer *causes, const request *asked) {
+    pair *live = &causes->oracle.live;
+    trial original = {.asked = *asked};
+    const trial *smallest = NULL;
+    if (!pair_is_live(live) || !pair_ask(live, &original, 1, &given->arena)) return EXIT_SETUP;
+    if (!verdict_differs(original.outcome)) {
+        problem("there is nothing to reduce: %s and %s %s at the %s level", live->sides[IMPL]->name,
+                live->sides[AGAINST]->name,
+                original.outcome == VERDICT_AGREED ? "agree" : "cannot be compared",
+                level_name(live->how.level));
+        return EXIT_SETUP;
+    }
+    if (causes->oracle.stand_in >= 0) note("%s stands in for the recording", causes->oracle.engine->name);
+    causes->least_batch = 1;
+    bool is_whole = explainer_shrink(causes, &original, &smallest);
+    if (!is_whole) note("stopped early; this is the smallest so far");
+    int status = print_result(given, causes, smallest ? smallest : &original);
+    return is_whole ? status : EXIT_SETUP;
+}
+
+static int run(arguments *given) {
+    const language *lang = language_argument(given, 0);
+    pair_setup setup;
+    request asked;
+    double seconds = DEFAULT_SECONDS;
+    if (!lang || !read_pair_setup(given, lang, &setup) || !read_case_argument(given, 1, &asked) ||
+        !flag_seconds(given, "seconds", &seconds) || !choose_live_reference(&setup, &given->arena))
+        return EXIT_SETUP;
+    if (asked.op.length) setup.side.op = asked.op.data;
+    catch_interrupts();
+    pair sides;
+    triage sorter = {0};
+    explainer causes = {0};
+    int status = EXIT_SETUP;
+    if (pair_open(&sides, &setup) && triage_open(&sorter, &sides, "none") &&
+        explainer_open(&causes, &sorter)) {
+        causes.case_budget = seconds;
+        status = shrink_and_print(given, &causes, &asked);
+    }
+    explainer_close(&causes);
+    triage_close(&sorter);
+    pair_close(&sides);
+    return status;
+}
+
+const command reduce_command = {
+    .name = "reduce",
+    .usage = "LANG (FILE | -e TEXT) [OPTION...]",
+    .summary = "Shrink an input on which two implementations differ",
+    .details = "The smallest input goes to stdout, byte for byte; a terminal gets it with both answers.\n",
+    .examples = "lockstep reduce expr big.expr --impl js >small.expr\n",
+    .flags = (const flag[]){{"text", "TEXT", "The case itself", 'e'},
+                            FLAG_IMPL,
+                            FLAG_LIVE_AGAINST,
+                            FLAG_COMPARE,
+                            {"seconds", "N", "Stop after this long (300)", 0},
+                            FLAGS_OF_SIDES,
+                            FLAG_JSON,
+                            {0}},
+    .run = run,
+};

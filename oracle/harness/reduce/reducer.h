@@ -1,0 +1,21 @@
+// Shrinks a case while it keeps its symptom.
+#ifndef LOCKSTEP_HARNESS_REDUCE_REDUCER_H
+#define LOCKSTEP_HARNESS_REDUCE_REDUCER_H
+
+#include "gen/grammar.h"
+#include "harness/reduce/judge.h"
+
+typedef struct reduction {
+    observation *best;
+    bool is_flaky;      // what is kept is that a side disagrees with itself
+    double deadline;    // on clock_seconds
+    text_list words;    // the grammar's, the shortest first
+    size_t least_batch; // 1 asks the fewest questions; more waits less often
+    bool is_cut_short;
+    LIST(observation *) trail; // every best so far
+} reduction;
+
+// Stops early at a case whose `reduced` is known. False as for side_receive; `best` is usable either way.
+bool reduce(judge *oracle, reduction *job);
+
+#endif

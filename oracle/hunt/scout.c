@@ -1,0 +1,227 @@
+#include "hunt/scout.h"
+
+#include "base/hash.h"
+#include "harness/console.h"
+#include "harness/reduce/symptom.h"
+
+#include <stdlib.h>
+
+enum { MAX_BATCH = 512, COMBINATION_BITS = 1 << 20 };
+
+// A batch is sized to take about this long, so that little is lost when a side dies in one.
+static const double batch_seconds = 0.02;
+static const double least_timeout = 0.5, first_timeout = 2;
+
+// Past this share of the time lost to crashes and hangs, inputs like those that cause them are left out.
+static const double hazard_share = 0.1;
+
+typedef struct batch {
+    trial trials[MAX_BATCH];
+    size_t count;
+    ls_arena arena;
+} batch;
+
+typedef struct expedition {
+    camp *base;
+    pair sides;
+    fuzzer *source;
+    const char *engine_name; // the one that the fuzzer runs
+    void *parser;
+    trait_reader reader;
+    traits scratch;
+    batch batches[2];
+    size_t batch_size;
+    double slowest;      // recent wait for one answer
+    double lost_seconds; // to crashes and hangs
+    tally counts;        // not yet reported
+    uint8_t combinations[COMBINATION_BITS / 8];
+} expedition;
+
+void tally_waiting(tally *counts, const pair *sides, const trial *done, int64_t change) {
+    if (done->outcome == VERDICT_TIMEOUT) {
+        counts->skipped += (uint64_t)change;
+        return;
+    }
+    counts->differing += (uint64_t)change;
+    counts->unreduced += (uint64_t)change;
+    if (done->answers[sides->trusted].status == ANSWER_OK) counts->evaluated += (uint64_t)change;
+}
+
+static bool is_hazardous(expedition *self, const trial *next) {
+    camp *base = self->base;
+    if (self->lost_seconds < hazard_share * (clock_seconds() - base->start)) return false;
+    traits_read(&self->reader, next, &self->scratch);
+    uint64_t present = traits_sketch(&self->scratch, TRAIT_ALL);
+    lockstep_text input = next->asked.input;
+    bool matches = false;
+    pthread_mutex_lock(&base->lock);
+    for (const hazard *known = base->hazards.items; known < base->hazards.items + base->hazards.count;
+         known++)
+        matches |= known->traits ? (known->traits & ~present) == 0
+                                 : known->input.length && memmem(input.data, input.length, known->input.data,
+                                                                 known->input.length);
+    pthread_mutex_unlock(&base->lock);
+    return matches;
+}
+
+// False if the fuzzer has failed.
+static bool fill(expedition *self, batch *into) {
+    ls_arena_reset(&into->arena);
+    into->count = 0;
+    fuzzer_case got;
+    for (size_t taken = 0; taken < MAX_BATCH && into->count < self->batch_size; taken++) {
+        fuzzer_state state = fuzzer_next(self->source, &got);
+        if (state == FUZZER_EMPTY) break;
+        if (state == FUZZER_FAILED)
+            return interrupted() || self->base->has_failed || problem("%s", fuzzer_failure(self->source));
+        trial *next = &into->trials[into->count];
+        *next = (trial){.asked = request_copy(&got.asked, &into->arena)};
+        bool is_lethal = got.given.status >= ANSWER_CRASH;
+        for (int i = IMPL; i <= AGAINST; i++) {
+            const side *one = self->sides.sides[i];
+            next->is_answered[i] = strcmp(one->name, self->engine_name) == 0 || (one->is_engine && is_lethal);
+            if (next->is_answered[i]) next->answers[i] = answer_copy(&got.given, &into->arena);
+        }
+        // The supervisor runs the engine in its own process, on whatever it reduces.
+        bool is_usable =
+            is_lethal ? next->is_answered[IMPL] || next->is_answered[AGAINST] : !is_hazardous(self, next);
+        into->count += is_usable;
+        self->counts.skipped += !is_usable;
+    }
+    pair_send(&self->sides, into->trials, into->count);
+    return true;
+}
+
+// Coverage sees only the C engine. A new combination of outcomes tells of new ground in the other side too.
+static void give_feedback(expedition *self, const trial *done) {
+    if (done->outcome >= VERDICT_TIMEOUT || self->base->setup->fuzzing.mode != FUZZER_STRUCTURED) return;
+    uint64_t hash = verdict_differs(done->outcome) ? symptom_hash(&self->sides, done) : 0;
+    for (int i = IMPL; i <= AGAINST; i++) {
+        hash = ls_hash_text(hash, done->answers[i].fields[FIELD_KIND]);
+        if (!self->sides.sides[i]->is_engine && done->answers[i].status == ANSWER_ERROR)
+            hash = ls_hash_mix(hash, outcome_hash(self->sides.how.lang, &done->asked, &done->answers[i]));
+    }
+    size_t bit = hash % COMBINATION_BITS;
+    if (self->combinations[bit / 8] >> bit % 8 & 1) return;
+    self->combinations[bit / 8] |= 1 << bit % 8;
+    request bare = done->asked;
+    bare.op.length = 0;
+    ls_buffer text = harness_buffer();
+    request_append_text(&bare, &text);
+    fuzzer_favor(self->source, ls_buffer_text(&text));
+    ls_buffer_free(&text);
+}
+
+static void take(expedition *self, const trial *done) {
+    camp *base = self->base;
+    if (done->outcome != VERDICT_SKIPPED) give_feedback(self, done);
+    if (!verdict_differs(done->outcome)) {
+        tally_count(&self->counts, &self->sides, done);
+        return;
+    }
+    cause_mark mark = {.symptom = symptom_hash(&self->sides, done)};
+    if (!kills_engine(&self->sides, done))
+        mark = cause_mark_of(&self->reader, &self->sides, done, &self->scratch);
+    pthread_mutex_lock(&base->lock);
+    tally_waiting(&base->counts, &self->sides, done, 1);
+    backlog_offer(&base->waiting, done, mark, clock_seconds() - base->start);
+    pthread_mutex_unlock(&base->lock);
+}
+
+static void adapt(expedition *self, double waited, double longest_wait) {
+    if (waited < batch_seconds / 2 && self->batch_size < MAX_BATCH) self->batch_size *= 2;
+    if (waited > batch_seconds * 2 && self->batch_size > 1) self->batch_size /= 2;
+    self->slowest = longest_wait > self->slowest ? longest_wait : self->slowest * 0.99;
+    double timeout = 8 * self->slowest < least_timeout ? least_timeout : 8 * self->slowest;
+    double most = self->base->setup->sides.side.timeout;
+    for (int i = IMPL; i <= AGAINST; i++)
+        self->sides.sides[i]->setup.timeout = timeout < most ? timeout : most;
+}
+
+static bool drain(expedition *self, batch *from) {
+    double start = clock_seconds();
+    double before = start;
+    double longest_wait = 0;
+    for (trial *next = from->trials; next < from->trials + from->count && !self->base->is_over; next++) {
+        size_t restarts = self->sides.sides[IMPL]->restarts + self->sides.sides[AGAINST]->restarts;
+        if (!pair_receive(&self->sides, next, &from->arena)) return interrupted();
+        double now = clock_seconds();
+        if (next->outcome >= VERDICT_TIMEOUT ||
+            restarts != self->sides.sides[IMPL]->restarts + self->sides.sides[AGAINST]->restarts) {
+            self->lost_seconds += now - before;
+        } else if (now - before > longest_wait) {
+            longest_wait = now - before;
+        }
+        before = now;
+        take(self, next);
+    }
+    if (from->count) adapt(self, before - start, longest_wait);
+    return true;
+}
+
+static void report(expedition *self) {
+    camp *base = self->base;
+    fuzzer_progress state = fuzzer_read_progress(self->source);
+    pthread_mutex_lock(&base->lock);
+    tally_add(&base->counts, &self->counts);
+    if (state.edges > base->edges) base->edges = state.edges;
+    if (state.corpus_size > base->corpus_size) base->corpus_size = state.corpus_size;
+    pthread_mutex_unlock(&base->lock);
+    self->counts = (tally){0};
+}
+
+// One batch is with the sides while the one before it is compared.
+static bool roam(expedition *self) {
+    camp *base = self->base;
+    for (size_t turn = 0; !base->is_over && !interrupted(); turn ^= 1) {
+        if (!fill(self, &self->batches[turn]) || !drain(self, &self->batches[!turn])) return false;
+        if (!self->batches[0].count && !self->batches[1].count) sleep_seconds(FUZZER_POLL_MILLISECONDS / 1e3);
+        report(self);
+    }
+    return true;
+}
+
+static bool set_out(expedition *self, uint64_t number) {
+    const hunt_setup *setup = self->base->setup;
+    if (!pair_open(&self->sides, &setup->sides)) return false;
+    fuzzer_setup fuzzing = setup->fuzzing;
+    fuzzing.language = setup->sides.side.lang;
+    fuzzing.op = setup->sides.side.op;
+    fuzzing.context = setup->sides.side.context;
+    fuzzing.seed += number * 1000003;
+    const char *lacks[2];
+    for (int i = IMPL; i <= AGAINST; i++) {
+        side *one = self->sides.sides[i];
+        one->is_quiet = true;
+        if (one->setup.timeout > first_timeout && !one->starts_per_case) one->setup.timeout = first_timeout;
+        fuzzing.next |= strcmp(one->name, "c-next") == 0;
+        lacks[i] = one->lacks ? one->lacks : "";
+    }
+    fuzzing.without = arena_format(&self->batches[0].arena, "%s,%s,%s", lacks[IMPL], lacks[AGAINST],
+                                   fuzzing.without ? fuzzing.without : "");
+    self->engine_name = fuzzing.next ? "c-next" : "c";
+    self->source = fuzzer_start(&fuzzing);
+    self->parser = fuzzing.language->open(&(engine_setup){.context = fuzzing.context});
+    trait_reader_open(&self->reader, fuzzing.language, self->parser);
+    return true;
+}
+
+void *scout_run(void *context) {
+    const scout *orders = context;
+    expedition *self = harness_allocate(1, sizeof *self);
+    self->base = orders->base;
+    self->batch_size = 1;
+    self->slowest = first_timeout / 8;
+    self->batches[0].arena = self->batches[1].arena = harness_arena();
+    if (!set_out(self, orders->number) || !roam(self)) self->base->has_failed = !interrupted();
+
+    if (self->source) fuzzer_stop(self->source);
+    trait_reader_close(&self->reader);
+    if (self->parser) self->sides.how.lang->close(self->parser);
+    pair_close(&self->sides);
+    free(self->scratch.items);
+    ls_arena_free(&self->batches[0].arena);
+    ls_arena_free(&self->batches[1].arena);
+    free(self);
+    return NULL;
+}
