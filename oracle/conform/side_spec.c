@@ -12,7 +12,7 @@ typedef struct spec_state {
 
 // A request cannot hold a link, so those cases are for `lockstep conform` alone.
 static bool add_runs(const suite *from, corpus *into) {
-    for (const suite_case *each = from->cases.items; each < from->cases.items + from->cases.count; each++) {
+    for (const suite_case *each = from->cases.items; each != LIST_END(&from->cases); each++) {
         if (each->fault) return problem("%s: %s: %s", each->source, each->id, each->fault);
         for (check_kind run = 0; run < CHECK_COUNT && !each->links.count; run++) {
             if (!each->expected[run]) continue;
@@ -61,7 +61,7 @@ static bool receive(side *base, ls_arena *arena, answer *out) {
 
 static bool add_cases(side *base, lockstep_text op, corpus *into) {
     const corpus *ours = &((spec_state *)base)->cases;
-    for (const corpus_case *each = ours->cases.items; each < ours->cases.items + ours->cases.count; each++) {
+    for (const corpus_case *each = ours->cases.items; each != LIST_END(&ours->cases); each++) {
         if (!each->recorded || !ls_text_equal(each->asked.op, op)) continue;
         answer expected = answer_copy(each->recorded, &into->arena);
         *LIST_ADD(&into->cases) = (corpus_case){

@@ -31,7 +31,7 @@ bool tree_write(const char *root, const request *files, link_list links, ls_aren
     if (!per_case_write_files(files, root, ENTRY_FILE, arena, out)) return false;
     if (links.count && !files->input.data) unlink(arena_format(arena, "%s/" ENTRY_FILE, root));
     // Every target lies below the root, so a link leads nowhere else.
-    for (const tree_link *each = links.items; each && each < links.items + links.count; each++) {
+    for (const tree_link *each = links.items; each != LIST_END(&links); each++) {
         const char *path = arena_format(arena, "%s/%s", root, each->name);
         bool is_made =
             ls_file_make_parents(path) &&

@@ -100,7 +100,7 @@ static bool take_request(new_case *self, const request *asked) {
     self->room = ls_arena_array(&self->arena, asked->file_count + MAX_ADDED_FILES, sizeof *self->room);
     lockstep_text environment = tree_fixed_environment(asked, &self->arena);
     self->files = (request){ls_arena_text(&self->arena, asked->input), .files = self->room};
-    for (const request_file *file = asked->files; file < asked->files + asked->file_count; file++) {
+    for (const request_file *file = asked->files; file && file < asked->files + asked->file_count; file++) {
         if (!is_input_name(file->name)) return false;
         if (!environment.data || strcmp(file->name, "env.json") != 0) add_file(self, file->name, file->text);
     }

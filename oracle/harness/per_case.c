@@ -93,7 +93,7 @@ static bool write_new(const char *path, lockstep_text contents, launch *out) {
 
 bool per_case_write_files(const request *asked, const char *folder, const char *input_name, ls_arena *arena,
                           launch *out) {
-    for (const request_file *file = asked->files; file < asked->files + asked->file_count; file++) {
+    for (const request_file *file = asked->files; file && file < asked->files + asked->file_count; file++) {
         if (leaves_folder(file->name, arena)) {
             out->unsupported = "a file of the case lies outside its folder";
         } else if (!write_new(arena_format(arena, "%s/%s", folder, file->name), file->text, out)) {

@@ -33,6 +33,9 @@ lockstep_text arena_take(ls_arena *arena, ls_buffer *buffer);
         size_t count, capacity;                                                                              \
     }
 
+// Just past the last item. An empty list has no address to add to.
+#define LIST_END(list) ((list)->count ? (list)->items + (list)->count : (list)->items)
+
 // Appends a zeroed item and gives its address, which holds until the next append.
 #define LIST_ADD(list)                                                                                       \
     ((list)->items = list_make_room((list)->items, (list)->count, &(list)->capacity,                         \

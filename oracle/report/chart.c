@@ -124,7 +124,7 @@ static void add_point(chart *self, time_t time, double y, const char *style) {
 
 static void append_coverage(const report *self, const char *engine, ls_buffer *out) {
     chart lines = {"Lines covered: ", engine, .has_dates = true, .is_percent = true};
-    for (const night *each = self->nights.items; each < self->nights.items + self->nights.count; each++)
+    for (const night *each = self->nights.items; each != LIST_END(&self->nights); each++)
         for (size_t i = 0; i < each->coverage_count; i++)
             if (strcmp(each->coverage[i].name, engine) == 0)
                 add_point(&lines, each->time, each->coverage[i].percent,
@@ -156,8 +156,7 @@ void chart_append_nights(const report *self, ls_buffer *out) {
 void chart_append_hunts(const report_pair *sides, ls_buffer *out) {
     chart edges = {.title = "Edges covered"};
     chart findings = {.title = "Findings"};
-    for (const run_summary *hunt = sides->hunts.items; hunt < sides->hunts.items + sides->hunts.count;
-         hunt++) {
+    for (const run_summary *hunt = sides->hunts.items; hunt != LIST_END(&sides->hunts); hunt++) {
         for (size_t i = 0; i < hunt->sample_count; i++) {
             const sample *at = &hunt->timeline[i];
             *LIST_ADD(&edges.points) = (point){(double)at->seconds, (double)at->edges, i ? NULL : "coverage"};

@@ -77,8 +77,7 @@ static void append_table(const report *self, ls_buffer *out, ls_arena *arena) {
         out,
         "| Language | Implementation | Against | Compared | Agreement | Skipped | New | Known | Fixed |\n"
         "| --- | --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
-    for (const report_pair *sides = self->pairs.items; sides < self->pairs.items + self->pairs.count;
-         sides++) {
+    for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++) {
         const char *cells[] = {report_subject(sides, arena), sides->names[IMPL], sides->names[AGAINST]};
         for (size_t i = 0; i < LS_COUNT(cells); i++) {
             ls_buffer_append_string(out, "| ");
@@ -120,7 +119,7 @@ void report_append_summary(const report *self, ls_buffer *out) {
     if (self->was_interrupted) ls_buffer_append_string(out, "At least one run stopped early.\n\n");
     append_table(self, out, &arena);
     size_t shown = 0;
-    for (const report_pair *sides = self->pairs.items; sides < self->pairs.items + self->pairs.count; sides++)
+    for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++)
         for (size_t i = 0; i < sides->findings.count && shown < MAX_SUMMARY_FINDINGS; i++)
             if (sides->findings.items[i].found->state != FINDING_KNOWN)
                 shown += append_details(sides, &sides->findings.items[i], out);

@@ -119,8 +119,7 @@ static void append_charts(const report *self, ls_buffer *out, ls_arena *arena) {
         chart_append_nights(self, out);
         ls_buffer_append_string(out, "</div>\n");
     }
-    for (const report_pair *sides = self->pairs.items; sides < self->pairs.items + self->pairs.count;
-         sides++) {
+    for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++) {
         if (!sides->hunts.count) continue;
         ls_buffer_append_string(out, "<div class=\"card\">");
         append_pair_heading(sides, out, arena);

@@ -76,7 +76,7 @@ static bool is_pair(const report_pair *sides, const language *lang, lockstep_tex
 
 static report_pair *find_pair(report *self, const language *lang, lockstep_text op,
                               const char *const *names) {
-    for (report_pair *sides = self->pairs.items; sides < self->pairs.items + self->pairs.count; sides++)
+    for (report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++)
         if (is_pair(sides, lang, op, names, IMPL) || is_pair(sides, lang, op, names, AGAINST)) return sides;
     return NULL;
 }
@@ -219,8 +219,7 @@ static void merge_findings(report *self, report_pair *sides) {
 }
 
 void report_merge(report *self) {
-    for (const results *source = self->sources.items; source < self->sources.items + self->sources.count;
-         source++) {
+    for (const results *source = self->sources.items; source != LIST_END(&self->sources); source++) {
         self->was_interrupted |= source->was_interrupted;
         for (size_t i = 0; i < source->runs.count; i++) merge_run(self, &source->runs.items[i]);
     }
@@ -277,7 +276,7 @@ const request_file *report_parts(const request *asked, ls_arena *arena, size_t *
     *count = 0;
     for (size_t i = 0; i < LS_COUNT(fixed); i++)
         if (i == 0 || fixed[i].text.length) parts[(*count)++] = fixed[i];
-    for (const request_file *file = asked->files; file < asked->files + asked->file_count; file++)
+    for (const request_file *file = asked->files; file && file < asked->files + asked->file_count; file++)
         parts[(*count)++] = (request_file){arena_format(arena, "file %s", file->name), file->text};
     return parts;
 }
