@@ -2,6 +2,8 @@
 #include "base/utf8.h"
 #include "gen/mutation.h"
 
+#include <stdio.h>
+
 enum { BYTES_GROWTH = 16 };
 
 static const syntax_span *pick_token(mutator *self) {
@@ -164,11 +166,22 @@ bool mutate_sibling(mutator *self) {
     return false;
 }
 
-// Changes the white space and comments before a token, or after the last.
-bool mutate_gap(mutator *self) {
+// Selects the white space and comments before a token, or after the last.
+static lockstep_text select_gap(mutator *self) {
     size_t index = mutator_below(self, self->tree.token_count + 1);
     self->start = index ? self->tree.tokens[index - 1].end : 0;
     self->end = index < self->tree.token_count ? self->tree.tokens[index].start : self->source.length;
+    return ls_text_slice(self->source, self->start, self->end);
+}
+
+// Drops a gap, changes it, or puts another of the source's gaps in its place.
+bool mutate_gap(mutator *self) {
+    lockstep_text other = select_gap(self);
+    select_gap(self);
+    if (other.length > 1 && random_chance(self->random, 50)) {
+        ls_buffer_append_text(&self->piece, other);
+        return true;
+    }
     if (random_chance(self->random, 20)) return true;
     if (random_chance(self->random, 50)) self->start = self->end;
     return mutator_append_generated(self, self->gap);
@@ -217,6 +230,15 @@ bool mutate_bytes(mutator *self) {
     return append_mutated_bytes(self);
 }
 
+// The rule value_of_KEY, which gives the values that mean something for that member; or NULL.
+static const grammar_rule *rule_for_key(const mutator *self, const syntax_span *key) {
+    if (key->end - key->start <= 2) return NULL;
+    char name[64];
+    snprintf(name, sizeof name, "value_of_%.*s", (int)(key->end - key->start) - 2,
+             self->source.data + key->start + 1);
+    return grammar_find(self->setup.grammar, name);
+}
+
 // Keeps a context or options section well formed: only a value that is one token changes.
 bool mutate_json(mutator *self) {
     const syntax_span *token = pick_token(self);
@@ -228,6 +250,8 @@ bool mutate_json(mutator *self) {
     if (!strchr(":,[", before) || !strchr(",]}", after) || first == '[' || first == '{' || first == ']')
         return false;
     if (first == 't' || first == 'f') ls_buffer_append_string(&self->piece, first == 't' ? "false" : "true");
-    return self->piece.length ||
-           mutator_append_generated(self, ls_is_digit(first) ? self->natural : self->json);
+    if (self->piece.length) return true;
+    const grammar_rule *own =
+        before == ':' && token - 2 >= self->tree.tokens ? rule_for_key(self, token - 2) : NULL;
+    return mutator_append_generated(self, own ? own : ls_is_digit(first) ? self->natural : self->json);
 }

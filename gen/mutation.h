@@ -25,7 +25,7 @@ struct mutator {
     ls_random *random;
     size_t max_length;
     const grammar_rule *gap, *number, *natural, *unicode, *control, *text_piece, *json;
-    bool allows_bad_utf8;
+    bool allows_bad_utf8, op_has_gaps;
     ls_buffer categories;
 
     ls_buffer parent;

@@ -78,6 +78,8 @@ static void choose_source(mutator *self) {
 
 static bool apply_some_mutation(mutator *self) {
     if (self->source_is_json) return mutate_json(self);
+    // An op with gaps of its own, such as formatting, is about them.
+    if (self->op_has_gaps && random_chance(self->random, 35)) return mutate_gap(self);
     size_t total = 0;
     for (size_t i = 0; i < LS_COUNT(mutations); i++) total += mutations[i].weight;
     size_t row = 0;
@@ -121,6 +123,7 @@ mutator *mutator_new(const mutator_setup *setup, ls_meter *meter) {
         .setup = *setup,
         .meter = meter,
         .gap = grammar_find_for_op(rules, "gap", setup->op),
+        .op_has_gaps = grammar_find_for_op(rules, "gap", setup->op) != grammar_find(rules, "gap"),
         .number = grammar_find(rules, "common.unsigned_number"),
         .natural = grammar_find(rules, "common.natural"),
         .unicode = grammar_find(rules, "common.unicode"),

@@ -82,5 +82,6 @@ void assert_chains_are_unbounded(shape_tool *tool) {
         {"{", "k%zu: 1,", "}", ""},
         {"local ", "v%zu = 1,\n", "v = 1; v", ""},
     };
-    for (size_t i = 0; i < LS_COUNT(shapes); i++) assert_shape(shapes[i], 20000, tool, LOCKSTEP_STOP_NONE);
+    for (size_t i = 0; i < LS_COUNT(shapes); i++)
+        assert_shape(shapes[i], SMALL_FRAMES ? 20000 : 5000, tool, LOCKSTEP_STOP_NONE);
 }

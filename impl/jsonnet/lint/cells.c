@@ -85,8 +85,8 @@ static void define_object(jlint_graph *self, const jlint_term *object) {
 }
 
 // `second` may be JLINT_NO_CELL.
-static jlint_cell *connect(jlint_graph *self, const jlint_term *term, jlint_role role, uint32_t first,
-                           uint32_t second) {
+static jlint_cell *feed(jlint_graph *self, const jlint_term *term, jlint_role role, uint32_t first,
+                        uint32_t second) {
     jlint_cell *cell = &self->cells.items[term->cell];
     *cell = (jlint_cell){
         .role = role, .first = (uint32_t)self->inputs.count, .count = second ? 2 : 1, .alias = term->cell};
@@ -122,11 +122,11 @@ static void define(jlint_graph *self, const jlint_term *term) {
     jlint_term *const *children = term->children;
     switch (term->kind) {
     case JLINT_ERROR: break;
-    case JLINT_PLUS: connect(self, term, JLINT_SUM, children[0]->cell, children[1]->cell); break;
-    case JLINT_CONDITIONAL: connect(self, term, JLINT_UNION, children[1]->cell, children[2]->cell); break;
+    case JLINT_PLUS: feed(self, term, JLINT_SUM, children[0]->cell, children[1]->cell); break;
+    case JLINT_CONDITIONAL: feed(self, term, JLINT_UNION, children[1]->cell, children[2]->cell); break;
     case JLINT_INDEX:
     case JLINT_CALL:
-        connect(self, term, JLINT_ACCESS, children[0]->cell, JLINT_NO_CELL)->selector =
+        feed(self, term, JLINT_ACCESS, children[0]->cell, JLINT_NO_CELL)->selector =
             term->kind == JLINT_CALL ? JLINT_RESULT : selector_of(self, children[1]);
         break;
     case JLINT_FUNCTION:
@@ -139,7 +139,7 @@ static void define(jlint_graph *self, const jlint_term *term) {
             jlint_add_part(self, term->cell, i < JLINT_TRACKED_ITEMS ? i : JLINT_OTHER_ITEMS,
                            children[i]->cell);
         break;
-    default: connect(self, term, JLINT_UNION, origin_of(term), JLINT_NO_CELL);
+    default: feed(self, term, JLINT_UNION, origin_of(term), JLINT_NO_CELL);
     }
 }
 

@@ -20,7 +20,9 @@ const mainFile = "main.jsonnet"
 func answerTo(asked *request) (answer reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			answer = reply{Status: "crash", Message: fmt.Sprint(cause)}
+			// A node's dump has addresses, which change from run to run.
+			message, _, _ := strings.Cut(fmt.Sprint(cause), "{")
+			answer = reply{Status: "crash", Message: message}
 		}
 	}()
 	switch {
@@ -163,6 +165,9 @@ func setEach(values map[string]string, set func(name, value string)) {
 	}
 }
 
+// A mutated case with more would only measure memory.
+const maxIndent = 1000
+
 func format(asked *request) reply {
 	o := formatter.DefaultOptions()
 	stringStyle, commentStyle := "s", "s"
@@ -189,7 +194,7 @@ func format(asked *request) reply {
 	// The letters are in the order of the library's constants.
 	o.StringStyle = formatter.StringStyle(slices.Index([]string{"d", "s", "l"}, stringStyle))
 	o.CommentStyle = formatter.CommentStyle(slices.Index([]string{"h", "s", "l"}, commentStyle))
-	if malformed || o.Indent < 0 || o.MaxBlankLines < 0 || o.StringStyle < 0 || o.CommentStyle < 0 {
+	if malformed || o.Indent < 0 || o.Indent > maxIndent || o.MaxBlankLines < 0 || o.StringStyle < 0 || o.CommentStyle < 0 {
 		return unsupported("malformed options")
 	}
 

@@ -1,7 +1,5 @@
 #include "tools.h"
 
-#include "jsonnet/syntax/literal.h"
-
 #define MAIN_FILE LS_TEXT("main.jsonnet")
 
 // Of indentation or blank lines. A mutated case with more would only measure memory.
@@ -77,7 +75,7 @@ answer jsonnet_format(const request *asked, const lockstep_budget *budget, ls_ar
         given = (answer){ANSWER_OK, .fields[FIELD_TEXT] = ls_arena_text(arena, result->text)};
     } else if (result->status == LOCKSTEP_JSONNET_FORMAT_SYNTAX_ERROR) {
         ls_buffer message = harness_buffer();
-        jast_append_valid(&message, result->text);
+        ls_buffer_append_text(&message, result->text);
         ls_buffer_append_byte(&message, '\n');
         given = (answer){ANSWER_ERROR, .fields[FIELD_STAGE] = LS_TEXT_INIT("parse"),
                          .fields[FIELD_MESSAGE] = arena_take(arena, &message)};
