@@ -102,6 +102,11 @@ bool triage_has(const triage *self, const char *id) {
     return find_id(&self->findings, id) || find_id(&self->known, id);
 }
 
+uint64_t triage_count_of(const triage *self, const char *id) {
+    const finding *found = find_id(&self->findings, id);
+    return found ? found->count : 0;
+}
+
 static void set_case(triage *self, finding *found, const trial *original, const explanation *cause) {
     ls_arena *arena = &self->findings.arena;
     const trial *source = original ? original : cause->minimal;

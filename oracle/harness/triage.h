@@ -25,6 +25,9 @@ bool triage_recount(triage *self, const trial *before, const trial *after);
 // Whether a finding or a known entry has this id.
 bool triage_has(const triage *self, const char *id);
 
+// How many cases its finding stands for so far.
+uint64_t triage_count_of(const triage *self, const char *id);
+
 // What a differing case comes down to.
 typedef struct explanation {
     const char *id;

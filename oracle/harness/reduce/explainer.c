@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { CASE_SECONDS = 10, ADAPTER_BATCH = 16, MAX_DESCENT = 8, MAX_MET = 8 };
+enum { CASE_SECONDS = 10, ADAPTER_BATCH = 16, FAMILIAR_COUNT = 24, MAX_DESCENT = 8, MAX_MET = 8 };
 
 // A candidate is given less time than a case, since many hang where one does.
 static const double candidate_timeout = 0.5;
@@ -95,10 +95,18 @@ static observation *as_flaky(explainer *self, const observation *unsteady) {
     return flaky;
 }
 
+// Whether the case has the id of a finding that many have been reduced to. It would only join them.
+static bool is_familiar(void *context, const trial *best) {
+    explainer *self = context;
+    traits_read(&self->reader, best, &self->scratch);
+    const char *id = cause_id(&self->oracle.live, best, &self->scratch, false, &self->oracle.arena);
+    return triage_count_of(self->sorter, id) >= FAMILIAR_COUNT;
+}
+
 static bool shrink(explainer *self, observation *start, bool is_flaky, double deadline, reduction *job) {
     double soon = clock_seconds() + glance_seconds;
     *job = (reduction){start, is_flaky, self->is_glancing ? soon : deadline, .words = self->reader.words,
-                       .least_batch = self->least_batch};
+                       .least_batch = self->least_batch, .is_familiar = is_flaky ? NULL : is_familiar, .context = self};
     if (!reduce(&self->oracle, job)) return false;
     if (!self->is_glancing || !job->is_cut_short || is_at_limit(&job->best->done)) return true;
     job->deadline = deadline;

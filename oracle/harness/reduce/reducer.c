@@ -17,6 +17,8 @@ static edit_pass *const stages[][6] = {
     {swap_calls},
 };
 
+enum { FIRST_TEXT_STAGE = 2 };
+
 // The texts of a case, numbered: its input, context and options, and then its files.
 enum { PART_INPUT, PART_CONTEXT, PART_OPTIONS, PART_FIRST_FILE };
 
@@ -226,6 +228,7 @@ bool reduce(judge *oracle, reduction *job) {
         .scratch = harness_arena()};
     advance(&self, job->best);
     for (size_t stage = 0; stage < LS_COUNT(stages) && !is_over(&self);) {
+        if (stage == FIRST_TEXT_STAGE && job->is_familiar && job->is_familiar(job->context, &job->best->done)) break;
         const observation *before = job->best;
         run_stage(&self, stage);
         stage = job->best == before ? stage + 1 : 0;

@@ -11,6 +11,9 @@ typedef struct reduction {
     double deadline;    // on clock_seconds
     text_list words;    // the grammar's, the shortest first
     size_t least_batch; // 1 asks the fewest questions; more waits less often
+    // Optional. Asked once the tree is minimal: true spares the passes over tokens and characters.
+    bool (*is_familiar)(void *context, const trial *best);
+    void *context;
     bool is_cut_short;
     LIST(observation *) trail; // every best so far
 } reduction;
