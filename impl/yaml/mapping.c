@@ -11,12 +11,6 @@ static inline int compare_names(const yaml_value *a, const yaml_value *b) {
     return ls_text_compare(yaml_text_of(a), yaml_text_of(b));
 }
 
-// Of 1 and "1", Go keeps one at random. Here the key that was a string comes last, and so wins.
-static int compare_converted_names(const yaml_value *a, const yaml_value *b) {
-    int order = compare_names(a, b);
-    return order ? order : (yaml_original(a)->type == TYPE_STRING) - (yaml_original(b)->type == TYPE_STRING);
-}
-
 enum { RUN = 8 };
 
 // A stable merge sort. `spare` has room for `count` members.
@@ -56,15 +50,27 @@ static void fill_with_string_keys(yaml_value *object, yaml_member *given, size_t
     }
 }
 
-// Duplicates go twice: among the keys as Go types them, and then among the strings that those become.
+// Marks each key that a later one repeats, as Go types them. `ranks` and `spare` have room for `count`.
+static void mark_overridden(yaml_member *given, size_t count, yaml_member *ranks, yaml_member *spare) {
+    for (size_t i = 0; i < count; i++) ranks[i] = (yaml_member){given[i].key, {.count = (uint32_t)i}};
+    sort_slowly(ranks, count, spare, yaml_compare_keys);
+    for (size_t i = 0; i + 1 < count; i++) {
+        const yaml_value *key = &ranks[i].key;
+        bool is_nan = key->type == TYPE_FLOAT && isnan(key->real);
+        if (!is_nan && yaml_compare_keys(key, &ranks[i + 1].key) == 0)
+            given[ranks[i].value.count].key.flags |= IS_OVERRIDDEN;
+    }
+}
+
+// Duplicates go twice: among the keys as Go types them, and then among the strings that those become. Of
+// 1 and "1" Go keeps one at random, but mostly the later, as here. There is room for twice `count`.
 static bool fill_with_any_keys(yaml_job *job, yaml_value *object, yaml_member *given, size_t count) {
     yaml_member *header = object->members++;
-    sort_slowly(given, count, object->members, yaml_compare_keys);
+    mark_overridden(given, count, given + count, object->members);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
         yaml_value *key = &given[i].key;
-        bool is_nan = key->type == TYPE_FLOAT && isnan(key->real);
-        if (i + 1 < count && !is_nan && yaml_compare_keys(key, &given[i + 1].key) == 0) continue;
+        if (key->flags & IS_OVERRIDDEN) continue;
         if (key->type == TYPE_NULL || key->type == TYPE_UNSIGNED) {
             object->flags |= HOLDS_BAD_KEY;
         } else if (key->type != TYPE_STRING) {
@@ -74,7 +80,7 @@ static bool fill_with_any_keys(yaml_job *job, yaml_value *object, yaml_member *g
         yaml_adopt(object, &given[i].value);
         given[distinct++] = given[i];
     }
-    sort_slowly(given, distinct, object->members, compare_converted_names);
+    sort_slowly(given, distinct, object->members, compare_names);
     size_t first_shadowed = distinct;
     for (size_t i = 0; i < distinct; i++) {
         bool is_shadowed = i + 1 < distinct && compare_names(&given[i].key, &given[i + 1].key) == 0;
@@ -86,11 +92,12 @@ static bool fill_with_any_keys(yaml_job *job, yaml_value *object, yaml_member *g
 }
 
 bool yaml_make_object(yaml_job *job, yaml_values *values, size_t base) {
-    if (!YAML_RESERVE(job->meter, *values, 1)) return false;
     size_t count = (values->count - base) / 2;
-    yaml_member *given = (yaml_member *)(values->items + base);
     bool all_strings = true;
-    for (size_t i = 0; i < count; i++) all_strings &= given[i].key.type == TYPE_STRING && !given[i].key.flags;
+    for (size_t i = base; i < values->count; i += 2)
+        all_strings &= values->items[i].type == TYPE_STRING && !values->items[i].flags;
+    if (!YAML_RESERVE(job->meter, *values, all_strings ? 1 : 2 * count)) return false;
+    yaml_member *given = (yaml_member *)(values->items + base);
     yaml_value object = {.type = TYPE_OBJECT, .depth = 1};
     object.members = ls_arena_array(job->arena, count + !all_strings, sizeof *given);
     if (!object.members) return false;

@@ -30,6 +30,9 @@ enum {
     // An object in which keys that differ for Go became one string. The losers follow the `count`
     // members, and the member before the first holds the total as its key's `count`.
     HAS_SHADOWED = 1 << 3,
+
+    // A key that a later one repeats, while their object is being made.
+    IS_OVERRIDDEN = 1 << 4,
 };
 
 typedef struct yaml_member yaml_member;

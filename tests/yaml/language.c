@@ -192,10 +192,10 @@ TEST(characters) {
     assert_reads("\uFEFF\uFEFFa\nbc", "\"a bc\"");
 }
 
-// Go crashes on the first, and answers the others at random.
+// Go crashes on the first, and answers the others at random, mostly as here.
 TEST(where_go_has_no_one_answer) {
     assert_reads("", "null");
-    assert_reads("{'1': a, 1: b}", "{\"1\": \"a\"}");
+    assert_reads("{'1': a, 1: b}", "{\"1\": \"b\"}");
     assert_reads("{1: b, '1': a}", "{\"1\": \"a\"}");
 }
 
