@@ -33,8 +33,11 @@ TEST(printing_has_the_commands_stack) {
 
 static lockstep_text normalized(const char *message) {
     answer given = answer_saying(ANSWER_ERROR, message);
-    language_named("yaml")->normalize(&(request){0}, &given, NULL);
-    return given.fields[FIELD_MESSAGE];
+    ls_arena arena = harness_arena();
+    language_named("yaml")->normalize(&(request){0}, &given, &arena);
+    const char *text = test_format("%.*s", LS_PRINTF_TEXT(given.fields[FIELD_MESSAGE]));
+    ls_arena_free(&arena);
+    return ls_text_of(text);
 }
 
 TEST(a_message_is_compared_without_its_trace) {
@@ -42,6 +45,12 @@ TEST(a_message_is_compared_without_its_trace) {
     assert_text(normalized("RUNTIME ERROR: `a\n\tb` as a !!int\n\tDuring evaluation\t\n"),
                 "`a\n\tb` as a !!int");
     assert_text(normalized("`a\n\tb` as a !!int"), "`a\n\tb` as a !!int");
+}
+
+TEST(the_fault_comes_first_and_nothing_is_lost) {
+    assert_text(normalized("failed to parse YAML: error converting YAML to JSON: yaml: line 12: bad key"),
+                "bad key\nfailed to parse YAML: error converting YAML to JSON: yaml: line 12: ");
+    assert_text(normalized("failed to parse YAML: other"), "other\nfailed to parse YAML: ");
 }
 
 // Each span as rule<text>, with a star on an item.
@@ -78,6 +87,7 @@ int main(void) {
         cmocka_unit_test(each_outcome_has_its_answer),
         cmocka_unit_test(printing_has_the_commands_stack),
         cmocka_unit_test(a_message_is_compared_without_its_trace),
+        cmocka_unit_test(the_fault_comes_first_and_nothing_is_lost),
         cmocka_unit_test(spans_follow_the_structure),
         cmocka_unit_test(spans_end_at_a_fault),
     };

@@ -58,19 +58,43 @@ static answer run(void *engine, const request *asked, ls_arena *arena) {
     return given;
 }
 
-// Takes the heading and the stack trace off a message. The trace starts on its second line, except where
-// the message quotes a scalar, which may have lines of its own.
-static void normalize(const request *asked, answer *given, ls_arena *arena) {
-    (void)asked;
-    (void)arena;
+// The trace starts on the second line, except where the message quotes a scalar that has lines of its own.
+static lockstep_text without_heading_and_trace(lockstep_text message) {
     const lockstep_text heading = LS_TEXT("RUNTIME ERROR: ");
     const lockstep_text end_of_quote = LS_TEXT("` as a !!");
-    lockstep_text message = given->fields[FIELD_MESSAGE];
-    if (!ls_text_starts_with(message, heading)) return;
+    if (!ls_text_starts_with(message, heading)) return message;
     size_t end = message.length;
     while (end > heading.length && !ls_text_ends_with(ls_text_slice(message, 0, end), end_of_quote)) end--;
     while (end < message.length && message.data[end] != '\n') end++;
-    given->fields[FIELD_MESSAGE] = ls_text_slice(message, heading.length, end);
+    return ls_text_slice(message, heading.length, end);
+}
+
+// The length of what comes before the fault in Go's messages.
+static size_t preamble_length(lockstep_text message) {
+    static const char *const clauses[] = {
+        "failed to parse YAML: ", "error converting YAML to JSON: ", "yaml: ", "line "};
+    size_t at = 0;
+    for (size_t i = 0; i < LS_COUNT(clauses); i++) {
+        if (!ls_text_starts_with(ls_text_slice(message, at, message.length), ls_text_of(clauses[i])))
+            return at;
+        at += strlen(clauses[i]);
+    }
+    while (at < message.length && message.data[at++] != ' ') continue;
+    return at;
+}
+
+// Findings are told apart by a message's first words, so the preamble moves to the end.
+static void normalize(const request *asked, answer *given, ls_arena *arena) {
+    (void)asked;
+    lockstep_text *message = &given->fields[FIELD_MESSAGE];
+    *message = without_heading_and_trace(*message);
+    size_t preamble = preamble_length(*message);
+    if (!preamble) return;
+    ls_buffer out = harness_buffer();
+    ls_buffer_append_text(&out, ls_text_slice(*message, preamble, message->length));
+    ls_buffer_append_byte(&out, '\n');
+    ls_buffer_append(&out, message->data, preamble);
+    *message = arena_take(arena, &out);
 }
 
 const language yaml_language = {
