@@ -52,6 +52,10 @@ const char *cause_id(const pair *sides, const trial *minimal, const traits *foun
     ls_buffer_format(&key, "%.*s|", LS_PRINTF_TEXT(minimal->asked.op));
     if (has_inner_error) {
         ls_buffer_format(&key, "inner error|%s", answer_status_name(minimal->answers[sides->trusted].status));
+    } else if (minimal->outcome == VERDICT_FLAKY) {
+        // Which answers were met is chance.
+        ls_buffer_append_string(&key, verdict_name(minimal->outcome));
+        traits_append(found, TRAIT_CALL, &key);
     } else {
         append_outcomes(&key, sides, minimal);
         ls_buffer_format(&key, "|%s", refined_difference(sides, minimal));
