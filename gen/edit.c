@@ -1,5 +1,7 @@
 #include "gen/edit.h"
 
+#include "gen/tree.h"
+
 size_t section_start(lockstep_text text, size_t from) {
     if (from >= text.length) return text.length;
     const char *found = memmem(text.data + from, text.length - from, SECTION_MARKER, strlen(SECTION_MARKER));
@@ -38,4 +40,43 @@ void buffer_replace(ls_buffer *self, size_t start, size_t end, lockstep_text tex
     memmove(self->data + start + text.length, self->data + end, self->length - end);
     if (text.length) memcpy(self->data + start, text.data, text.length);
     self->length += text.length - (end - start);
+}
+
+// The first of `marks` from `at` on that is outside strings and brackets, or the text's length.
+static size_t find_json_mark(lockstep_text json, size_t at, const char *marks) {
+    bool in_string = false;
+    for (size_t depth = 0; at < json.length; at++) {
+        char byte = json.data[at];
+        if (!in_string && !depth && byte && strchr(marks, byte)) return at;
+        if (byte == '"') in_string = !in_string;
+        if (in_string) at += byte == '\\';
+        if (!in_string) depth += (size_t)(byte == '[' || byte == '{') - (byte == ']' || byte == '}');
+    }
+    return json.length;
+}
+
+static lockstep_text key_of(lockstep_text member) {
+    return grammar_trim(ls_text_slice(member, 0, find_json_mark(member, 0, ":")));
+}
+
+void add_json_member(ls_buffer *json, size_t brace, lockstep_text member) {
+    lockstep_text whole = ls_buffer_text(json);
+    if (!key_of(member).length) return;
+    size_t end = brace;
+    while (end < whole.length && whole.data[end] != '}') {
+        size_t start = end + 1;
+        end = find_json_mark(whole, start, ",}");
+        lockstep_text other = ls_text_slice(whole, start, end);
+        if (!ls_text_equal(key_of(other), key_of(member))) continue;
+        size_t inner = start + find_json_mark(other, 0, "{");
+        for (size_t at = find_json_mark(member, 0, "{") + 1, next = 0; inner < end && at < member.length;
+             at = next + 1) {
+            next = find_json_mark(member, at, ",}");
+            add_json_member(json, inner, ls_text_slice(member, at, next));
+        }
+        return;
+    }
+    if (end == whole.length) return;
+    buffer_replace(json, end, end, member);
+    if (end > brace + 1) buffer_replace(json, end, end, LS_TEXT(","));
 }

@@ -20,6 +20,10 @@ void append_reindented(ls_buffer *out, lockstep_text text, size_t from, size_t t
 // Replaces the bytes from `start` to `end`. `text` does not point into the buffer.
 void buffer_replace(ls_buffer *self, size_t start, size_t end, lockstep_text text);
 
+// Adds `"key": value` to the JSON object that opens at `brace`. Implementations read a repeated key in
+// different ways, so the first value stays, or if both are objects takes the other's members.
+void add_json_member(ls_buffer *json, size_t brace, lockstep_text member);
+
 static inline bool random_chance(ls_random *random, size_t percent) {
     return ls_random_below(random, 100) < percent;
 }

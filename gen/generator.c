@@ -399,11 +399,7 @@ static void add_section(ls_buffer *text, const section *added, ls_buffer *headin
     }
     if (added->kind == ITEM_FILE) return;
     size_t start = (size_t)(found - whole.data) + heading->length;
-    const char *brace = memrchr(whole.data + start, '}', section_start(whole, start) - start);
-    if (!brace) return;
-    size_t at = (size_t)(brace - whole.data);
-    buffer_replace(text, at, at, added->text);
-    if (at > start + 1) buffer_replace(text, at, at, LS_TEXT(","));
+    if (whole.data[start] == '{') add_json_member(text, start, added->text);
 }
 
 void generator_add_sections(generator *self, ls_buffer *text) {

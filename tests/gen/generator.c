@@ -61,6 +61,15 @@ TEST(sections) {
                  "\n%%lockstep context\n{\"a\":1,\"c\":3}\n%%lockstep options\n{\"b\":2}");
 }
 
+TEST(a_key_is_never_repeated) {
+    assert_makes("start = <options '\"a\":\"},\\\"\"'> <options '\"a\":2'> <options '\"b\":[1,2]'> <options "
+                 "'\"b\":{}'>",
+                 "\n%%lockstep options\n{\"a\":\"},\\\"\",\"b\":[1,2]}");
+    assert_makes(
+        "start = <options '\"v\":{}'> <options '\"v\": {\"x\":1}'> <options '\"v\":{\"x\":2,\"y\":[3,4]}'>",
+        "\n%%lockstep options\n{\"v\":{\"x\":1,\"y\":[3,4]}}");
+}
+
 TEST(features_and_ops) {
     const char *source = "start = 'a' | @x 'b' | @y 'c' | 'd' only_x\nonly_x = @x 'e'\nstart_lint = 'l'";
     assert_string_equal(all_of(toy_open(source, NULL, NULL)), "a|b|c|de");
@@ -109,6 +118,7 @@ int main(void) {
         cmocka_unit_test(pools),
         cmocka_unit_test(transformations),
         cmocka_unit_test(sections),
+        cmocka_unit_test(a_key_is_never_repeated),
         cmocka_unit_test(features_and_ops),
         cmocka_unit_test(weights_set_the_shares),
         cmocka_unit_test(recursion_ends_whatever_the_weights),
