@@ -1,6 +1,12 @@
-foreach(part runner sides suites)
+foreach(part findings public runner sides suites)
   lockstep_add_test(conform_${part} SOURCES ${part}.c LINK lockstep_test_scene NEEDS lockstep lockstep-template)
 endforeach()
 
-# The public suite is skipped where it is absent.
-lockstep_add_test(conform_public SOURCES public.c LINK lockstep_test_scene NEEDS lockstep lockstep-template)
+# Starting a sanitized command a thousand times is slow, so that build gives whole suites to the engine alone.
+foreach(part runner public)
+  target_compile_definitions(test_conform_${part} PRIVATE
+    "WHOLE_SUITE_IMPL=\"$<IF:$<BOOL:${LOCKSTEP_SANITIZE}>,c,contract:lockstep-template>\"")
+endforeach()
+if(TARGET hunter-libfuzzer)
+  add_dependencies(test_conform_findings hunter-libfuzzer)
+endif()

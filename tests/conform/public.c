@@ -4,9 +4,10 @@
 TEST(every_public_case_passes) {
     scene_begin();
     const char *suite = test_suite_path("template");
-    test_outcome outcome =
-        assert_exit(lockstep("conform", suite, "--partial", "-q", "--impl", "c", "--impl", SOUND), 0);
-    assert_contains(outcome.out, "\n310 passed, 0 failed.\n");
+    const char *const impls[] = {"c", WHOLE_SUITE_IMPL};
+    for (size_t i = 0; i < LS_COUNT(impls); i++)
+        assert_contains(assert_exit(lockstep("conform", suite, "--partial", "-q", "--impl", impls[i]), 0).out,
+                        "\n155 passed, 0 failed.\n");
     assert_contains(assert_exit(lockstep("conform", suite, "--check"), 1).out, "case.json is missing");
 }
 

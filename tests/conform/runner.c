@@ -7,8 +7,8 @@ static lockstep_text failing(const char *impl, const char *selector) {
 
 TEST(the_engine_and_its_command_pass_cases_that_cover_everything) {
     scene_begin();
-    test_outcome outcome =
-        lockstep("conform", "--require-coverage", "-q", "--impl", "c", "--impl", SOUND, "--timeout", "120");
+    assert_exit(lockstep("conform", "-q", "--impl", WHOLE_SUITE_IMPL, "--timeout", "120"), 0);
+    test_outcome outcome = lockstep("conform", "--require-coverage", "-q");
     assert_contains(
         assert_exit(outcome, 0).out,
         " passed, 0 failed.\nCovered: 212 of 212 behavioural rules, 37 of 37 functions, 39 of 39");

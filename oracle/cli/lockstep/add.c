@@ -1,5 +1,6 @@
 // lockstep add: findings become regression fixtures, or known differences.
 #include "cli/lockstep/sides.h"
+#include "conform/update.h"
 #include "harness/adapters.h"
 #include "harness/digest.h"
 #include "harness/fixture.h"
@@ -61,6 +62,26 @@ static bool holds_case(const char *path, const language *lang, lockstep_text con
     return read;
 }
 
+// A template's fixture is a case directory, as upstream keeps them, if that layout can hold it.
+static update_result add_directory(keeper *self, const finding *found, const corpus_case *kept) {
+    if (strcmp(found->lang->name, "template") != 0) return UPDATE_REFUSED;
+    ls_arena *arena = &self->given->arena;
+    const char *folder =
+        path_own(found->lang, arena_format(arena, REGRESSIONS_GROUP "/%s", found->id), arena);
+    const char *entry = arena_format(arena, "%s/" ENTRY_FILE, folder);
+    lockstep_text present = kept->asked.input;
+    if (path_exists(entry) && !read_file(entry, arena, &present)) return UPDATE_BROKE_OFF;
+    if (!ls_text_equal(present, kept->asked.input))
+        folder = arena_format(arena, "%s-%06" PRIx64, folder,
+                              digest_case(found->lang, &kept->asked, &(answer){0}, &(answer){0}) >> 40);
+    update_result result = update_add_case(folder, &kept->asked, kept->recorded);
+    self->unchanged += result == UPDATE_UNCHANGED;
+    self->added += result == UPDATE_WRITTEN;
+    if (result == UPDATE_WRITTEN)
+        note("added %s/, with answers of c; check them, and the rule in case.json", folder);
+    return result;
+}
+
 static bool add_fixture(keeper *self, const finding *found) {
     ls_arena *arena = &self->given->arena;
     const language *lang = found->lang;
@@ -73,6 +94,8 @@ static bool add_fixture(keeper *self, const finding *found) {
     if (kept.recorded->status > ANSWER_ERROR || found->minimal.outcome == VERDICT_FLAKY)
         return problem("%s has no steady answer to keep; list it with --known REASON", found->id);
     if (!kept.asked.context.length && !ls_text_equal(own, shipped)) kept.asked.context = own;
+    update_result as_directory = add_directory(self, found, &kept);
+    if (as_directory != UPDATE_REFUSED) return as_directory != UPDATE_BROKE_OFF;
 
     const char *path = path_own(lang, arena_format(arena, "regressions/%s" FIXTURE_ENDING, found->id), arena);
     bool is_there = false;
@@ -194,7 +217,8 @@ const command add_command = {
     .summary = "Keep findings as regression fixtures, or as known differences",
     .details =
         "Without ID, every new finding. A fixture goes into corpora/LANG/regressions/ with the reference's\n"
-        "answer, or with that of c where the reference is not installed. Adding twice changes nothing.\n",
+        "answer, or with that of c where the reference is not installed. Adding twice changes nothing.\n"
+        "A template's fixture is a case directory, which `lockstep conform` runs.\n",
     .examples = "lockstep add lockstep-out/diff\n"
                 "lockstep add lockstep-out/diff expr-3fa2c1 --known 'We print numbers as JavaScript does'\n",
     .flags =
