@@ -2,6 +2,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rhysd/actionlint"
@@ -13,9 +14,10 @@ import (
 var parseTimeComplaints = []string{
 	"undefined variable ",
 	"undefined function ",
-	"number of arguments is wrong",
 	"case() requires an odd number",
 }
+
+const wrongCount = `number of arguments is wrong. function "`
 
 func main() {
 	protocol.Serve(protocol.Hello{
@@ -39,11 +41,19 @@ func answer(asked protocol.Request) protocol.Answer {
 		return protocol.Unsupported("'}}' ends the expression early")
 	}
 	_, complaints := actionlint.NewExprSemanticsChecker(false, nil).Check(tree)
+	misfits := map[int]int{} // by the offset of the call
 	for _, complaint := range complaints {
-		for _, start := range parseTimeComplaints {
-			if strings.HasPrefix(complaint.Message, start) {
-				return protocol.Rejection("parse", complaint.Message)
-			}
+		counts := slices.ContainsFunc(parseTimeComplaints, func(start string) bool {
+			return strings.HasPrefix(complaint.Message, start)
+		})
+		// A failed call gets a complaint for each overload. Its count is wrong only if it fits none.
+		if signature, found := strings.CutPrefix(complaint.Message, wrongCount); found {
+			name, _, _ := strings.Cut(signature, "(")
+			misfits[complaint.Offset]++
+			counts = misfits[complaint.Offset] == len(actionlint.BuiltinFuncSignatures[strings.ToLower(name)])
+		}
+		if counts {
+			return protocol.Rejection("parse", complaint.Message)
 		}
 	}
 	return protocol.Answer{"status": "ok"}
