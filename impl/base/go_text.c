@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 
+#include <endian.h>
 #include <math.h>
 
 // The code points at which runs of printable and unprintable ones take turns.
@@ -51,37 +52,63 @@ void ls_go_append_quoted(ls_buffer *out, lockstep_text text) {
     ls_buffer_append_byte(out, '"');
 }
 
-// Whether one of eight bytes may be a control character, a quote or a backslash.
-static bool may_need_escape(const char *bytes) {
+// Has the top bit of a byte set, and of none before it, if that byte is the first that may need an escape.
+static uint64_t marks_in(const char *bytes) {
     const uint64_t ones = 0x0101010101010101U;
     uint64_t word = 0;
     memcpy(&word, bytes, sizeof word);
+    word = le64toh(word);
     uint64_t marked = word | (word + ones) | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
                       ((word ^ ones * '\\') - ones);
-    return (marked & ones * 0x80) != 0;
+    return marked & ones * 0x80;
+}
+
+static char *write_escape(char *out, unsigned char byte) {
+    *out++ = '\\';
+    if (byte == '"' || byte == '\\') {
+        *out++ = (char)byte;
+    } else if (byte >= '\b' && byte <= '\r' && byte != '\v') {
+        *out++ = "btnvfr"[byte - '\b'];
+    } else {
+        char digits[] = {'u', '0', '0', "0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+        out = mempcpy(out, digits, sizeof digits);
+    }
+    return out;
 }
 
 void ls_jsonnet_append_string(ls_buffer *out, lockstep_text text) {
-    ls_buffer_append_byte(out, '"');
-    size_t written = 0;
-    for (size_t at = 0; at < text.length; at++) {
-        while (at + 8 < text.length && !may_need_escape(text.data + at)) at += 8;
-        unsigned char byte = (unsigned char)text.data[at];
-        bool is_c1 = byte == 0xC2 && at + 1 < text.length && (unsigned char)text.data[at + 1] < 0xA0;
-        if (byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7F && !is_c1) continue;
-        ls_buffer_append(out, text.data + written, at - written);
-        if (is_c1) byte = (unsigned char)text.data[++at];
-        if (byte == '"' || byte == '\\') {
-            append_escape(out, (char)byte, 0, 0);
-        } else if (byte >= '\b' && byte <= '\r' && byte != '\v') {
-            append_escape(out, "btnvfr"[byte - '\b'], 0, 0);
-        } else {
-            append_escape(out, 'u', byte, 4);
+    enum { STRETCH = 256, LONGEST_ESCAPE = 6 };
+    size_t at = 0;
+    do {
+        size_t stop = text.length - at < STRETCH ? text.length : at + STRETCH;
+        char *room = ls_buffer_reserve(out, (stop - at) * LONGEST_ESCAPE + 16);
+        if (!room) return;
+        char *next = room;
+        if (!at) *next++ = '"';
+        while (at < stop) {
+            if (at + 8 <= text.length) {
+                uint64_t marks = marks_in(text.data + at);
+                memcpy(next, text.data + at, 8);
+                if (!marks) {
+                    next += 8;
+                    at += 8;
+                    continue;
+                }
+                next += __builtin_ctzll(marks) / 8;
+                at += __builtin_ctzll(marks) / 8;
+            }
+            unsigned char byte = (unsigned char)text.data[at++];
+            if (byte == 0xC2 && at < text.length && (unsigned char)text.data[at] < 0xA0) {
+                next = write_escape(next, (unsigned char)text.data[at++]);
+            } else if (byte < ' ' || byte == '"' || byte == '\\' || byte == 0x7F) {
+                next = write_escape(next, byte);
+            } else {
+                *next++ = (char)byte;
+            }
         }
-        written = at + 1;
-    }
-    ls_buffer_append_text(out, ls_text_slice(text, written, text.length));
-    ls_buffer_append_byte(out, '"');
+        if (at == text.length) *next++ = '"';
+        out->length += (size_t)(next - room);
+    } while (at < text.length);
 }
 
 void ls_jsonnet_append_number(ls_buffer *out, double value) {

@@ -1,6 +1,7 @@
 // lockstep-jsonnet: stands in for go-jsonnet's jsonnet command.
 #include "base/file.h"
 #include "go_style/go_style.h"
+#include "memory.h"
 
 #include <lockstep/jsonnet.h>
 
@@ -262,7 +263,8 @@ static void write_files(const command *self, const lockstep_jsonnet_result *resu
 }
 
 int main(int argc, char **argv) {
-    command self = {.jsonnet = lockstep_jsonnet_new(NULL), .libraries = calloc((size_t)argc, sizeof(char *))};
+    command self = {.options.allocator = eager_allocator(), .libraries = calloc((size_t)argc, sizeof(char *))};
+self.jsonnet = lockstep_jsonnet_new(&self.options);
     need_memory(self.jsonnet && self.libraries);
     const char *operand = read_arguments(&self, argv);
     lockstep_jsonnet_files *files = open_files(&self);
