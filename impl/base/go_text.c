@@ -80,22 +80,26 @@ void ls_jsonnet_append_string(ls_buffer *out, lockstep_text text) {
     enum { STRETCH = 256, LONGEST_ESCAPE = 6 };
     size_t at = 0;
     do {
+        size_t start = at;
         size_t stop = text.length - at < STRETCH ? text.length : at + STRETCH;
         char *room = ls_buffer_reserve(out, (stop - at) * LONGEST_ESCAPE + 16);
         if (!room) return;
         char *next = room;
         if (!at) *next++ = '"';
         while (at < stop) {
-            if (at + 8 <= text.length) {
-                uint64_t marks = marks_in(text.data + at);
+            for (; at + 8 < stop && !marks_in(text.data + at); at += 8)
+                next = mempcpy(next, text.data + at, 8);
+            if (at + 8 < stop) {
+                size_t plain = (size_t)__builtin_ctzll(marks_in(text.data + at)) / 8;
                 memcpy(next, text.data + at, 8);
-                if (!marks) {
-                    next += 8;
-                    at += 8;
-                    continue;
-                }
-                next += __builtin_ctzll(marks) / 8;
-                at += __builtin_ctzll(marks) / 8;
+                next += plain;
+                at += plain;
+            } else if (stop - start >= 8 && !marks_in(text.data + stop - 8)) {
+                // The last eight bytes overlap ones that were written as they are.
+                next += stop - at;
+                memcpy(next - 8, text.data + stop - 8, 8);
+                at = stop;
+                break;
             }
             unsigned char byte = (unsigned char)text.data[at++];
             if (byte == 0xC2 && at < text.length && (unsigned char)text.data[at] < 0xA0) {

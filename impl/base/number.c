@@ -82,8 +82,13 @@ size_t ls_number_parse(lockstep_text text, double *value) {
 
 // Writes backwards from `end`, and returns the first digit.
 static char *write_digits(char *end, uint64_t value) {
-    do *--end = (char)('0' + value % 10);
-    while (value /= 10);
+    for (; value >= 100; value /= 100) {
+        unsigned pair = (unsigned)(value % 100);
+        *--end = (char)('0' + pair % 10);
+        *--end = (char)('0' + pair / 10);
+    }
+    *--end = (char)('0' + (unsigned)value % 10);
+    if (value >= 10) *--end = (char)('0' + (unsigned)value / 10);
     return end;
 }
 

@@ -29,7 +29,7 @@ static void expect(trial attempt, const char *answer) {
     ls_buffer_free(&attempt.answer);
 }
 
-#define NO_DEPTH lockstep_stop_message(LOCKSTEP_STOP_DEPTH)
+#define NO_DEPTH "the source, a value or a recursion is nested too deeply"
 #define NO_STEPS lockstep_stop_message(LOCKSTEP_STOP_STEPS)
 #define NO_BYTES lockstep_stop_message(LOCKSTEP_STOP_BYTES)
 
@@ -116,6 +116,10 @@ TEST(growing_a_value_takes_linear_work) {
         {"a + 'é.'", "''", "std.length(r) / 2"},
         {"'.' + a + '.'", "''", "std.length(r) / 2"},
         {"if std.length(a) >= 0 then '.' + a", "''", "std.length(r)"},
+        {"a[1:]", "std.repeat('aé', 30000)", "std.length(r)"},
+        {"if a[i * 7919 % 15000 * 2 + 1] == 'é' && a[(30000 - i) % 15000 * 2] == 'a' then a",
+         "std.repeat('aé', 15000)", "std.length(r)"},
+        {"a[1:]", "std.range(1, 60000)", "std.length(r)"},
         {"a + [i]", "[]", "std.length(r)"},
         {"[i] + a + [i]", "[]", "std.length(r) / 2"},
         {"if ('k' + i) in a then a else a {['k' + i]: i}", "{}",
@@ -128,6 +132,23 @@ TEST(growing_a_value_takes_linear_work) {
                         folds[i][1], folds[i][2]);
         expect((trial){source, .options.budget.max_steps = 3000000}, "30000\n");
     }
+}
+
+// Each step reads a new sum whose layers cannot be shared, and which a closure keeps alive.
+TEST(tall_objects_take_linear_memory) {
+    static const char *const steps[] = {
+        "if !(k in a) then {[k]: i} + a",
+        "local probe = a {x: 1}; if probe.x == 1 then a {[k]: i}",
+        "if std.length(a) == i - 1 then a {[k]: i}",
+    };
+    for (size_t i = 0; i < LS_COUNT(steps); i++)
+        expect(
+            (trial){test_format(
+                        "local r = std.foldl(function(a, i) local k = 'k' + i; %s, std.range(1, 1200), {});"
+                        "std.sum(std.objectValues(r))",
+                        steps[i]),
+                    .options.budget.max_bytes = 5 << 20},
+            "720600\n");
 }
 
 TEST(cycles_are_collected_during_a_run) {
@@ -203,6 +224,7 @@ int main(void) {
         cmocka_unit_test(deep_recursion_is_bounded_by_the_limit_alone),
         cmocka_unit_test(endless_work_is_stopped),
         cmocka_unit_test(growing_a_value_takes_linear_work),
+        cmocka_unit_test(tall_objects_take_linear_memory),
         cmocka_unit_test(cycles_are_collected_during_a_run),
         cmocka_unit_test(collecting_at_any_moment_changes_nothing),
         cmocka_unit_test(each_failed_allocation_is_reported),

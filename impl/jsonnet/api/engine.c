@@ -1,7 +1,13 @@
 // The evaluator as embedders see it: its settings, and the course of one evaluation.
 #include "jsonnet/api/engine.h"
 
-enum { DEFAULT_STACK = 500, DEFAULT_TRACE = 20, DEFAULT_DEPTH = 5000, KEPT_OUTPUT = 1 << 20 };
+enum {
+    DEFAULT_STACK = 500,
+    ROOMY_STACK = 200, // under a lower limit, every frame that go-jsonnet takes may matter
+    DEFAULT_TRACE = 20,
+    DEFAULT_DEPTH = 5000,
+    KEPT_OUTPUT = 1 << 20,
+};
 
 void lockstep_jsonnet_configure(lockstep_jsonnet *self, const lockstep_jsonnet_options *options) {
     jn_vm *vm = &self->vm;
@@ -125,6 +131,15 @@ static void forget_values(jn_vm *vm) {
     jn_program_tidy(vm);
 }
 
+// Where the embedder set no such budget, it was one of the engine's own limits.
+static const char *stop_message(const jn_vm *vm) {
+    if (vm->meter.stop == LOCKSTEP_STOP_BYTES && !vm->options.budget.max_bytes)
+        return "a value is too large: the limits are 256 MB for a text and 33,554,432 items for an array";
+    if (vm->meter.stop == LOCKSTEP_STOP_DEPTH && !vm->options.budget.max_depth)
+        return "the source, a value or a recursion is nested too deeply";
+    return lockstep_stop_message(vm->meter.stop);
+}
+
 const lockstep_jsonnet_result *jn_perform(jn_vm *vm, jn_task *task, void *context) {
     ls_meter_restart(&vm->meter);
     ls_arena_reset(&vm->result_arena);
@@ -134,14 +149,14 @@ const lockstep_jsonnet_result *jn_perform(jn_vm *vm, jn_task *task, void *contex
     size_t limit = vm->options.max_stack;
     vm->depth = 0;
     vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
-    vm->sharing_depth = limit / 2;
+    vm->sharing_depth = limit < ROOMY_STACK || vm->program.changes_arrays ? 0 : limit / 2;
 
     bool finished = jn_start(vm, task, context);
     forget_values(vm);
 
     lockstep_jsonnet_result *result = &vm->result;
     if (vm->meter.stop) {
-        lockstep_text message = ls_text_of(lockstep_stop_message(vm->meter.stop));
+        lockstep_text message = ls_text_of(stop_message(vm));
         *result = (lockstep_jsonnet_result){.status = LOCKSTEP_JSONNET_STOPPED,
                                             .stop = vm->meter.stop,
                                             .message = message,

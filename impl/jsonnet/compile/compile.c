@@ -118,6 +118,10 @@ static const jn_node *compile_index(jn_compiler *self, const jast_node *tree, jn
     const jast_node *left = tree->left;
     if (left->kind == JAST_VARIABLE && !self->std->variable && ls_text_equal(left->text, LS_TEXT("std"))) {
         const jn_builtin *builtin = jn_find_builtin(name);
+        if (builtin && ls_text_starts_with(jn_text(&name->string), LS_TEXT("remove"))) {
+            self->vm->program.changes_arrays = true;
+            self->vm->sharing_depth = 0;
+        }
         if (builtin) return jn_compile_constant(self, jn_builtin_value(builtin), tree->range);
     }
     jn_node *node = jn_node_new(self, JN_OP_FIELD, JN_NODE_SIZE(field), position.context, tree->range);

@@ -3,6 +3,8 @@
 #include "jsonnet/runtime/vm.h"
 #include "jsonnet/syntax/literal.h"
 
+enum { RECENT_SITES = 61 };
+
 const char *jn_type_name(jn_type type) {
     static const char *const names[] = {"null", "string", "array", "object", "function", "boolean", "number"};
     return names[type];
@@ -87,11 +89,17 @@ static void record_frames(jn_vm *vm, ls_buffer *scratch) {
     size_t count = vm->site != NULL;
     for (size_t depth = 0; depth < vm->depth; depth += frames_in(vm->trace[depth])) count++;
     lockstep_jsonnet_frame *frames = jn_granted(vm, ls_arena_array(&vm->result_arena, count, sizeof *frames));
-    const jn_node *previous = NULL;
-    for (size_t depth = 0, at = count; depth < vm->depth; depth += frames_in(vm->trace[depth]), at--) {
+    // Recursion passes the same sites again and again, and they share their texts.
+    struct {
+        const jn_node *site;
+        const lockstep_jsonnet_frame *frame;
+    } recent[RECENT_SITES] = {0};
+    for (size_t depth = 0, at = count; depth < vm->depth; depth += frames_in(vm->trace[depth])) {
         const jn_node *site = jn_entry_site(vm->trace[depth]);
-        frames[at - 1] = site == previous ? frames[at] : describe(vm, scratch, site);
-        previous = site;
+        size_t slot = (uintptr_t)site / 8 % RECENT_SITES;
+        frames[--at] = recent[slot].site == site ? *recent[slot].frame : describe(vm, scratch, site);
+        recent[slot].site = site;
+        recent[slot].frame = &frames[at];
     }
     if (vm->site) frames[0] = describe(vm, scratch, vm->site);
     vm->result.frames = frames;

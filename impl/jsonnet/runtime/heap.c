@@ -108,7 +108,7 @@ static void set_allowance(jn_vm *vm, size_t scanned) {
     size_t affordable = (budget > work ? budget - work : 0) / 4 + JN_BLOCK_SIZE;
     heap->allowance = allowance < affordable ? allowance : affordable;
     if (heap->fixed_allowance) heap->allowance = heap->fixed_allowance;
-    heap->allocated = 0;
+    heap->allocated = heap->derived = 0;
 }
 
 static int compare_regions(const void *a, const void *b) {

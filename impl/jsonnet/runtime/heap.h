@@ -48,6 +48,7 @@ typedef struct jn_heap {
     size_t region_count, region_capacity;
     size_t allocated, allowance; // bytes since the last collection, and until the next
     size_t live;
+    size_t derived;         // of `allocated`, the layers and listings of tall sums, which can be made again
     size_t fixed_allowance; // for tests of the collector
     jn_cell **grey;
     size_t grey_count, grey_capacity;

@@ -64,6 +64,7 @@ static jn_layers *store_for(jn_vm *vm, const jn_sum *sum) {
     if (continues && capacity > FEW_LAYERS) capacity += capacity / 2;
     jn_layers *store = jn_allocate(vm, JN_KIND_LAYER_STORE, sizeof *store + capacity * sizeof(jn_layer), 0);
     store->capacity = (uint32_t)capacity;
+    if (capacity >= JN_TALL_SUM) vm->heap.derived += capacity * sizeof(jn_layer);
     write_leaves(store->items, start);
     store->cell.count = old ? start->cell.count : 0;
     return store;
@@ -79,7 +80,7 @@ void jn_lay_out(jn_vm *vm, jn_sum *sum) {
         part = prefix->left;
         write_leaves(store->items + jn_layer_count(part), prefix->right);
         prefix->layers = store;
-        prefix->left = prefix->right = NULL;
+        if (prefix->cell.count < JN_TALL_SUM) prefix->left = prefix->right = NULL;
     }
     uint64_t end = store->cell.count ? store->items[store->cell.count - 1].end : 0;
     for (size_t i = store->cell.count; i < count; i++) {

@@ -111,6 +111,7 @@ static JN_OUT_OF_LINE const jn_listing *list(jn_vm *vm, jn_object *object) {
     sort(found, count, found + most);
 
     jn_listing *listing = listing_new(vm, count, shape && (shape->cell.flags & JN_SHAPE_STATIC));
+    if (jn_layer_count(object) >= JN_TALL_SUM) vm->heap.derived += (count + most * 2) * sizeof(jn_entry);
     size_t visible = 0;
     for (size_t i = 0; i < count; i++) visible += found[i].visibility != JAST_HIDDEN;
     listing->visible = visible;

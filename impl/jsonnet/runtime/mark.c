@@ -60,6 +60,7 @@ __attribute__((no_sanitize("address"))) static void mark_possible(jn_vm *vm, con
         TAKE_AS_INITIALISED(address);
         if (address - lowest > extent) continue;
         jn_cell *cell = jn_heap_find(heap, address);
+        if (cell && cell->kind == JN_KIND_SUM) cell->flags |= JN_SUM_PINNED;
         mark(vm, cell);
         // A loop may keep only a pointer to the end of what it walks.
         if (!cell || (uintptr_t)cell == address) mark(vm, jn_heap_find(heap, address - 1));
@@ -74,7 +75,13 @@ static void trace_shape(jn_vm *vm, jn_shape *shape) {
     }
 }
 
-static void trace_sum(jn_vm *vm, const jn_sum *sum) {
+static void trace_sum(jn_vm *vm, jn_sum *sum) {
+    if (sum->cell.count >= JN_TALL_SUM && !(sum->cell.flags & JN_SUM_PINNED) &&
+        vm->heap.derived > vm->heap.allocated / 2) {
+        sum->layers = NULL;
+        sum->listing = NULL;
+    }
+    sum->cell.flags &= ~JN_SUM_PINNED;
     mark(vm, sum->left);
     mark(vm, sum->right);
     mark(vm, sum->layers);

@@ -154,6 +154,7 @@ static jn_value sum_field(jn_vm *vm, const jn_node *site, jn_sum *sum, jn_place 
 jn_value jn_field_at(jn_vm *vm, const jn_node *site, jn_object *object, jn_place place) {
     if (object->cell.flags & JN_OBJECT_UNCHECKED) jn_run_assertions(vm, site, object);
     if (object->cell.kind == JN_KIND_LEAF) return leaf_field(vm, site, (jn_leaf *)object, place.index);
+    jn_sum_layers(vm, (jn_sum *)object);
     return sum_field(vm, site, (jn_sum *)object, place);
 }
 

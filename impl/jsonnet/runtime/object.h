@@ -18,6 +18,7 @@ enum {
     JN_OBJECT_HIDES = 4,
     JN_OBJECT_INHERITED_FLAGS = 7,
     JN_SHAPE_STATIC = 8,     // it is part of the code
+    JN_SUM_PINNED = 16,      // during a collection
     JN_FRAME_HAS_DOLLAR = 8, // of a layer's frame or a leaf: $ has been evaluated in it
 };
 
@@ -66,10 +67,14 @@ typedef struct jn_layers {
     jn_layer items[];
 } jn_layers;
 
+// Many tall sums, each with layers of its own, would take quadratic memory. So when such memory is most of
+// what is being allocated, the collector takes it from every tall sum that the C stack does not point to.
+enum { JN_TALL_SUM = 64 };
+
 // The cell counts its layers.
 typedef struct jn_sum {
     jn_cell cell;
-    jn_object *left, *right; // until it has layers
+    jn_object *left, *right; // unless it has layers and is not tall
     jn_layers *layers;
     jn_words *cache;
     jn_listing *listing;

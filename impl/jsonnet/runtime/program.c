@@ -101,6 +101,7 @@ static void drop_code(jn_vm *vm) {
     program->symbol_count = program->context_count = 0;
     program->imported_bytes = program->passing_bytes = 0;
     program->stamp = 0;
+    program->changes_arrays = false;
     for (jn_source *source = program->imported; source; source = source->next) source->code = NULL;
 }
 

@@ -8,6 +8,7 @@ enum {
     SHORT_SLICE = 24,   // copied, so that it does not keep a long string alive
     SHORT_STRING = 224, // copied whole when added to
     KEPT_BUFFER = 256 << 10,
+    MILESTONE = 32, // code points between the entries of a cursor's index
 };
 
 JN_INLINE jn_string *allocate(jn_vm *vm, size_t length) {
@@ -58,17 +59,38 @@ jn_value jn_string_from_code_point(jn_vm *vm, uint32_t code_point) {
     return jn_string_from(vm, ls_text(bytes, ls_utf8_encode(code_point, bytes)));
 }
 
+// Of valid UTF-8: every byte that is not 10xxxxxx starts one.
+static size_t count_code_points(const char *bytes, size_t length) {
+    const uint64_t ones = 0x0101010101010101U;
+    size_t count = length;
+    size_t at = 0;
+    for (uint64_t word = 0; at + 8 <= length; at += 8) {
+        memcpy(&word, bytes + at, 8);
+        count -= (word >> 7 & ~word >> 6 & ones) * ones >> 56;
+    }
+    for (; at < length; at++) count -= ls_utf8_is_continuation(bytes[at]);
+    return count;
+}
+
 jn_value jn_string_slice(jn_vm *vm, jn_string *string, size_t begin, size_t end) {
     size_t length = end - begin;
     if (length == string->cell.count) return jn_string_value(string);
     if (length <= SHORT_SLICE) return jn_string_from(vm, ls_text(string->data + begin, length));
     jn_string *slice = view(vm, string->owner ? string->owner : &string->cell, string->data + begin, length);
-    if (string->runes == string->cell.count) slice->runes = (uint32_t)length;
+    if (string->runes == string->cell.count) {
+        slice->runes = (uint32_t)length;
+    } else if (string->runes && length > string->cell.count / 2) {
+        jn_step(vm, (string->cell.count - length) / 32);
+        slice->runes = (uint32_t)(string->runes - count_code_points(string->data, begin) -
+                                  count_code_points(string->data + end, string->cell.count - end));
+    } else {
+        jn_step(vm, length / 32); // for counting them later
+    }
     return jn_string_value(slice);
 }
 
 size_t jn_string_length(jn_string *string) {
-    if (!string->runes) string->runes = (uint32_t)ls_utf8_count(jn_text(string));
+    if (!string->runes) string->runes = (uint32_t)count_code_points(string->data, string->cell.count);
     return string->runes;
 }
 
@@ -80,7 +102,28 @@ static jn_cursor *cursor_for(jn_vm *vm, const jn_string *string) {
     for (size_t i = 0; i < JN_CURSOR_COUNT; i++)
         if (vm->cursors[i].string == string) return &vm->cursors[i];
     jn_cursor *cursor = &vm->cursors[vm->next_cursor++ % JN_CURSOR_COUNT];
-    *cursor = (jn_cursor){string, 0, 0};
+    *cursor = (jn_cursor){.string = string};
+    return cursor;
+}
+
+static size_t walk(const char *bytes, size_t offset, size_t from, size_t to) {
+    for (; from < to; from++)
+        while (ls_utf8_is_continuation(bytes[++offset])) {
+        }
+    for (; from > to; from--)
+        while (ls_utf8_is_continuation(bytes[--offset])) {
+        }
+    return offset;
+}
+
+// The collector forgets every cursor, so it need not know of the index.
+static jn_cursor *with_milestones(jn_vm *vm, const jn_string *string) {
+    size_t count = (string->runes - 1) / MILESTONE + 1;
+    jn_words *index = jn_allocate(vm, JN_KIND_BYTES, sizeof *index + count * sizeof(uint64_t), 0);
+    for (size_t i = 1; i < count; i++)
+        index->items[i] = walk(string->data, index->items[i - 1], 0, MILESTONE);
+    jn_cursor *cursor = cursor_for(vm, string);
+    cursor->milestones = index->items;
     return cursor;
 }
 
@@ -90,20 +133,25 @@ size_t jn_string_offset(jn_vm *vm, jn_string *string, size_t index) {
     if (runes == length || !index) return index;
     if (index == runes) return length;
 
-    // Walks from whichever is nearest: the start, the cursor or the end.
+    // An index is built once walking has cost as much as building it will.
     jn_cursor *cursor = cursor_for(vm, string);
-    jn_cursor at = *cursor;
-    if (index < at.index / 2) at = (jn_cursor){string, 0, 0};
-    if (index > (at.index + runes) / 2) at = (jn_cursor){string, runes, length};
-    jn_step(vm, (index > at.index ? index - at.index : at.index - index) / 8);
-    for (; at.index < index; at.index++)
-        while (ls_utf8_is_continuation(string->data[++at.offset])) {
-        }
-    for (; at.index > index; at.index--)
-        while (ls_utf8_is_continuation(string->data[--at.offset])) {
-        }
-    *cursor = at;
-    return at.offset;
+    if (!cursor->milestones && cursor->walked > runes + MILESTONE) cursor = with_milestones(vm, string);
+    size_t from = cursor->index;
+    size_t offset = cursor->offset;
+    if (cursor->milestones && index - from > index % MILESTONE) {
+        from = index - index % MILESTONE;
+        offset = cursor->milestones[index / MILESTONE];
+    } else if (index < from / 2) {
+        from = offset = 0;
+    } else if (index > (from + runes) / 2) {
+        from = runes;
+        offset = length;
+    }
+    size_t distance = index > from ? index - from : from - index;
+    jn_step(vm, distance / 8);
+    if (distance > MILESTONE) cursor->walked += distance;
+    cursor->index = index;
+    return cursor->offset = walk(string->data, offset, from, index);
 }
 
 static jn_store *store_of(const jn_string *string) {

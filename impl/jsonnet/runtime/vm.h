@@ -36,6 +36,8 @@ typedef struct jn_buffer {
 typedef struct jn_cursor {
     const jn_string *string;
     size_t index, offset;
+    size_t walked;              // in long strides
+    const uint64_t *milestones; // evenly spaced offsets, or NULL
 } jn_cursor;
 
 enum { JN_CURSOR_COUNT = 4 };
@@ -52,8 +54,8 @@ struct jn_vm {
     const jn_node *site; // where an error is raised; set before anything that may raise or push
 
     // go-jsonnet evaluates an object's locals anew for each field, and a field anew for each object that
-    // inherits it. Below this depth we share those values. Only the stack limit, std.trace and
-    // std.removeAt could show the difference, so the last two set it to 0.
+    // inherits it. Below this depth we share those values. Only the stack limit, std.trace and the
+    // functions that change an array could show the difference. A call of the others sets it to 0.
     size_t sharing_depth;
 
     // A call in a true tail position leaves these for the loop in the tailstrict call below it.

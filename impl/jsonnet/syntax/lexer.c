@@ -112,12 +112,21 @@ static void read_number(jast_lexer *self, uint32_t begin) {
         refuse(self, flaw, at);
 }
 
+// False if none of eight bytes is the quote, a backslash or beyond ASCII.
+static bool may_stop_string(const char *bytes, char quote) {
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return (word | ((word ^ ones * (uint64_t)quote) - ones) | ((word ^ ones * '\\') - ones)) & ones * 0x80;
+}
+
 static void read_quoted(jast_lexer *self, uint32_t begin) {
     const char *text = self->text;
     char quote = text[begin];
     bool plain = true;
     for (uint32_t at = begin + 1, length = self->length; at < length; at++) {
-        if (!is_a(text[at], STRING_STOP)) continue;
+        while (length - at > 8 && !may_stop_string(text + at, quote)) at += 8;
+        while (at + 1 < length && !is_a(text[at], STRING_STOP)) at++;
         if (text[at] == quote) {
             emit(self, JAST_TOKEN_STRING, quote == '"' ? JAST_DOUBLE_QUOTED : JAST_SINGLE_QUOTED, begin,
                  at + 1);

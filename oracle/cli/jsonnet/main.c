@@ -263,8 +263,9 @@ static void write_files(const command *self, const lockstep_jsonnet_result *resu
 }
 
 int main(int argc, char **argv) {
-    command self = {.options.allocator = eager_allocator(), .libraries = calloc((size_t)argc, sizeof(char *))};
-self.jsonnet = lockstep_jsonnet_new(&self.options);
+    command self = {.options.allocator = eager_allocator(),
+                    .libraries = calloc((size_t)argc, sizeof(char *))};
+    self.jsonnet = lockstep_jsonnet_new(&self.options);
     need_memory(self.jsonnet && self.libraries);
     const char *operand = read_arguments(&self, argv);
     lockstep_jsonnet_files *files = open_files(&self);
