@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 // Only includes, blocks and evaluation recurse. This many of each fit a 512 KB stack.
-enum { DEFAULT_DEPTH = 256 };
+enum { DEFAULT_DEPTH = 128 };
 
 enum { LONGEST_QUOTATION = 100 };
 

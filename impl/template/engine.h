@@ -67,6 +67,11 @@ ls_tpl_vfail(tpl_engine *self, tpl_place place, tpl_code code, const char *forma
 bool ls_tpl_fail_stopped(tpl_engine *self, tpl_place place);
 bool ls_tpl_fail_with(tpl_engine *self, tpl_place place, tpl_value failure);
 
+// Says of the error that is about to be recorded that it is this engine's choice, not the language's.
+static inline void tpl_mark_unspecified(tpl_engine *self) {
+    if (!self->failed) self->error.unspecified = true;
+}
+
 // The start of a user's text, for a "%.*s" in a message.
 int ls_tpl_quoted_length(lockstep_text text);
 #define TPL_QUOTED(text) ls_tpl_quoted_length(text), ((text).data ? (text).data : "")

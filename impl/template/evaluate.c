@@ -26,8 +26,9 @@ bool ls_tpl_need_text(tpl_render *self, tpl_value value, tpl_span span, tpl_digi
 
 bool ls_tpl_fits(tpl_render *self, size_t size, tpl_span span) {
     size_t limit = self->engine->limits.value_bytes;
-    return size <= limit ||
-           !tpl_failed(ls_tpl_raise(self, TPL_E(RUNTIME_LIMIT), span, "a value is over %zu bytes", limit));
+    if (size <= limit) return true;
+    tpl_mark_unspecified(self->engine);
+    return !tpl_failed(ls_tpl_raise(self, TPL_E(RUNTIME_LIMIT), span, "a value is over %zu bytes", limit));
 }
 
 void *ls_tpl_scratch(tpl_render *self, size_t size, tpl_span span) {

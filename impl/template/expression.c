@@ -211,6 +211,7 @@ static tpl_node *parse_literal(tpl_parser *self) {
     node->value = tpl_number(0);
     ls_number_parse(tpl_source_text(self->parsed, node->span), &node->value.as.number);
     if (isfinite(node->value.as.number)) return node;
+    tpl_mark_unspecified(self->engine);
     ls_tpl_reject(self, TPL_E(PARSE_INVALID_NUMBER), node->span, "the number is too large");
     return NULL;
 }

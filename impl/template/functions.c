@@ -80,7 +80,7 @@ tpl_value ls_tpl_refuse(const tpl_call *call, const char *problem) {
 }
 
 bool ls_tpl_may_grow(const tpl_call *call) {
-    return ls_meter_step(&call->render->engine->meter, 2) &&
+    return ls_meter_step(&call->render->engine->meter, 4) &&
            ls_tpl_fits(call->render, call->out->length, call->node->span);
 }
 

@@ -138,7 +138,10 @@ tpl_value ls_tpl_date(const tpl_call *call) {
         return ls_tpl_refuse(call, "takes Unix seconds, or YYYY-MM-DD with an optional HH:MM:SS and offset");
     }
     if (call->arguments[1].kind != TPL_STRING) return ls_tpl_refuse(call, "needs a string as its format");
-    if (!break_down(&at)) return ls_tpl_refuse(call, "takes only times in the years 0 to 9999");
+    if (!break_down(&at)) {
+        tpl_mark_unspecified(call->render->engine);
+        return ls_tpl_refuse(call, "takes only times in the years 0 to 9999");
+    }
 
     lockstep_text format = tpl_text(call->arguments[1]);
     for (size_t i = 0; i < format.length; i++) {

@@ -9,6 +9,7 @@ static tpl_value marked_safe(tpl_value string) {
 }
 
 tpl_value ls_tpl_escape(const tpl_call *call) {
+    if (!tpl_call_spends(call, (size_t)call->arguments[0].length * TPL_SEARCH_WEIGHT)) return TPL_FAILED;
     ls_tpl_append_html(call->out, tpl_text(call->arguments[0]));
     return marked_safe(ls_tpl_built(call));
 }

@@ -22,7 +22,7 @@ tpl_value ls_tpl_lower(const tpl_call *call) {
 
 static bool is_trimmed(const tpl_call *call, lockstep_text character) {
     lockstep_text set = tpl_text_argument(call, 1, LS_TEXT(" \t\r\n"));
-    return tpl_call_spends(call, set.length * TPL_SEARCH_WEIGHT) &&
+    return ls_meter_step(&call->render->engine->meter, 2 + set.length) &&
            memmem(set.data, set.length, character.data, character.length);
 }
 
@@ -83,14 +83,20 @@ tpl_value ls_tpl_split(const tpl_call *call) {
     return ls_tpl_list_over(pieces, call->out->length / sizeof *pieces, HOME_SCRATCH);
 }
 
+// How many of eight bytes begin a code point, that is, are not 10xxxxxx.
+static size_t count_starts(const char *bytes) {
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return ((~word >> 7 | word >> 6) & ones) * ones >> 56;
+}
+
 size_t ls_tpl_skip_code_points(lockstep_text text, size_t at, double count) {
     if (count >= (double)(text.length - at)) return text.length;
-    for (size_t left = count > 0 ? (size_t)count : 0; left && at < text.length;) {
-        size_t ascii =
-            ls_utf8_ascii_prefix(ls_text(text.data + at, left < text.length - at ? left : text.length - at));
-        at += ascii ? ascii : ls_utf8_decode(text.data + at, text.length - at).length;
-        left -= ascii ? ascii : 1;
-    }
+    size_t left = count > 0 ? (size_t)count : 0;
+    for (; left >= 8 && text.length - at >= 8; at += 8) left -= count_starts(text.data + at);
+    for (; at < text.length; at++)
+        if (!ls_utf8_is_continuation(text.data[at]) && !left--) break;
     return at;
 }
 
@@ -98,7 +104,7 @@ tpl_value ls_tpl_truncate(const tpl_call *call) {
     lockstep_text text = tpl_text(call->arguments[0]);
     double limit = call->arguments[1].as.number;
     size_t end = ls_tpl_skip_code_points(text, 0, limit);
-    if (!tpl_call_spends(call, end * TPL_SEARCH_WEIGHT)) return TPL_FAILED;
+    if (!tpl_call_spends(call, end)) return TPL_FAILED;
     if (end == text.length && limit >= 0) return tpl_substring(call->arguments[0], 0, end);
     return ls_tpl_concatenate(call->render, ls_text(text.data, end),
                               tpl_text_argument(call, 2, LS_TEXT("...")), call->node->span);

@@ -203,7 +203,13 @@ static lockstep_template *parse_with(tpl_engine *engine, lockstep_text name, loc
 }
 
 lockstep_template *ls_tpl_parse(tpl_engine *engine, lockstep_text name, lockstep_text source) {
-    return parse_with(engine, name, ls_utf8_skip_bom(source), read_file);
+    lockstep_text unmarked = ls_utf8_skip_bom(source);
+    lockstep_template *parsed = parse_with(engine, name, unmarked, read_file);
+    // Whether this one column counts the mark is open.
+    if (unmarked.length < source.length && engine->error.code == TPL_E(LEX_INVALID_UTF8) &&
+        engine->error.line == 1)
+        engine->error.unspecified = true;
+    return parsed;
 }
 
 lockstep_template *ls_tpl_parse_bare(tpl_engine *engine, lockstep_text source) {

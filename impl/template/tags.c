@@ -198,6 +198,7 @@ static bool read_block(tpl_parser *self, tpl_tag *tag) {
     if (next.kind == WORD_NAME) {
         tag->name = accept_word(self, next);
         next = read_word(self);
+        if (next.quoted && !next.text.length) tpl_mark_unspecified(self->engine);
     }
     if (next.kind == WORD_PATH) {
         tag->path = accept_word(self, next);

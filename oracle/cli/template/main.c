@@ -14,7 +14,7 @@
 enum { EXIT_USAGE = 1, EXIT_REJECTED = 2, KEEP_GOING = -1 };
 
 // The language bounds neither time nor memory. These are far above what its own limits let a page spend.
-static const lockstep_budget engine_budget = {.max_steps = 1000000000, .max_bytes = 640 << 20};
+static const lockstep_budget engine_budget = {.max_steps = 500000000, .max_bytes = 640 << 20};
 
 static const char help[] =
     "Usage: lockstep-template parse  [--root DIR] [--delimiters OC] FILE\n"

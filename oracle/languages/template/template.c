@@ -98,6 +98,7 @@ static bool inspect(lockstep_template_engine *engine, const request *asked, lock
 static answer failure(const lockstep_template_error *error, ls_arena *arena) {
     answer given = {error->stop ? ANSWER_LIMIT : ANSWER_ERROR,
                     .fields[FIELD_MESSAGE] = ls_arena_text(arena, error->message)};
+    if (error->unspecified && !error->stop) given.status = ANSWER_UNSUPPORTED;
     if (error->code == LOCKSTEP_TEMPLATE_E_INTERNAL) given.status = ANSWER_CRASH;
     if (given.status != ANSWER_ERROR) return given;
     given.fields[FIELD_KIND] = ls_text_of(error->reason);

@@ -102,6 +102,7 @@ typedef struct lockstep_template_error {
     size_t line, column; // from 1, the column in bytes; both 0 if no place in a source is at fault
     size_t offset, end;  // bytes, counted after any byte order mark
     lockstep_text message;
+    bool unspecified; // the language leaves this case open, so another engine may answer otherwise
 } lockstep_template_error;
 
 // ---- Values ----
