@@ -140,6 +140,14 @@ TEST(gos_shared_state_is_kept) {
     assert_finds("local t = [1, function() 1]; function(i) [t[i](), t[0]]", "");
 }
 
+TEST(shorthand_inside_super_is_taken_literally) {
+    assert_finds("local o = { a: 1 }; { b: super[o['\\u0061'] + o[1 in o]] }",
+                 "1:32-43 Indexed object has no field \"\\\\u0061\"\n");
+    assert_finds("{ a: super[local f() = 1, g() = 2; f()] }",
+                 "1:27-34 Unused variable: g\n1:36-39 Called value must be a function, but it is assumed to "
+                 "be a number\n");
+}
+
 TEST(imports_give_types_and_are_followed) {
     assert_finds("(import \"lib\").b.back.b.c()",
                  "lib2:1:32-48 couldn't open import \"gone\": no match locally or in the Jsonnet library "
@@ -215,6 +223,7 @@ int main(void) {
         cmocka_unit_test(types_flow_through_values),
         cmocka_unit_test(gos_beliefs_about_std_are_kept),
         cmocka_unit_test(gos_shared_state_is_kept),
+        cmocka_unit_test(shorthand_inside_super_is_taken_literally),
         cmocka_unit_test(imports_give_types_and_are_followed),
         cmocka_unit_test(a_static_error_ends_the_check),
         cmocka_unit_test(what_crashes_go_gets_an_answer),

@@ -36,7 +36,7 @@ jlint_file *jlint_add_file(jlint *self, lockstep_text path, lockstep_text source
     const jast_node *tree =
         jast_parse(&self->arena, (jast_source){path, source}, self->meter.budget.max_depth, &error);
     if (!tree) jlint_stop(self, LOCKSTEP_STOP_OUT_OF_MEMORY);
-    file->root = jlint_lower(self, tree);
+    file->root = jlint_lower(self, source, tree);
     file->terms = jlint_flatten(self, file->root, JLINT_PARENTS_FIRST);
     JLINT_PUSH(self, self->programs) = file;
     return file;

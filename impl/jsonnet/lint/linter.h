@@ -146,7 +146,7 @@ jlint_file *jlint_add_file(jlint *self, lockstep_text path, lockstep_text source
 void jlint_follow_imports(jlint *self, jlint_file *file);
 
 // lower.c: `tree` has no static error.
-jlint_term *jlint_lower(jlint *self, const jast_node *tree);
+jlint_term *jlint_lower(jlint *self, lockstep_text source, const jast_node *tree);
 
 // flatten.c: the reference visits a program in several orders, and each shows in its report.
 typedef enum jlint_order {

@@ -6,6 +6,10 @@ typedef struct lowering {
     jlint *linter;
     size_t objects; // around this point
     jlint_name *dollar;
+    lockstep_text source;
+    // Inside super[...], the reference sees through nothing. Most shorthand crashes it there; the rest is
+    // taken as it takes it.
+    bool is_literal_minded;
 } lowering;
 
 static jlint_term *lower(lowering *self, const jast_node *node);
@@ -216,8 +220,14 @@ static jlint_term *lower_local(lowering *self, const jast_node *node) {
     jlint_variable *variables = with_scope(self, local, bindings.count)->scope.variables;
     for (const jast_binding *binding = bindings.items; binding < bindings.items + bindings.count; binding++)
         declare(self, local, binding->name, binding->range)->unplaced = binding->value->sugared;
-    for (size_t i = 0; i < bindings.count; i++)
-        local->children[1 + i] = variables[i].value = lower(self, bindings.items[i].value);
+    for (size_t i = 0; i < bindings.count; i++) {
+        jlint_term *value = lower(self, bindings.items[i].value);
+        if (self->is_literal_minded && variables[i].unplaced) { // f(x) = body counts as f = body
+            value = value->children[0];
+            variables[i].unplaced = false;
+        }
+        local->children[1 + i] = variables[i].value = value;
+    }
     return local;
 }
 
@@ -250,8 +260,10 @@ static jlint_term *lower_binary(lowering *self, const jast_node *node, jlint_ter
     jlint_term *right = lower(self, node->operand);
     if (node->kind == JAST_EXTEND || node->op == JAST_OP_PLUS)
         return join(self, JLINT_PLUS, node->range, left, right);
-    if (node->op == JAST_OP_PERCENT) return call_std(self, "mod", 2, node->range, left, right);
-    if (node->op == JAST_OP_IN) return call_std(self, "objectHasAll", 2, node->range, right, left);
+    if (node->op == JAST_OP_PERCENT && !self->is_literal_minded)
+        return call_std(self, "mod", 2, node->range, left, right);
+    if (node->op == JAST_OP_IN && !self->is_literal_minded)
+        return call_std(self, "objectHasAll", 2, node->range, right, left);
     return typed(join(self, JLINT_CONSTANT, node->range, left, right), JLINT_ANY);
 }
 
@@ -284,6 +296,19 @@ static jlint_term *lower_chain(lowering *self, const jast_node *last) {
     return term;
 }
 
+static jlint_term *lower_super_index(lowering *self, const jast_node *node) {
+    bool was_literal_minded = self->is_literal_minded;
+    self->is_literal_minded = true;
+    jlint_term *index = lower(self, node->operand);
+    self->is_literal_minded = was_literal_minded;
+    return typed(join(self, JLINT_CONSTANT, node->range, index, NULL), JLINT_ANY);
+}
+
+static lockstep_text text_of(const lowering *self, const jast_node *string) {
+    if (!self->is_literal_minded || string->quoting > JAST_SINGLE_QUOTED) return string->text;
+    return ls_text_slice(self->source, string->range.begin + 1, string->range.end - 1);
+}
+
 static jlint_term *lower(lowering *self, const jast_node *node) {
     if (jast_has_left(node)) return lower_chain(self, node);
     if (jast_has_rest(node)) return lower_statements(self, node);
@@ -295,10 +320,9 @@ static jlint_term *lower(lowering *self, const jast_node *node) {
     case JAST_SELF: return constant(self, JLINT_AN_OBJECT, node->range);
     case JAST_DOLLAR: return lower_variable(self, self->dollar, node->range);
     case JAST_VARIABLE: return lower_variable(self, jlint_intern(self->linter, node->text), node->range);
-    case JAST_STRING: return string(self, node->text, node->range);
+    case JAST_STRING: return string(self, text_of(self, node), node->range);
     case JAST_SUPER_FIELD: return constant(self, JLINT_ANY, node->range);
-    case JAST_SUPER_INDEX:
-        return typed(join(self, JLINT_CONSTANT, node->range, lower(self, node->operand), NULL), JLINT_ANY);
+    case JAST_SUPER_INDEX: return lower_super_index(self, node);
     case JAST_PARENS: return lower(self, node->operand);
     case JAST_ERROR: return join(self, JLINT_ERROR, node->range, lower(self, node->operand), NULL);
     case JAST_ARRAY: return lower_array(self, node);
@@ -321,6 +345,7 @@ static jlint_term *lower(lowering *self, const jast_node *node) {
     }
 }
 
-jlint_term *jlint_lower(jlint *self, const jast_node *tree) {
-    return lower(&(lowering){.linter = self, .dollar = jlint_intern(self, LS_TEXT("$"))}, tree);
+jlint_term *jlint_lower(jlint *self, lockstep_text source, const jast_node *tree) {
+    return lower(&(lowering){.linter = self, .dollar = jlint_intern(self, LS_TEXT("$")), .source = source},
+                 tree);
 }
