@@ -1,4 +1,4 @@
-// usage: mock-adapter [FAULT [TRIGGER]]
+// usage: mock-adapter [FAULT TRIGGER]...
 // The C engines behind the protocol, but misbehaving on inputs that hold TRIGGER. Like the real adapters,
 // it holds its replies back while more requests wait.
 #include "harness/corpus.h"
@@ -35,12 +35,16 @@ static void misbehave(answer *given, double *id) {
     if (is("wrong") || (is("flaky") && asked++ % 2 == 0)) given->fields[FIELD_TEXT] = LS_TEXT("wrong");
 }
 
-static void reply(const cJSON *object, const char *trigger, void *engine, ls_arena *arena) {
+static void reply(const cJSON *object, char **faults, void *engine, ls_arena *arena) {
     request asked;
     if (request_read(object, arena, &asked)) return;
     double id = cJSON_GetNumberValue(json_member(object, "id"));
     answer given = language_named("expr")->run(engine, &asked, arena);
-    bool is_triggered = strstr(asked.input.data, trigger);
+    bool is_triggered = false;
+    for (; faults[0] && faults[1] && !is_triggered; faults += 2) {
+        fault = faults[0];
+        is_triggered = strstr(asked.input.data, faults[1]);
+    }
     if (is_triggered) misbehave(&given, &id);
 
     ls_buffer line = harness_buffer();
@@ -72,7 +76,7 @@ int main(int count, char **words) {
             lang->close(engine);
             engine = lang->open(&(engine_setup){.context = json_compact(context, &arena)});
         }
-        reply(object, count > 2 ? words[2] : "", engine, &arena);
+        reply(object, words + 1, engine, &arena);
         cJSON_Delete(object);
         if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) == 0) fflush(stdout);
     }

@@ -65,7 +65,7 @@ static bool is_printed(judge *oracle, const observation *whole, const part *numb
     if (!follows_text(oracle, whole, number, "'", printed) ||
         !follows_text(oracle, whole, number, "", &as_number))
         return false;
-    *printed &= !as_number;
+    *printed &= !as_number || difference_of(&oracle->live, &number->alone->done) == DIFFERENT_SIGN;
     return true;
 }
 

@@ -115,7 +115,8 @@ bool judge_ask(judge *self, observation *const *batch, size_t count) {
         if (batch[i]->is_asked) continue;
         if (!pair_receive(&self->live, &batch[i]->done, &self->arena)) return false;
         self->calls++;
-        count_bytes(self, &batch[i]->done.answers[!self->live.trusted]);
+        for (int k = IMPL; k <= AGAINST; k++)
+            if (!self->live.sides[k]->is_engine) count_bytes(self, &batch[i]->done.answers[k]);
         conclude(self, batch[i]);
         if (verdict_differs(batch[i]->done.outcome)) *LIST_ADD(&self->met) = batch[i];
     }

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_BATCH = 64, MAX_CANDIDATE_BYTES = 64 << 20 };
+enum { MAX_BATCH = 64, MAX_WORK_BYTES = 32 << 20, HEAVY_BYTES = 64 << 10 };
 
 // The cheap and bold passes run until they are spent before any of the next stage does.
 static edit_pass *const stages[][6] = {
@@ -27,7 +27,7 @@ typedef struct reducer {
     reduction *job;
     uint64_t visit;
     bool trusts_forecast;
-    size_t candidate_bytes;
+    size_t cached_before; // the judge's bytes at the start: what it has added since measures the work
     bool has_failed;
     draft work;
     ls_arena scratch;
@@ -39,7 +39,7 @@ static const request *best_of(const reducer *self) {
 
 static bool is_over(reducer *self) {
     self->job->is_cut_short |=
-        self->candidate_bytes > MAX_CANDIDATE_BYTES || clock_seconds() > self->job->deadline;
+        self->oracle->cached_bytes - self->cached_before > MAX_WORK_BYTES || clock_seconds() > self->job->deadline;
     return self->has_failed || self->job->is_cut_short || (self->job->best->reduced && !self->job->is_flaky);
 }
 
@@ -70,7 +70,6 @@ static bool set_part(request *asked, size_t part, lockstep_text text, ls_arena *
 // NULL for a candidate that is not worth a question.
 static observation *consider(reducer *self, const request *candidate, const edit *change) {
     if (!change->may_grow && request_compare(candidate, best_of(self)) >= 0) return NULL;
-    self->candidate_bytes += request_size(candidate);
     observation *seen = judge_look(self->oracle, candidate);
     self->has_failed |= !seen;
     if (!seen || seen->visit == self->visit || (seen->is_hopeless && !self->job->best->is_hopeless))
@@ -133,9 +132,11 @@ static bool is_in(observation *const *batch, size_t count, const observation *se
     return count > 0;
 }
 
-// A batch grows while candidates fail. Where a success costs a restart or a timeout, it does not.
+// A batch grows while candidates fail. Where a success costs a restart, a timeout or a huge answer, it does not.
 static void run_pass(reducer *self, size_t part, edit_pass *pass) {
-    size_t most = self->job->best->done.outcome >= VERDICT_TIMEOUT || self->job->is_flaky ? 1 : MAX_BATCH;
+    const trial *best = &self->job->best->done;
+    size_t answer_bytes = best->answers[IMPL].fields[FIELD_TEXT].length + best->answers[AGAINST].fields[FIELD_TEXT].length;
+    size_t most = best->outcome >= VERDICT_TIMEOUT || self->job->is_flaky || answer_bytes > HEAVY_BYTES ? 1 : MAX_BATCH;
     size_t least = self->job->least_batch < most ? self->job->least_batch : most;
     list_edits(self, part, pass);
     for (size_t next = 0, wanted = least; next < self->work.edits.count && !is_over(self);) {
@@ -225,7 +226,7 @@ bool reduce(judge *oracle, reduction *job) {
         ++oracle->visits,
         forecast_holds(oracle, job->best),
         .work = {oracle->live.how.lang, oracle->parser, .words = job->words, .arena = harness_arena()},
-        .scratch = harness_arena()};
+        .cached_before = oracle->cached_bytes, .scratch = harness_arena()};
     advance(&self, job->best);
     for (size_t stage = 0; stage < LS_COUNT(stages) && !is_over(&self);) {
         if (stage == FIRST_TEXT_STAGE && job->is_familiar && job->is_familiar(job->context, &job->best->done)) break;
