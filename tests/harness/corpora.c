@@ -8,20 +8,25 @@ TEST(the_engines_give_every_fixtures_answer) {
         const char *folder = test_format("corpora/%s/regressions", (*lang)->name);
         if (!path_exists(folder)) continue;
         scene_begin();
-        assert_exit(test_run("lockstep", "diff", (*lang)->name, "--corpus", folder, "--known", "none", "--out", scene_path("out")), 0);
+        assert_exit(test_run("lockstep", "diff", (*lang)->name, "--corpus", folder, "--known", "none",
+                             "--out", scene_path("out")),
+                    0);
         assert_int_equal(scene_results("out")->runs.items[0].counts.skipped, 0);
     }
 }
 
 TEST(only_a_references_crashes_and_whims_are_accepted_in_an_engine) {
     finding_list entries = finding_list_make();
-    for (const language *const *lang = languages; *lang; lang++) assert_true(known_load(*lang, NULL, &entries));
+    for (const language *const *lang = languages; *lang; lang++)
+        assert_true(known_load(*lang, NULL, &entries));
     assert_true(entries.count > 0);
     for (const finding *entry = entries.items; entry < entries.items + entries.count; entry++) {
         if (!entry->is_confirmed) fail_msg("%s is not confirmed", entry->id);
         for (int i = IMPL; i <= AGAINST; i++) {
-            bool is_ours = strcmp(entry->identities[i], "c") == 0 || strcmp(entry->identities[i], "c-next") == 0;
-            if (is_ours && entry->minimal.outcome != VERDICT_FLAKY && entry->minimal.answers[!i].status < ANSWER_CRASH)
+            bool is_ours =
+                strcmp(entry->identities[i], "c") == 0 || strcmp(entry->identities[i], "c-next") == 0;
+            if (is_ours && entry->minimal.outcome != VERDICT_FLAKY &&
+                entry->minimal.answers[!i].status < ANSWER_CRASH)
                 fail_msg("%s accepts a wrong answer of an engine", entry->id);
         }
     }

@@ -13,7 +13,8 @@ static const finding *finding_of(verdict class) {
 
 TEST(a_faithful_side_gives_no_finding) {
     scene_begin();
-    test_outcome outcome = hunt(faulty("", ""), "--max-inputs", "3000", "--jobs", "2", "--compare", "message");
+    test_outcome outcome =
+        hunt(faulty("", ""), "--max-inputs", "3000", "--jobs", "2", "--compare", "message");
     assert_contains(assert_exit(outcome, 0).err, "runner is not installed, so c stands in");
     const run_summary *run = &scene_results("out")->runs.items[0];
     assert_true(run->counts.agreed >= 3000);
@@ -34,7 +35,8 @@ TEST(a_fault_is_found_and_the_hunt_resumes) {
     assert_exit(shell("cp -r out copy"), 0);
     scene_write("adapter", "lockstep serve");
     assert_contains(assert_exit(hunt("exec:sh adapter", "--max-inputs", "1"), 0).err, "no longer differs");
-    test_outcome other = lockstep("hunt", "expr", "--impl", faulty("", ""), "--out", "copy", "--max-inputs", "1");
+    test_outcome other =
+        lockstep("hunt", "expr", "--impl", faulty("", ""), "--out", "copy", "--max-inputs", "1");
     assert_contains(assert_exit(other, 0).err, "kept as copy/earlier-findings-1.json");
 }
 
@@ -48,8 +50,9 @@ TEST(a_common_hang_does_not_hide_another_fault) {
 
 TEST(an_interrupt_keeps_everything) {
     scene_begin();
-    test_outcome outcome = shell("(until ls out/expr-* >/dev/null 2>&1; do sleep 0.05; done; kill -INT $$) &"
-                                 "exec lockstep hunt expr --impl 'exec:lockstep serve --next' --out out --seconds 200");
+    test_outcome outcome =
+        shell("(until ls out/expr-* >/dev/null 2>&1; do sleep 0.05; done; kill -INT $$) &"
+              "exec lockstep hunt expr --impl 'exec:lockstep serve --next' --out out --seconds 200");
     assert_contains(assert_exit(outcome, 1).out, "Stopped early.");
     assert_text(finding_of(VERDICT_VALUE)->minimal.asked.input, "-0");
 }

@@ -3,13 +3,19 @@
 #include "harness/scene.h"
 
 static lockstep_text reduced(const char *input, const char *impl) {
-    return assert_exit(lockstep("reduce", "expr", "-e", input, "--impl", impl, "--against", "c", "--timeout", "0.3"), 0).out;
+    return assert_exit(
+               lockstep("reduce", "expr", "-e", input, "--impl", impl, "--against", "c", "--timeout", "0.3"),
+               0)
+        .out;
 }
 
 TEST(it_cuts_along_the_tree) {
     scene_begin();
-    assert_text(reduced("format('{0} and {1}', github.ref == 'main' || toJSON(matrix.*), -0.0e7)", "c-next"), "-0");
-    assert_text(reduced("contains(join(fromJSON('[1, 2]'), 'a boom b'), github.ref)", faulty("wrong", "boom")), "'boom'");
+    assert_text(reduced("format('{0} and {1}', github.ref == 'main' || toJSON(matrix.*), -0.0e7)", "c-next"),
+                "-0");
+    assert_text(
+        reduced("contains(join(fromJSON('[1, 2]'), 'a boom b'), github.ref)", faulty("wrong", "boom")),
+        "'boom'");
 }
 
 TEST(input_that_does_not_parse_shrinks_too) {
@@ -24,12 +30,17 @@ TEST(a_hang_is_reduced) {
 
 TEST(names_give_way_to_their_values) {
     scene_begin();
-    assert_text(reduced("fromJSON(some.thing)\n%%lockstep context\n{\"some\":{\"other\":[1],\"thing\":\"-0.0\"}}", "c-next"), "-0");
+    assert_text(
+        reduced("fromJSON(some.thing)\n%%lockstep context\n{\"some\":{\"other\":[1],\"thing\":\"-0.0\"}}",
+                "c-next"),
+        "-0");
 }
 
 TEST(the_other_parts_of_a_case_shrink) {
     scene_begin();
-    assert_text(reduced("7\n%%lockstep options\n{\"max_memory\":5000}\n%%lockstep file a\n1", faulty("wrong", "7")), "7");
+    assert_text(
+        reduced("7\n%%lockstep options\n{\"max_memory\":5000}\n%%lockstep file a\n1", faulty("wrong", "7")),
+        "7");
 }
 
 static const char *two_faults(void) {
@@ -44,9 +55,13 @@ TEST(it_keeps_to_the_same_divergence) {
 
 TEST(agreement_cannot_be_reduced) {
     scene_begin();
-    assert_refused(lockstep("reduce", "expr", "-e", "1", "--impl", "c-next", "--against", "c"), "nothing to reduce");
-    assert_refused(lockstep("reduce", "expr", "-e", "1"), "runner is not installed, so name an implementation");
-    assert_contains(assert_exit(lockstep("reduce", "expr", "-e", "(7)", "--impl", faulty("wrong", "7")), 0).err, "c stands in");
+    assert_refused(lockstep("reduce", "expr", "-e", "1", "--impl", "c-next", "--against", "c"),
+                   "nothing to reduce");
+    assert_refused(lockstep("reduce", "expr", "-e", "1"),
+                   "runner is not installed, so name an implementation");
+    assert_contains(
+        assert_exit(lockstep("reduce", "expr", "-e", "(7)", "--impl", faulty("wrong", "7")), 0).err,
+        "c stands in");
 }
 
 static test_outcome diff_inputs(const char *impl) {
@@ -92,13 +107,14 @@ TEST(flaky_is_told_from_real) {
 }
 
 #define RECORDED(input, text)                                                                                \
-    "{\"lang\":\"expr\",\"input\":\"" input "\",\"answer\":{\"status\":\"ok\",\"kind\":\"Number\",\"text\":\"" text \
-    "\",\"json\":\"" text "\"}}\n"
+    "{\"lang\":\"expr\",\"input\":\"" input                                                                  \
+    "\",\"answer\":{\"status\":\"ok\",\"kind\":\"Number\",\"text\":\"" text "\",\"json\":\"" text "\"}}\n"
 
 TEST(the_engine_stands_in_for_a_recording) {
     scene_begin();
     scene_write("cases.jsonl", RECORDED("0 || 918273645", "918273645"));
-    test_outcome outcome = lockstep("diff", "expr", "--impl", faulty("wrong", "918273"), "--corpus", "cases.jsonl");
+    test_outcome outcome =
+        lockstep("diff", "expr", "--impl", faulty("wrong", "918273"), "--corpus", "cases.jsonl");
     assert_contains(assert_exit(outcome, 1).out, "c, for runner");
     assert_text(last_diff()->findings.items[0].minimal.asked.input, "918273");
     assert_false(last_diff()->findings.items[0].is_confirmed);
@@ -107,7 +123,8 @@ TEST(the_engine_stands_in_for_a_recording) {
 TEST(where_the_engine_differs_the_smallest_recorded_input_stands) {
     scene_begin();
     scene_write("cases.jsonl", RECORDED("0 || 0 || 1", "2") RECORDED("0 || 1", "2"));
-    assert_contains(assert_exit(lockstep("diff", "--corpus", "cases.jsonl"), 1).err, "--against runner would shrink");
+    assert_contains(assert_exit(lockstep("diff", "--corpus", "cases.jsonl"), 1).err,
+                    "--against runner would shrink");
     assert_int_equal(last_diff()->findings.count, 1);
     assert_text(last_diff()->findings.items[0].minimal.asked.input, "0 || 1");
 
@@ -120,7 +137,8 @@ TEST(where_the_engine_differs_the_smallest_recorded_input_stands) {
 }
 
 static lockstep_text snapshot(void) {
-    return shell("find corpora -type f | sort | while read -r name; do echo \"$name\"; cat \"$name\"; done").out;
+    return shell("find corpora -type f | sort | while read -r name; do echo \"$name\"; cat \"$name\"; done")
+        .out;
 }
 
 TEST(a_finding_becomes_a_fixture_once) {
@@ -135,9 +153,11 @@ TEST(a_finding_becomes_a_fixture_once) {
     assert_contains(assert_exit(lockstep("add", "lockstep-out/diff"), 0).err, "0 added, 1 there already");
     assert_texts_equal(snapshot(), first);
 
-    assert_exit(lockstep("diff", "expr", "--impl", "exec:sh adapter", "--corpus", "corpora/expr/regressions"), 1);
+    assert_exit(lockstep("diff", "expr", "--impl", "exec:sh adapter", "--corpus", "corpora/expr/regressions"),
+                1);
     scene_write("adapter", "lockstep serve");
-    assert_exit(lockstep("diff", "expr", "--impl", "exec:sh adapter", "--corpus", "corpora/expr/regressions"), 0);
+    assert_exit(lockstep("diff", "expr", "--impl", "exec:sh adapter", "--corpus", "corpora/expr/regressions"),
+                0);
 }
 
 TEST(a_known_difference_covers_its_cause_and_no_other) {

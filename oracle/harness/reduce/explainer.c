@@ -13,9 +13,6 @@ enum { CASE_SECONDS = 10, ADAPTER_BATCH = 16, FAMILIAR_COUNT = 24, MAX_DESCENT =
 // A candidate is given less time than a case, since many hang where one does.
 static const double candidate_timeout = 0.5;
 
-// For a long case like one that stayed long. If it has a small cause, the first cuts show it.
-static const double glance_seconds = 0.02;
-
 struct unreduced_group {
     uint64_t symptom;
     const char *id;
@@ -104,13 +101,13 @@ static bool is_familiar(void *context, const trial *best) {
 }
 
 static bool shrink(explainer *self, observation *start, bool is_flaky, double deadline, reduction *job) {
-    double soon = clock_seconds() + glance_seconds;
-    *job = (reduction){start, is_flaky, self->is_glancing ? soon : deadline, .words = self->reader.words,
-                       .least_batch = self->least_batch, .is_familiar = is_flaky ? NULL : is_familiar, .context = self};
-    if (!reduce(&self->oracle, job)) return false;
-    if (!self->is_glancing || !job->is_cut_short || is_at_limit(&job->best->done)) return true;
-    job->deadline = deadline;
-    job->is_cut_short = false;
+    *job = (reduction){start,
+                       is_flaky,
+                       deadline,
+                       self->reader.words,
+                       self->least_batch,
+                       is_flaky ? NULL : is_familiar,
+                       .context = self};
     return reduce(&self->oracle, job);
 }
 
@@ -120,11 +117,6 @@ static bool find_root(explainer *self, observation *start, int depth, double dea
 static bool settle_minimal(explainer *self, observation *minimal, int depth, double deadline,
                            const observation **root) {
     diagnosis found = {0};
-    if (self->is_glancing && is_at_limit(&minimal->done)) {
-        name_cause(self, minimal, false);
-        *root = minimal;
-        return true;
-    }
     if (depth < MAX_DESCENT && !diagnose(&self->oracle, minimal, &found)) return false;
     if (found.culprit) return find_root(self, found.culprit, depth + 1, deadline, root);
     if (!judge_repeat(&self->oracle, minimal)) return false;
@@ -266,6 +258,15 @@ static bool explain_again(explainer *self, const trial *original, finding **file
     return is_alive;
 }
 
+// Cases at a limit are costly to run, and never get small. Once a symptom has only ever come down to such a
+// case, a long one that shows it is filed there as it is.
+static bool is_past_found_limit(explainer *self, const trial *original) {
+    cause_mark mark = explainer_mark(self, original);
+    const cause_mark *guess = cause_marks_guess(&self->found, mark);
+    return original->outcome != VERDICT_VALUE && guess && guess->is_long &&
+           !cause_marks_guess(&self->found, (cause_mark){mark.symptom, UINT64_MAX, false});
+}
+
 bool explain(explainer *self, const trial *original, finding **filed) {
     judge_tidy(&self->oracle);
     *filed = NULL;
@@ -274,15 +275,16 @@ bool explain(explainer *self, const trial *original, finding **filed) {
         *filed = explain_briefly(self, original);
         return !interrupted();
     }
-    const cause_mark *guess = cause_marks_guess(&self->found, explainer_mark(self, original));
-    self->is_glancing = guess && guess->is_long && original->outcome != VERDICT_VALUE;
+    if (is_past_found_limit(self, original) && !start->reduced) {
+        name_cause(self, start, false);
+        start->reduced = start;
+    }
     double deadline = clock_seconds() + self->case_budget;
     side_settings old = set_sides(self, for_candidates(self));
     const observation *root = NULL;
     bool is_alive = find_root(self, start, 0, deadline, &root) && check_timeout(self, &root);
     if (root) remember(self, start->symptom, &root->done);
     if (root) remember(self, root->symptom, &root->done);
-    self->is_glancing = false;
     is_alive = is_alive && explain_met(self, deadline);
     set_sides(self, old);
     if (root) *filed = file_root(self, original, root);

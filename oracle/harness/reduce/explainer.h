@@ -15,7 +15,6 @@ typedef struct explainer {
     double timeout;     // the user's, by which a timeout is confirmed
     double case_budget; // seconds for reducing one case
     size_t least_batch;
-    bool is_glancing;
     cause_marks found;
     LIST(struct unreduced_group) unreduced; // of cases that no side could shrink
     ls_arena arena;

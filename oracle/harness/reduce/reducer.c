@@ -38,8 +38,8 @@ static const request *best_of(const reducer *self) {
 }
 
 static bool is_over(reducer *self) {
-    self->job->is_cut_short |=
-        self->oracle->cached_bytes - self->cached_before > MAX_WORK_BYTES || clock_seconds() > self->job->deadline;
+    self->job->is_cut_short |= self->oracle->cached_bytes - self->cached_before > MAX_WORK_BYTES ||
+                               clock_seconds() > self->job->deadline;
     return self->has_failed || self->job->is_cut_short || (self->job->best->reduced && !self->job->is_flaky);
 }
 
@@ -132,11 +132,14 @@ static bool is_in(observation *const *batch, size_t count, const observation *se
     return count > 0;
 }
 
-// A batch grows while candidates fail. Where a success costs a restart, a timeout or a huge answer, it does not.
+// A batch grows while candidates fail. Where a success costs a restart, a timeout or a huge answer, it does
+// not.
 static void run_pass(reducer *self, size_t part, edit_pass *pass) {
     const trial *best = &self->job->best->done;
-    size_t answer_bytes = best->answers[IMPL].fields[FIELD_TEXT].length + best->answers[AGAINST].fields[FIELD_TEXT].length;
-    size_t most = best->outcome >= VERDICT_TIMEOUT || self->job->is_flaky || answer_bytes > HEAVY_BYTES ? 1 : MAX_BATCH;
+    size_t answer_bytes =
+        best->answers[IMPL].fields[FIELD_TEXT].length + best->answers[AGAINST].fields[FIELD_TEXT].length;
+    size_t most =
+        best->outcome >= VERDICT_TIMEOUT || self->job->is_flaky || answer_bytes > HEAVY_BYTES ? 1 : MAX_BATCH;
     size_t least = self->job->least_batch < most ? self->job->least_batch : most;
     list_edits(self, part, pass);
     for (size_t next = 0, wanted = least; next < self->work.edits.count && !is_over(self);) {
@@ -226,10 +229,12 @@ bool reduce(judge *oracle, reduction *job) {
         ++oracle->visits,
         forecast_holds(oracle, job->best),
         .work = {oracle->live.how.lang, oracle->parser, .words = job->words, .arena = harness_arena()},
-        .cached_before = oracle->cached_bytes, .scratch = harness_arena()};
+        .cached_before = oracle->cached_bytes,
+        .scratch = harness_arena()};
     advance(&self, job->best);
     for (size_t stage = 0; stage < LS_COUNT(stages) && !is_over(&self);) {
-        if (stage == FIRST_TEXT_STAGE && job->is_familiar && job->is_familiar(job->context, &job->best->done)) break;
+        if (stage == FIRST_TEXT_STAGE && job->is_familiar && job->is_familiar(job->context, &job->best->done))
+            break;
         const observation *before = job->best;
         run_stage(&self, stage);
         stage = job->best == before ? stage + 1 : 0;

@@ -143,7 +143,8 @@ difference difference_of(const pair *sides, const trial *done) {
     answer_field field = sides->how.is_text_only ? FIELD_TEXT : FIELD_KIND;
     while (field < FIELD_LOCATION && !field_differs(&a, &b, field)) field++;
     // A value's JSON says more of it than its string form does.
-    if (field == FIELD_TEXT && !sides->how.is_text_only && field_differs(&a, &b, FIELD_JSON)) field = FIELD_JSON;
+    if (field == FIELD_TEXT && !sides->how.is_text_only && field_differs(&a, &b, FIELD_JSON))
+        field = FIELD_JSON;
     difference found = field == FIELD_TEXT || field == FIELD_JSON
                            ? difference_of_texts(a.fields[field], b.fields[field])
                            : (difference)(DIFFERENT_FIELD + (field == FIELD_COL ? FIELD_LINE : field));
