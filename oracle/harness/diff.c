@@ -37,9 +37,11 @@ static bool add_cases_of(side *source, const char *op, corpus *into) {
 // The recorded side's cases; between live sides, the reference's, and the seeds.
 static bool add_default_cases(diff_state *self) {
     const pair_setup *setup = &self->job->setup;
-    for (int i = AGAINST; i >= IMPL; i--)
-        if (self->sides.sides[i]->kind->add_cases)
+    for (int i = AGAINST; i >= IMPL; i--) {
+        self->sorter.is_read_through[i] = self->sides.sides[i]->kind->add_cases != NULL;
+        if (self->sorter.is_read_through[i])
             return add_cases_of(self->sides.sides[i], setup->side.op, &self->cases);
+    }
     side *reference = side_open(default_against(self), &setup->side);
     bool added = reference && add_cases_of(reference, setup->side.op, &self->cases) &&
                  corpus_add_folders(&self->cases, "seeds");
@@ -78,7 +80,7 @@ static bool settle(diff_state *self, bool is_alive) {
     qsort(self->backlog.items, self->backlog.count, sizeof(trial), compare_trials);
     explainer causes = {0};
     bool reduces = self->job->reduces && explainer_open(&causes, &self->sorter);
-    for (const trial *next = self->backlog.items; next < self->backlog.items + self->backlog.count; next++) {
+    for (const trial *next = self->backlog.items; next < LIST_END(&self->backlog); next++) {
         finding *filed = NULL;
         if (reduces && is_alive) {
             is_alive = explain(&causes, next, &filed);
@@ -146,8 +148,8 @@ static diff_ending prepare_and_compare(diff_state *self) {
         job->excuse = side_lack(one, lasting);
         return DIFF_LACKING;
     }
-    bool is_ready = (*job->corpus_paths || add_default_cases(self)) &&
-                    triage_open(&self->sorter, &self->sides, job->known);
+    bool is_ready = triage_open(&self->sorter, &self->sides, job->known) &&
+                    (*job->corpus_paths || add_default_cases(self));
     return is_ready ? compare(self) : DIFF_FAILED;
 }
 

@@ -109,7 +109,7 @@ static void write_run(const run_summary *run, json_writer *writer) {
     write_tally(&run->counts, writer);
     json_write_number(writer, "milliseconds", (double)(uint64_t)(run->seconds * 1000));
     json_open(writer, "timeline", '[');
-    for (const sample *next = run->timeline; next < run->timeline + run->sample_count; next++) {
+    for (const sample *next = run->timeline; next && next < run->timeline + run->sample_count; next++) {
         json_open(writer, NULL, '{');
         json_write_number(writer, "seconds", (double)next->seconds);
         json_write_number(writer, "compared", (double)next->compared);

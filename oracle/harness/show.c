@@ -44,7 +44,7 @@ static void show_request(ls_buffer *out, const request *asked, size_t limit, ls_
     if (asked->op.length) show_part(out, "op: ", asked->op, limit, arena);
     if (asked->context.length) show_part(out, "context: ", asked->context, limit, arena);
     if (asked->options.length) show_part(out, "options: ", asked->options, limit, arena);
-    for (const request_file *file = asked->files; file < asked->files + asked->file_count; file++)
+    for (const request_file *file = asked->files; file && file < asked->files + asked->file_count; file++)
         show_part(out, arena_format(arena, "file %s: ", file->name), file->text, limit, arena);
 }
 
@@ -124,7 +124,7 @@ static void show_runs(ls_buffer *out, const results *shown) {
     rows.first_number_column = 4;
     for (size_t i = 0; i < LS_COUNT(headings); i++) table_text(&rows, ls_text_of(headings[i]));
     tally total = {0};
-    for (const run_summary *run = shown->runs.items; run < shown->runs.items + shown->runs.count; run++) {
+    for (const run_summary *run = shown->runs.items; run < LIST_END(&shown->runs); run++) {
         table_cell(&rows, "%s%s%s", run->lang->name, run->op ? " " : "", run->op ? run->op : "");
         for (int i = IMPL; i <= AGAINST; i++) table_text(&rows, ls_text_of(run->names[i]));
         table_text(&rows, ls_text_of(level_name(run->level)));

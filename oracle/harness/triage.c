@@ -52,6 +52,9 @@ bool triage_open(triage *self, pair *sides, const char *known) {
         entry->covers.count = 0;
     }
     finding_list_free(&all);
+    self->met = ls_arena_zeroed(&self->known.arena, self->known.count, sizeof *self->met);
+    for (size_t i = 0; i < self->known.count; i++)
+        request_map_add(&self->entries_by_case, &self->known.items[i].minimal.asked, &self->met[i]);
     if (self->covers.count) qsort(self->covers.items, self->covers.count, sizeof(cover), compare_covers);
     return loaded;
 }
@@ -60,6 +63,7 @@ void triage_close(triage *self) {
     finding_list_free(&self->findings);
     finding_list_free(&self->known);
     free(self->covers.items);
+    request_map_free(&self->entries_by_case);
     *self = (triage){0};
 }
 
@@ -84,6 +88,8 @@ static void add_cases(triage *self, finding *found, uint64_t weight) {
 
 bool triage_count(triage *self, const trial *done) {
     tally_count(&self->counts, self->sides, done);
+    trial *met = request_map_find(&self->entries_by_case, &done->asked);
+    if (met && !met->is_answered[IMPL]) *met = trial_copy(done, &self->known.arena);
     if (!verdict_differs(done->outcome)) return false;
     if (!self->covers.count) return true;
     const cover *listed = bsearch(&(cover){triage_digest(self, done), 0}, self->covers.items,
@@ -151,7 +157,13 @@ finding *triage_file_alone(triage *self, const trial *original) {
 
 // A recording rarely holds a minimal input. The entry's own answer is that oracle's, though.
 static bool check_entry(triage *self, const finding *entry, ls_arena *arena) {
-    trial again = {.asked = entry->minimal.asked};
+    trial again = self->met[entry - self->known.items];
+    again.asked = entry->minimal.asked;
+    for (int i = IMPL; i <= AGAINST; i++) {
+        if (again.is_answered[i] || !self->is_read_through[i]) continue;
+        again.answers[i].status = ANSWER_UNRECORDED;
+        again.is_answered[i] = true;
+    }
     if (!pair_ask(self->sides, &again, 1, arena)) return false;
     for (int i = IMPL; i <= AGAINST; i++)
         if (again.answers[i].status == ANSWER_UNRECORDED) again.answers[i] = entry->minimal.answers[i];

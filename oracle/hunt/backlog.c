@@ -24,8 +24,7 @@ static void release(backlog *self, waiting_case *old) {
 }
 
 void backlog_free(backlog *self) {
-    for (symptom_group *group = self->groups.items; group < self->groups.items + self->groups.count;
-         group++) {
+    for (symptom_group *group = self->groups.items; group < LIST_END(&self->groups); group++) {
         for (size_t i = 0; i < group->cases.count; i++) release(self, group->cases.items[i]);
         free((void *)group->cases.items);
     }
@@ -88,8 +87,7 @@ static int compare_times(const void *left, const void *right) {
 waiting_case *backlog_take(backlog *self, urgency least) {
     if (self->groups.count)
         qsort(self->groups.items, self->groups.count, sizeof(symptom_group), compare_times);
-    for (symptom_group *group = self->groups.items; group < self->groups.items + self->groups.count;
-         group++) {
+    for (symptom_group *group = self->groups.items; group < LIST_END(&self->groups); group++) {
         size_t best = 0;
         if (group->seconds > 0 && least == URGENT_SYMPTOM) break;
         if (group->cases.count == 0 || best_in(self, group, &best) > least) continue;

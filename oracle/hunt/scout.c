@@ -55,8 +55,7 @@ static bool is_hazardous(expedition *self, const trial *next) {
     lockstep_text input = next->asked.input;
     bool matches = false;
     pthread_mutex_lock(&base->lock);
-    for (const hazard *known = base->hazards.items; known < base->hazards.items + base->hazards.count;
-         known++)
+    for (const hazard *known = base->hazards.items; known < LIST_END(&base->hazards); known++)
         matches |= known->traits ? (known->traits & ~present) == 0
                                  : known->input.length && memmem(input.data, input.length, known->input.data,
                                                                  known->input.length);

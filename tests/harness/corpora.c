@@ -20,7 +20,7 @@ TEST(only_a_references_crashes_and_whims_are_accepted_in_an_engine) {
     for (const language *const *lang = languages; *lang; lang++)
         assert_true(known_load(*lang, NULL, &entries));
     assert_true(entries.count > 0);
-    for (const finding *entry = entries.items; entry < entries.items + entries.count; entry++) {
+    for (const finding *entry = entries.items; entry < LIST_END(&entries); entry++) {
         if (!entry->is_confirmed) fail_msg("%s is not confirmed", entry->id);
         for (int i = IMPL; i <= AGAINST; i++) {
             bool is_ours =

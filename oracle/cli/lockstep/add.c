@@ -141,7 +141,7 @@ static void warn_if_ours(const finding *entry) {
 // Returns whether the list changed.
 static bool merge(finding_list *entries, const finding *entry) {
     finding *same = entries->items;
-    finding *end = entries->items + entries->count;
+    finding *end = LIST_END(entries);
     while (same < end && (strcmp(same->id, entry->id) != 0 || !finding_is_between(same, entry->identities)))
         same++;
     if (same == end) {

@@ -92,7 +92,7 @@ static void run_plan(plan *self, bool is_offline) {
 // Returns whether every job that had to run did.
 static bool gather(const plan *self, results *all) {
     bool is_whole = true;
-    for (const diff_job *job = self->jobs.items; job < self->jobs.items + self->jobs.count; job++) {
+    for (const diff_job *job = self->jobs.items; job < LIST_END(&self->jobs); job++) {
         bool is_idle = job->ending == DIFF_LACKING || job->ending == DIFF_EMPTY;
         if (is_idle && !self->names_languages) continue;
         if (is_idle) problem("%s", job->excuse);

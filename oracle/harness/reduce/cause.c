@@ -78,7 +78,7 @@ cause_mark cause_mark_of(trait_reader *reader, const pair *sides, const trial *d
 
 const cause_mark *cause_marks_guess(const cause_marks *self, cause_mark mark) {
     const cause_mark *best = NULL;
-    for (const cause_mark *cause = self->items; cause < self->items + self->count; cause++)
+    for (const cause_mark *cause = self->items; cause < LIST_END(self); cause++)
         if (cause->symptom == mark.symptom && (cause->traits & ~mark.traits) == 0 &&
             mark.is_long >= cause->is_long && (!best || cause->is_long))
             best = cause;

@@ -111,8 +111,8 @@ static void propose_within_quotes(draft *self, lockstep_text part, lockstep_text
     ls_buffer changed = harness_buffer();
     size_t copied = 0;
     size_t places = 0;
-    for (const syntax_span *token = self->tree.tokens; token < self->tree.tokens + self->tree.token_count;
-         token++) {
+    for (const syntax_span *token = self->tree.tokens;
+         token && token < self->tree.tokens + self->tree.token_count; token++) {
         for (size_t at = token->start + 1; is_quoted(self, token) && at + part.length < token->end; at++) {
             if (at < copied || !is_at(self->text, at, part)) continue;
             ls_buffer_append_text(&changed, ls_text_slice(self->text, copied, at));
@@ -182,8 +182,8 @@ void simplify_tokens(draft *self) {
 
 // A bare word is a keyword or a name: changing one letter only breaks it.
 static bool is_in_bare_word(const draft *self, size_t at) {
-    for (const syntax_span *token = self->tree.tokens; token < self->tree.tokens + self->tree.token_count;
-         token++)
+    for (const syntax_span *token = self->tree.tokens;
+         token && token < self->tree.tokens + self->tree.token_count; token++)
         if (token->start <= at && at < token->end)
             return token->end - token->start > 2 && ls_is_letter(self->text.data[token->start]);
     return false;

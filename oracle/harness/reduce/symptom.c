@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_WORDS = 8, MAX_SCANNED_BYTES = 1000, MAX_NUMBER_BYTES = 400, SKETCH_BYTES = 256 };
+enum { MAX_WORDS = 12, MAX_SCANNED_BYTES = 1000, MAX_NUMBER_BYTES = 400, SKETCH_BYTES = 256 };
 
 static bool is_one_of(char byte, const char *set) {
     return byte && strchr(set, byte);
@@ -16,6 +16,17 @@ static bool is_plain_word(lockstep_text word) {
     for (size_t i = 0; i < word.length; i++)
         if (!ls_is_letter(word.data[i]) && (i == 0 || !is_one_of(word.data[i], "-'."))) return false;
     return word.length > 0;
+}
+
+// Past the closing quote and any punctuation after it, or the message's end.
+static size_t quotation_end(lockstep_text message, size_t start) {
+    for (size_t at = start + 2; at < message.length; at++) {
+        size_t end = at + is_one_of(message.data[at], ":.,;");
+        if (message.data[at - 1] == message.data[start] &&
+            (end == message.length || message.data[end] == ' '))
+            return end;
+    }
+    return message.length;
 }
 
 // A message starts with its fixed words, perhaps after a label or a place, and goes on to quote the input.
@@ -29,7 +40,11 @@ static void append_gist(ls_buffer *out, lockstep_text message, lockstep_text inp
         while (at < message.length && !is_one_of(message.data[at], " \t\r\n")) at++;
         lockstep_text word = ls_text_slice(message, start, at);
         if (!word.length) continue;
-        if (in_clause > 0 && is_one_of(word.data[0], "'\"`")) return;
+        if (in_clause > 0 && is_one_of(word.data[0], "'\"`")) {
+            at = quotation_end(message, start);
+            if (at == message.length) return;
+            word = ls_text_slice(message, at - 1, at);
+        }
         bool ends_clause = is_one_of(word.data[word.length - 1], ":.");
         bool is_label = ls_text_is(word, "ERROR:") || ls_text_is(word, "error:");
         word.length -= is_one_of(word.data[word.length - 1], ":.,;");

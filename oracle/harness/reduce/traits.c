@@ -27,7 +27,7 @@ void trait_reader_open(trait_reader *self, const language *lang, void *parser) {
     const grammar *rules = grammar_load(&(grammar_setup){.name = lang->name}, &self->arena, &error);
     text_list texts = rules ? grammar_words(rules) : (text_list){0};
     LIST(lockstep_text) words = {0};
-    for (const lockstep_text *text = texts.items; text < texts.items + texts.count; text++) {
+    for (const lockstep_text *text = texts.items; text < LIST_END(&texts); text++) {
         for (size_t at = 0, start = 0; at < text->length; start = ++at) {
             while (at < text->length && is_word_byte(text->data[at])) at++;
             if (at - start > 1) *LIST_ADD(&words) = ls_text_slice(*text, start, at);
@@ -158,7 +158,7 @@ void traits_read(trait_reader *reader, const trial *done, traits *out) {
 }
 
 void traits_append(const traits *self, unsigned kinds, ls_buffer *out) {
-    for (const trait *next = self->items; next < self->items + self->count; next++) {
+    for (const trait *next = self->items; next < LIST_END(self); next++) {
         if (!(next->kind & kinds)) continue;
         ls_buffer_append_byte(out, ' ');
         for (const char *c = next->name.data; c < next->name.data + next->name.length; c++)
@@ -168,7 +168,7 @@ void traits_append(const traits *self, unsigned kinds, ls_buffer *out) {
 
 uint64_t traits_sketch(const traits *self, unsigned kinds) {
     uint64_t bits = 0;
-    for (const trait *next = self->items; next < self->items + self->count; next++) {
+    for (const trait *next = self->items; next < LIST_END(self); next++) {
         uint64_t hash = 0;
         for (size_t i = 0; i < next->name.length; i++)
             hash = ls_hash_mix(hash, (uint64_t)(next->name.data[i] | 0x20));
