@@ -20,7 +20,7 @@ typedef struct supervisor {
     triage sorter;
     explainer causes;
     double reducing_seconds;
-    double saved_at, ended_at;
+    double next_save, ended_at;
     size_t announced; // findings
     size_t new_at_start;
 
@@ -85,12 +85,14 @@ static void collect(supervisor *self, results *into) {
 }
 
 static bool save(supervisor *self) {
+    double start = elapsed(self);
     results so_far = results_make();
     collect(self, &so_far);
     so_far.was_interrupted = true; // which it was, if this stays the last word
     bool saved = results_write(&so_far, self->base.setup->folder);
     results_free(&so_far);
-    self->saved_at = elapsed(self);
+    // Answers can be megabytes long, and saving them must not become the hunt.
+    self->next_save = elapsed(self) + save_seconds + 50 * (elapsed(self) - start);
     return saved;
 }
 
@@ -162,7 +164,7 @@ static bool supervise(supervisor *self) {
             least--;
         bool was_idle = false;
         if (!serve(self, least, reduces, &was_idle)) return false;
-        if (elapsed(self) > self->saved_at + save_seconds && !save(self)) return false;
+        if (elapsed(self) > self->next_save && !save(self)) return false;
         if (was_idle) sleep_seconds(0.01);
     }
     return true;

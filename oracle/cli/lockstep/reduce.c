@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 300 };
+enum { DEFAULT_SECONDS = 300, MAX_BYTES = 512 << 20 };
 
 static int print_result(const arguments *given, const explainer *causes, const trial *smallest) {
     ls_buffer out = harness_buffer();
@@ -68,6 +68,7 @@ static int run(arguments *given) {
     if (pair_open(&sides, &setup) && triage_open(&sorter, &sides, "none") &&
         explainer_open(&causes, &sorter)) {
         causes.case_budget = seconds;
+        causes.case_bytes = MAX_BYTES;
         status = shrink_and_print(given, &causes, &asked);
     }
     explainer_close(&causes);

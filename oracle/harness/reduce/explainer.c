@@ -8,7 +8,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { CASE_SECONDS = 10, ADAPTER_BATCH = 16, FAMILIAR_COUNT = 24, MAX_DESCENT = 8, MAX_MET = 8 };
+enum {
+    CASE_SECONDS = 10,
+    CASE_BYTES = 48 << 20,
+    ADAPTER_BATCH = 16,
+    FAMILIAR_COUNT = 24,
+    MAX_DESCENT = 8,
+    MAX_MET = 8
+};
 
 // A candidate is given less time than a case, since many hang where one does.
 static const double candidate_timeout = 0.5;
@@ -20,7 +27,7 @@ struct unreduced_group {
 
 bool explainer_open(explainer *self, triage *sorter) {
     *self = (explainer){sorter, .timeout = sorter->sides->sides[IMPL]->setup.timeout,
-                        .case_budget = CASE_SECONDS, .arena = harness_arena()};
+                        .case_budget = CASE_SECONDS, .case_bytes = CASE_BYTES, .arena = harness_arena()};
     if (!judge_open(&self->oracle, sorter->sides)) return false;
     side *const *sides = sorter->sides->sides;
     sides[IMPL]->may_always_fail = sides[AGAINST]->may_always_fail = true;
@@ -107,7 +114,8 @@ static bool shrink(explainer *self, observation *start, bool is_flaky, double de
                        self->reader.words,
                        self->least_batch,
                        is_flaky ? NULL : is_familiar,
-                       .context = self};
+                       .context = self,
+                       .max_bytes = self->case_bytes};
     return reduce(&self->oracle, job);
 }
 

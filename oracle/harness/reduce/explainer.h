@@ -12,9 +12,9 @@ typedef struct explainer {
     judge oracle;
     trait_reader reader;
     traits scratch;
-    double timeout;     // the user's, by which a timeout is confirmed
-    double case_budget; // seconds for reducing one case
-    size_t least_batch;
+    double timeout;                 // the user's, by which a timeout is confirmed
+    double case_budget;             // seconds for reducing one case
+    size_t case_bytes, least_batch; // as in reducer.h
     cause_marks found;
     LIST(struct unreduced_group) unreduced; // of cases that no side could shrink
     ls_arena arena;

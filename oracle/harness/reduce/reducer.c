@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_BATCH = 64, MAX_WORK_BYTES = 32 << 20, HEAVY_BYTES = 64 << 10 };
+enum { MAX_BATCH = 64, HEAVY_BYTES = 64 << 10 };
 
 // The cheap and bold passes run until they are spent before any of the next stage does.
 static edit_pass *const stages[][6] = {
@@ -38,7 +38,7 @@ static const request *best_of(const reducer *self) {
 }
 
 static bool is_over(reducer *self) {
-    self->job->is_cut_short |= self->oracle->cached_bytes - self->cached_before > MAX_WORK_BYTES ||
+    self->job->is_cut_short |= self->oracle->cached_bytes - self->cached_before > self->job->max_bytes ||
                                clock_seconds() > self->job->deadline;
     return self->has_failed || self->job->is_cut_short || (self->job->best->reduced && !self->job->is_flaky);
 }

@@ -14,6 +14,7 @@ typedef struct reduction {
     // Optional. Asked once the tree is minimal: true spares the passes over tokens and characters.
     bool (*is_familiar)(void *context, const trial *best);
     void *context;
+    size_t max_bytes; // of candidates and their answers
     bool is_cut_short;
     LIST(observation *) trail; // every best so far
 } reduction;
