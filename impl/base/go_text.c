@@ -52,15 +52,26 @@ void ls_go_append_quoted(ls_buffer *out, lockstep_text text) {
     ls_buffer_append_byte(out, '"');
 }
 
-// Has the top bit of a byte set, and of none before it, if that byte is the first that may need an escape.
-static uint64_t marks_in(const char *bytes) {
-    const uint64_t ones = 0x0101010101010101U;
-    uint64_t word = 0;
-    memcpy(&word, bytes, sizeof word);
-    word = le64toh(word);
-    uint64_t marked = word | (word + ones) | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
-                      ((word ^ ones * '\\') - ones);
-    return marked & ones * 0x80;
+typedef int8_t bytes16 __attribute__((vector_size(16)));
+typedef uint64_t words2 __attribute__((vector_size(16)));
+
+// How many of the 16 bytes come before the first that is a control, a quote, a backslash or beyond ASCII.
+static inline size_t plain_prefix(words2 words) {
+    bytes16 bytes = (bytes16)words;
+    words2 marks = (words2)((bytes < ' ') | (bytes == '"') | (bytes == '\\') | (bytes == 0x7F));
+    if (!(marks[0] | marks[1])) return 16;
+    return marks[0] ? __builtin_ctzll(le64toh(marks[0])) / 8 : 8 + __builtin_ctzll(le64toh(marks[1])) / 8;
+}
+
+// Copies 4 to 16 bytes as two halves that may overlap, and tells whether they are all plain.
+static inline bool copy_if_plain(char *out, const char *bytes, size_t length, size_t half) {
+    uint64_t first = 0x2020202020202020U;
+    uint64_t last = first;
+    memcpy(&first, bytes, half);
+    memcpy(&last, bytes + length - half, half);
+    memcpy(out, &first, half);
+    memcpy(out + length - half, &last, half);
+    return plain_prefix((words2){first, last}) == 16;
 }
 
 static char *write_escape(char *out, unsigned char byte) {
@@ -71,33 +82,34 @@ static char *write_escape(char *out, unsigned char byte) {
         *out++ = "btnvfr"[byte - '\b'];
     } else {
         char digits[] = {'u', '0', '0', "0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-        out = mempcpy(out, digits, sizeof digits);
+        memcpy(out, digits, sizeof digits);
+        out += sizeof digits;
     }
     return out;
 }
 
 void ls_jsonnet_append_string(ls_buffer *out, lockstep_text text) {
-    enum { STRETCH = 256, LONGEST_ESCAPE = 6 };
+    enum { STRETCH = 512, LONGEST_ESCAPE = 6 };
     size_t at = 0;
     do {
-        size_t start = at;
         size_t stop = text.length - at < STRETCH ? text.length : at + STRETCH;
         char *room = ls_buffer_reserve(out, (stop - at) * LONGEST_ESCAPE + 16);
         if (!room) return;
         char *next = room;
         if (!at) *next++ = '"';
         while (at < stop) {
-            for (; at + 8 < stop && !marks_in(text.data + at); at += 8)
-                next = mempcpy(next, text.data + at, 8);
-            if (at + 8 < stop) {
-                size_t plain = (size_t)__builtin_ctzll(marks_in(text.data + at)) / 8;
-                memcpy(next, text.data + at, 8);
+            size_t left = stop - at;
+            if (left > 16) {
+                words2 words;
+                memcpy(&words, text.data + at, 16);
+                memcpy(next, &words, 16);
+                size_t plain = plain_prefix(words);
                 next += plain;
                 at += plain;
-            } else if (stop - start >= 8 && !marks_in(text.data + stop - 8)) {
-                // The last eight bytes overlap ones that were written as they are.
-                next += stop - at;
-                memcpy(next - 8, text.data + stop - 8, 8);
+                if (plain == 16) continue;
+            } else if (left >= 8 ? copy_if_plain(next, text.data + at, left, 8)
+                                 : left >= 4 && copy_if_plain(next, text.data + at, left, 4)) {
+                next += left;
                 at = stop;
                 break;
             }

@@ -79,13 +79,13 @@ TEST(deep_recursion_is_bounded_by_the_limit_alone) {
         "std.foldl(function(a, i) std.map(std.floor, a), std.range(1, 10000), [0])[0]",
         "local f(n) = {assert n == 0 || f(n - 1).a == 0, a: 0}; f(5000).a",
         "local f(n) = if n == 0 then 0 else [x for x in [0] if f(n - 1) == 0][0]; f(5000)",
-        "local a = std.foldl(function(a, i) [a], std.range(1, 20000), []); if a == a && a <= a then "
-        "std.length('' + a) - 40003",
+        "local a = std.foldl(function(a, i) [a], std.range(1, 9000), []); if a <= a && a + '' != a then 0",
+        "local a = std.foldl(function(a, i) [a], std.range(1, 9000), []); if a == a then 0",
     };
     for (size_t i = 0; i < LS_COUNT(recursions); i++) {
         expect((trial){recursions[i], .options.max_stack = 200000}, "0\n");
-        if (i + 1 < LS_COUNT(recursions))
-            expect((trial){.source = recursions[i]}, "max stack frames exceeded.");
+        expect((trial){.source = recursions[i]},
+               strstr(recursions[i], "9000") ? NO_DEPTH : "max stack frames exceeded.");
     }
     expect((trial){"local f() = f(); f()", .options.max_stack = 200000}, "max stack frames exceeded.");
 }

@@ -14,7 +14,7 @@ const lockstep_jsonnet_result *jn_perform(jn_vm *vm, jn_task *task, void *contex
 // Rewrites a raw public tree, whose scopes are sound, in the core language.
 void jn_desugar(jn_vm *vm, lockstep_jsonnet_node *tree);
 
-// Gives `node` that many zeroed children, which last as long as the result.
-lockstep_jsonnet_node *jn_give_children(jn_vm *vm, lockstep_jsonnet_node *node, size_t count);
+// Gives `parent` that many zeroed children, which last as long as the result.
+lockstep_jsonnet_node *jn_give_children(jn_vm *vm, lockstep_jsonnet_node *parent, size_t count);
 
 #endif

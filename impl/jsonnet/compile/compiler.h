@@ -45,7 +45,7 @@ typedef struct jn_position {
 } jn_position;
 
 // The size of a node that has `member`.
-#define JN_NODE_SIZE(member) (offsetof(jn_node, member) + sizeof(((jn_node *)0)->member))
+#define JN_NODE_SIZE(member) (offsetof(jn_node, member) + sizeof(__typeof__(((jn_node *)0)->member)))
 
 static inline jn_node *jn_node_new(jn_compiler *self, jn_op op, size_t size, uint32_t context,
                                    jast_range range) {

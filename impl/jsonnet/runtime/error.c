@@ -77,7 +77,7 @@ static lockstep_jsonnet_frame describe(jn_vm *vm, ls_buffer *scratch, const jn_n
         append_context(scratch, vm->program.contexts, context);
         frame.name = keep_buffer(vm, scratch);
     }
-    jn_step(vm, 1 + (frame.place.length + frame.name.length) / 32);
+    jn_step(vm, 1 + (frame.place.length + frame.name.length) / JN_BYTES_PER_STEP);
     return frame;
 }
 

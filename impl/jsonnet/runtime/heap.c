@@ -8,7 +8,7 @@ enum {
     LARGEST_CHUNK = 8 << 20,
     LEAST_ALLOWANCE = 1 << 20, // a program that keeps little stays in the processor's cache
     GENEROUS_UP_TO = 32 << 20,
-    BYTES_PER_STEP = 32,
+
 };
 
 // The sizes above JN_EXACT_CELL. Each wastes little of a block.
@@ -208,7 +208,7 @@ static void collect_if_due(jn_vm *vm, size_t wanted) {
 // Every loop in the language allocates, so this is where evaluation pays its steps.
 static void refill(jn_vm *vm, size_t index, size_t size) {
     jn_size_class *class = &vm->heap.classes[index];
-    jn_step(vm, class->run_size / BYTES_PER_STEP + 1);
+    jn_step(vm, class->run_size / JN_BYTES_PER_STEP + 1);
     collect_if_due(vm, 0);
     jn_span run = sweep_to_run(class, size);
     if (run.next == run.end) {
@@ -224,7 +224,7 @@ static void refill(jn_vm *vm, size_t index, size_t size) {
 
 void *jn_allocate_slowly(jn_vm *vm, size_t size) {
     if (size > JN_LARGEST_CELL) {
-        jn_step(vm, size / BYTES_PER_STEP);
+        jn_step(vm, size / JN_BYTES_PER_STEP);
         collect_if_due(vm, size);
         jn_cell *cell = memset(add_region(vm, size)->start, 0, size);
         cell->large = true;

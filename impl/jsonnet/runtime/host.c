@@ -108,7 +108,7 @@ jn_value jn_call_host(jn_vm *vm, const jn_setting *native, const jn_lazy *argume
 
 void jn_trace(jn_vm *vm, lockstep_text message) {
     vm->sharing_depth = 0;
-    jn_step(vm, 1 + message.length / 32);
+    jn_step(vm, 1 + message.length / JN_BYTES_PER_STEP);
     if (!vm->options.trace) return;
     lockstep_text file = LS_TEXT("<std>");
     size_t line = 0;

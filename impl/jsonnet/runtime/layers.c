@@ -1,10 +1,7 @@
 // Adding objects, and finding a name among the layers of the sum.
 #include "jsonnet/runtime/object.h"
 
-enum {
-    MAX_LAYERS = 16 << 20,
-    FEW_LAYERS = 32, // are scanned without an index
-};
+enum { MAX_LAYERS = 16 << 20 };
 
 // For each hash, the layers between which it occurs. Names with one hash share an entry.
 typedef struct extent {
@@ -33,15 +30,15 @@ static bool is_pending(const jn_object *object) {
 }
 
 // Recursing only into the smaller side keeps the depth logarithmic.
-static void write_leaves(jn_layer *out, const jn_object *object) {
+static void write_sum(jn_layer *out, const jn_object *object) {
     while (is_pending(object)) {
         const jn_sum *sum = (const jn_sum *)object;
         size_t left_count = jn_layer_count(sum->left);
         if (left_count >= jn_layer_count(sum->right)) {
-            write_leaves(out + left_count, sum->right);
+            write_sum(out + left_count, sum->right);
             object = sum->left;
         } else {
-            write_leaves(out, sum->left);
+            write_sum(out, sum->left);
             out += left_count;
             object = sum->right;
         }
@@ -53,6 +50,14 @@ static void write_leaves(jn_layer *out, const jn_object *object) {
     }
 }
 
+JN_INLINE void write_leaves(jn_layer *out, const jn_object *object) {
+    if (object->cell.kind == JN_KIND_LEAF) {
+        out->leaf = (jn_leaf *)object;
+    } else {
+        write_sum(out, object);
+    }
+}
+
 // The store of the sum's leftmost part if it can be continued, or else a new one that starts alike.
 static jn_layers *store_for(jn_vm *vm, const jn_sum *sum) {
     const jn_object *start = sum->left;
@@ -61,7 +66,7 @@ static jn_layers *store_for(jn_vm *vm, const jn_sum *sum) {
     size_t capacity = sum->cell.count;
     bool continues = old && old->cell.count == start->cell.count;
     if (continues && capacity <= old->capacity) return old;
-    if (continues && capacity > FEW_LAYERS) capacity += capacity / 2;
+    if (continues && capacity > JN_FEW_LAYERS) capacity += capacity / 2;
     jn_layers *store = jn_allocate(vm, JN_KIND_LAYER_STORE, sizeof *store + capacity * sizeof(jn_layer), 0);
     store->capacity = (uint32_t)capacity;
     if (capacity >= JN_TALL_SUM) vm->heap.derived += capacity * sizeof(jn_layer);
@@ -103,7 +108,7 @@ static extent *extent_for(jn_name_index *index, uint32_t hash) {
 static void update_index(jn_vm *vm, jn_layers *store) {
     size_t names = store->items[store->cell.count - 1].end - store->cell.count;
     if (!store->index || names * 3 / 2 >= store->index->cell.count) {
-        size_t size = jn_table_size(names + FEW_LAYERS);
+        size_t size = jn_table_size(names + JN_FEW_LAYERS);
         store->index = jn_allocate(vm, JN_KIND_BYTES, sizeof(jn_name_index) + size * sizeof(extent), size);
         store->indexed = 0;
     }
@@ -117,19 +122,8 @@ static void update_index(jn_vm *vm, jn_layers *store) {
     }
 }
 
-JN_INLINE jn_place scan(const jn_layer *layers, const jn_string *name, size_t lowest, size_t below) {
-    uint32_t bit = jn_filter_bit(name->hash);
-    while (below-- > lowest) {
-        if (!(layers[below].filter & bit)) continue;
-        uint32_t index = jn_shape_find(layers[below].leaf->shape, name);
-        if (index != JN_NOWHERE) return (jn_place){(uint32_t)below, index};
-    }
-    return (jn_place){JN_NOWHERE, 0};
-}
-
 // The index is built once scanning has cost as much as building it will.
-static JN_OUT_OF_LINE jn_place find_among_many(jn_vm *vm, jn_layers *store, const jn_string *name,
-                                               size_t below) {
+jn_place jn_find_among_many(jn_vm *vm, jn_layers *store, const jn_string *name, size_t below) {
     size_t lowest = 0;
     if (store->scanned / 4 > store->items[store->cell.count - 1].end) {
         update_index(vm, store);
@@ -138,22 +132,11 @@ static JN_OUT_OF_LINE jn_place find_among_many(jn_vm *vm, jn_layers *store, cons
         lowest = entry->lowest;
         if (below > entry->highest) below = entry->highest + 1;
     }
-    jn_place place = scan(store->items, name, lowest, below);
+    jn_place place = jn_scan_layers(store->items, name, lowest, below);
     size_t scanned = below - (place.layer == JN_NOWHERE ? lowest : place.layer);
     store->scanned += scanned;
     jn_step(vm, scanned / 8);
     return place;
-}
-
-jn_place jn_object_find(jn_vm *vm, jn_object *object, jn_string *name, size_t below) {
-    jn_hash(vm, name);
-    if (object->cell.kind == JN_KIND_LEAF) {
-        uint32_t index = below ? jn_shape_find(((jn_leaf *)object)->shape, name) : JN_NOWHERE;
-        return (jn_place){index == JN_NOWHERE ? JN_NOWHERE : 0, index};
-    }
-    const jn_layer *layers = jn_sum_layers(vm, (jn_sum *)object);
-    if (below > FEW_LAYERS) return find_among_many(vm, ((jn_sum *)object)->layers, name, below);
-    return scan(layers, name, 0, below);
 }
 
 bool jn_object_has(jn_vm *vm, jn_object *object, jn_string *name, bool with_hidden) {

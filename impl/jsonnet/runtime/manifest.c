@@ -5,7 +5,10 @@
 
 #include <math.h>
 
-enum { INDENT = 3, BYTES_PER_STEP = 32 };
+enum {
+    INDENT = 3,
+    STRIDE = 48, // spaces that are written at once, since a fixed count needs no call
+};
 
 void jn_append_quoted(ls_buffer *out, lockstep_text text) {
     ls_jsonnet_append_string(out, text);
@@ -44,18 +47,19 @@ static void write_value(jn_vm *vm, writer *self, const jn_node *site, jn_value v
 
 // Writes a bracket or a comma, if any, then starts a line or leaves a space.
 JN_INLINE void write_break(jn_vm *vm, const writer *self, char mark) {
-    static const char spaces[] = "\n               ";
+
     ls_buffer *out = self->out;
-    jn_step(vm, 1 + self->indent / BYTES_PER_STEP);
-    char *room = ls_buffer_reserve(out, self->indent + 2 * sizeof spaces);
+    jn_step(vm, 1 + self->indent / JN_BYTES_PER_STEP);
+    char *room = ls_buffer_reserve(out, self->indent + 2 * STRIDE);
     if (JN_UNLIKELY(!room || out->length > JN_MAX_STRING)) jn_stop(vm, room ? LOCKSTEP_STOP_BYTES : 0);
     char *at = room;
     *at = mark;
     at += mark != 0;
     if (self->on_lines) {
-        memcpy(at, spaces, 16);
-        for (size_t done = 15; done < self->indent; done += 16) memset(at + 1 + done, ' ', 16);
-        at += 1 + self->indent;
+        *at++ = '\n';
+        memset(at, ' ', STRIDE);
+        if (self->indent > STRIDE) memset(at, ' ', self->indent);
+        at += self->indent;
     } else if (mark == ',') {
         *at++ = ' ';
     }
@@ -63,7 +67,7 @@ JN_INLINE void write_break(jn_vm *vm, const writer *self, char mark) {
 }
 
 static void write_string(jn_vm *vm, ls_buffer *out, const jn_string *string) {
-    jn_step(vm, string->cell.count / BYTES_PER_STEP);
+    jn_step(vm, string->cell.count / JN_BYTES_PER_STEP);
     ls_jsonnet_append_string(out, jn_text(string));
 }
 

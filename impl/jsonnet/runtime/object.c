@@ -91,14 +91,22 @@ JN_INLINE jn_value run_body(jn_vm *vm, const jn_node *site, const jn_field *fiel
     return value;
 }
 
-static jn_value leaf_field(jn_vm *vm, const jn_node *site, jn_leaf *leaf, size_t index) {
+static JN_OUT_OF_LINE jn_value evaluate_in_leaf(jn_vm *vm, const jn_node *site, jn_leaf *leaf, size_t index) {
     jn_field *field = &leaf->shape->fields[index];
     if (!field->body) return jn_force_slot(vm, site, &field->bound);
-    if (!jn_is_absent(leaf->values[index])) return leaf->values[index];
+
     jn_frame *frame = field->bound.bits
                           ? layer_frame_new(vm, (jn_object *)leaf, 0, leaf, jn_untag(field->bound.bits, 0))
                           : frame_in_leaf(vm, leaf);
     return leaf->values[index] = run_body(vm, site, field, frame);
+}
+
+JN_INLINE jn_value leaf_field(jn_vm *vm, const jn_node *site, jn_leaf *leaf, size_t index) {
+    const jn_node *body = leaf->shape->fields[index].body;
+    if (body && !jn_is_absent(leaf->values[index])) return leaf->values[index];
+    if (body && body->op == JN_OP_CONSTANT && vm->depth < vm->room)
+        return leaf->values[index] = body->constant.value;
+    return evaluate_in_leaf(vm, site, leaf, index);
 }
 
 static jn_value sum_field(jn_vm *vm, const jn_node *site, jn_sum *sum, jn_place place);
@@ -128,17 +136,14 @@ static jn_value add_inherited(jn_vm *vm, const jn_node *site, jn_sum *sum, size_
     return value;
 }
 
-static jn_value sum_field(jn_vm *vm, const jn_node *site, jn_sum *sum, jn_place place) {
+static JN_OUT_OF_LINE jn_value evaluate_in_sum(jn_vm *vm, const jn_node *site, jn_sum *sum, jn_place place) {
     const jn_layer *layer = &sum->layers->items[place.layer];
     jn_leaf *leaf = layer->leaf;
     const jn_field *field = &leaf->shape->fields[place.index];
-    bool same_as_in_leaf = !field->late && may_share(vm);
-    if (!field->body || (same_as_in_leaf && !field->plus)) return leaf_field(vm, site, leaf, place.index);
-
     size_t number = layer->end - 2 - place.index;
     jn_value value = {*cache_entry(vm, sum, number)};
     if (!jn_is_absent(value)) return value;
-    if (same_as_in_leaf) {
+    if (!field->late && may_share(vm)) {
         value = leaf_field(vm, site, leaf, place.index);
     } else {
         jn_frame *frame = field->bound.bits ? layer_frame_new(vm, (jn_object *)sum, place.layer, leaf,
@@ -151,11 +156,25 @@ static jn_value sum_field(jn_vm *vm, const jn_node *site, jn_sum *sum, jn_place 
     return value;
 }
 
-jn_value jn_field_at(jn_vm *vm, const jn_node *site, jn_object *object, jn_place place) {
+static jn_value sum_field(jn_vm *vm, const jn_node *site, jn_sum *sum, jn_place place) {
+    jn_leaf *leaf = sum->layers->items[place.layer].leaf;
+    const jn_field *field = &leaf->shape->fields[place.index];
+    bool same_as_in_leaf = !field->body || (!field->late && !field->plus && may_share(vm));
+    return same_as_in_leaf ? leaf_field(vm, site, leaf, place.index) : evaluate_in_sum(vm, site, sum, place);
+}
+
+static JN_OUT_OF_LINE jn_value prepare_and_read(jn_vm *vm, const jn_node *site, jn_object *object,
+                                                jn_place place) {
     if (object->cell.flags & JN_OBJECT_UNCHECKED) jn_run_assertions(vm, site, object);
+    if (object->cell.kind == JN_KIND_SUM) jn_sum_layers(vm, (jn_sum *)object);
+    return jn_field_at(vm, site, object, place);
+}
+
+jn_value jn_field_at(jn_vm *vm, const jn_node *site, jn_object *object, jn_place place) {
+    if (object->cell.flags & JN_OBJECT_UNCHECKED) return prepare_and_read(vm, site, object, place);
     if (object->cell.kind == JN_KIND_LEAF) return leaf_field(vm, site, (jn_leaf *)object, place.index);
-    jn_sum_layers(vm, (jn_sum *)object);
-    return sum_field(vm, site, (jn_sum *)object, place);
+    jn_sum *sum = (jn_sum *)object;
+    return sum->layers ? sum_field(vm, site, sum, place) : prepare_and_read(vm, site, object, place);
 }
 
 jn_value jn_field_named(jn_vm *vm, const jn_node *site, jn_object *object, jn_string *name, size_t below) {

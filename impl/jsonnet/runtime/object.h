@@ -108,8 +108,16 @@ static inline size_t jn_layer_count(const jn_object *object) {
 
 jn_shape *jn_shape_new(jn_vm *vm, size_t capacity);
 
+uint32_t jn_shape_search(const jn_shape *shape, const jn_string *name);
+
 // The index of a field, or JN_NOWHERE. The name has its hash.
-uint32_t jn_shape_find(const jn_shape *shape, const jn_string *name);
+JN_INLINE uint32_t jn_shape_find(const jn_shape *shape, const jn_string *name) {
+    if (shape->capacity > JN_FIELDS_WITHOUT_TABLE) return jn_shape_search(shape, name);
+    for (uint32_t i = 0; i < shape->cell.count; i++)
+        if (shape->fields[i].hash == name->hash)
+            return shape->fields[i].name == name ? i : jn_shape_search(shape, name);
+    return JN_NOWHERE;
+}
 
 // There must be room, and the name must be new and have its hash.
 void jn_shape_add(jn_shape *shape, jn_field field);
@@ -136,8 +144,32 @@ static inline const jn_layer *jn_sum_layers(jn_vm *vm, jn_sum *sum) {
     return sum->layers->items;
 }
 
+enum { JN_FEW_LAYERS = 32 }; // are scanned without an index
+
+jn_place jn_find_among_many(jn_vm *vm, jn_layers *store, const jn_string *name, size_t below);
+
+JN_INLINE jn_place jn_scan_layers(const jn_layer *layers, const jn_string *name, size_t lowest,
+                                  size_t below) {
+    uint32_t bit = jn_filter_bit(name->hash);
+    while (below-- > lowest) {
+        if (!(layers[below].filter & bit)) continue;
+        uint32_t index = jn_shape_find(layers[below].leaf->shape, name);
+        if (index != JN_NOWHERE) return (jn_place){(uint32_t)below, index};
+    }
+    return (jn_place){JN_NOWHERE, 0};
+}
+
 // The highest definition in the layers under `below`. Its layer is JN_NOWHERE if there is none.
-jn_place jn_object_find(jn_vm *vm, jn_object *object, jn_string *name, size_t below);
+JN_INLINE jn_place jn_object_find(jn_vm *vm, jn_object *object, jn_string *name, size_t below) {
+    jn_hash(vm, name);
+    if (object->cell.kind == JN_KIND_LEAF) {
+        uint32_t index = below ? jn_shape_find(((jn_leaf *)object)->shape, name) : JN_NOWHERE;
+        return (jn_place){index == JN_NOWHERE ? JN_NOWHERE : 0, index};
+    }
+    const jn_layer *layers = jn_sum_layers(vm, (jn_sum *)object);
+    if (below > JN_FEW_LAYERS) return jn_find_among_many(vm, ((jn_sum *)object)->layers, name, below);
+    return jn_scan_layers(layers, name, 0, below);
+}
 
 // ---- object.c ----
 

@@ -8,8 +8,6 @@
 // evaluate their operands.
 enum { PERCENT_OPERAND = 5, PERCENT_FORMAT_VALUES = 7, PERCENT_WRONG_OPERAND = 3, IN_OPERAND = 3 };
 
-enum { BYTES_PER_STEP = 32 };
-
 jn_value jn_checked_number(jn_vm *vm, double number) {
     if (!isfinite(number)) jn_raise(vm, "%s", isnan(number) ? "Not a number" : "Overflow");
     return jn_number(number);
@@ -178,7 +176,7 @@ int jn_compare(jn_vm *vm, jn_value left, jn_value right) {
     if (jn_is_string(left)) {
         lockstep_text first = jn_text(jn_as_string(left));
         lockstep_text second = jn_text(jn_need_string(vm, right));
-        jn_step(vm, (first.length < second.length ? first.length : second.length) / BYTES_PER_STEP);
+        jn_step(vm, (first.length < second.length ? first.length : second.length) / JN_BYTES_PER_STEP);
         int order = ls_text_compare(first, second);
         return (order > 0) - (order < 0);
     }
@@ -229,7 +227,7 @@ bool jn_equal(jn_vm *vm, jn_value left, jn_value right) {
     case JN_TYPE_NUMBER: return jn_as_number(left) == jn_as_number(right);
     case JN_TYPE_STRING:
         if (jn_as_string(left)->cell.count != jn_as_string(right)->cell.count) return false;
-        jn_step(vm, jn_as_string(left)->cell.count / BYTES_PER_STEP);
+        jn_step(vm, jn_as_string(left)->cell.count / JN_BYTES_PER_STEP);
         return jn_same_string(jn_as_string(left), jn_as_string(right));
     case JN_TYPE_ARRAY:
         return jn_count(jn_as_array(left)) == jn_count(jn_as_array(right)) &&

@@ -74,7 +74,7 @@ jn_source *jn_source_import(jn_vm *vm, lockstep_text from, lockstep_text path, l
     for (jn_source *known = *bucket; known; known = known->next_in_bucket)
         if (ls_text_equal(known->path, found.found_at)) return known;
 
-    jn_step(vm, 1 + found.contents.length / 32);
+    jn_step(vm, 1 + found.contents.length / JN_BYTES_PER_STEP);
     jn_source *source = jn_granted(vm, LS_ARENA_NEW(&program->files, jn_source));
     source->name = source->path = source->this_file = keep_text(vm, found.found_at);
     source->lines.text = keep_text(vm, found.contents);

@@ -39,6 +39,7 @@ static inline ls_meter *jn_meter(jn_vm *vm) {
 }
 
 // Allocating and calling are charged already. Charge for other loops: a step is one item, or 32 bytes.
+enum { JN_BYTES_PER_STEP = 32 };
 static inline void jn_step(jn_vm *vm, uint64_t steps) {
     if (!ls_meter_step(jn_meter(vm), steps)) jn_stop(vm, LOCKSTEP_STOP_NONE);
 }
@@ -133,7 +134,7 @@ typedef jn_value jn_producer(jn_vm *vm, jn_lazy first, jn_lazy second, jn_lazy t
 jn_lazy jn_defer(jn_vm *vm, jn_producer *produce, jn_lazy first, jn_lazy second, jn_lazy third);
 
 // Calls with positional arguments. It checks that `function` is one, and that they suit it.
-jn_value jn_call(jn_vm *vm, jn_value function, size_t count, const jn_lazy *arguments);
+jn_value jn_call(jn_vm *vm, jn_value function, size_t count, const jn_lazy *items);
 
 static inline jn_value jn_call1(jn_vm *vm, jn_value function, jn_lazy argument) {
     return jn_call(vm, function, 1, &argument);

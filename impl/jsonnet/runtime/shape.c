@@ -16,7 +16,7 @@ JN_INLINE bool is_named(const jn_field *field, const jn_string *name) {
     return field->hash == name->hash && jn_same_string(field->name, name);
 }
 
-uint32_t jn_shape_find(const jn_shape *shape, const jn_string *name) {
+uint32_t jn_shape_search(const jn_shape *shape, const jn_string *name) {
     if (shape->capacity <= JN_FIELDS_WITHOUT_TABLE) {
         for (uint32_t i = 0; i < shape->cell.count; i++)
             if (is_named(&shape->fields[i], name)) return i;

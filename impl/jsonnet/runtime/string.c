@@ -80,11 +80,11 @@ jn_value jn_string_slice(jn_vm *vm, jn_string *string, size_t begin, size_t end)
     if (string->runes == string->cell.count) {
         slice->runes = (uint32_t)length;
     } else if (string->runes && length > string->cell.count / 2) {
-        jn_step(vm, (string->cell.count - length) / 32);
+        jn_step(vm, (string->cell.count - length) / JN_BYTES_PER_STEP);
         slice->runes = (uint32_t)(string->runes - count_code_points(string->data, begin) -
                                   count_code_points(string->data + end, string->cell.count - end));
     } else {
-        jn_step(vm, length / 32); // for counting them later
+        jn_step(vm, length / JN_BYTES_PER_STEP); // for counting them later
     }
     return jn_string_value(slice);
 }

@@ -228,7 +228,7 @@ JN_INLINE jn_value jn_operand_below(jn_vm *vm, const jn_node *site, size_t frame
 // Unlike the functions in runtime.h, these take the site and leave the vm's undefined.
 jn_value jn_force_at(jn_vm *vm, const jn_node *site, jn_lazy thunk);
 jn_value jn_call_named(jn_vm *vm, const jn_node *site, jn_value function, size_t count,
-                       jn_string *const *names, const jn_lazy *arguments);
+                       jn_string *const *names, const jn_lazy *items);
 
 JN_INLINE jn_value jn_force_slot(jn_vm *vm, const jn_node *site, jn_lazy *slot) {
     if (!jn_has_tag(slot->bits, JN_TAG_THUNK)) return (jn_value){slot->bits};
