@@ -28,6 +28,11 @@ foreach(part gen oracle fuzz)
   endif()
 endforeach()
 
+# An instrumented build is not for installing.
+if(NOT LOCKSTEP_FUZZER)
+  add_subdirectory(packaging)
+endif()
+
 if(LOCKSTEP_TESTS)
   enable_testing()
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)

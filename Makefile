@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 
 # The steps install packages and share build folders; CMake runs the compilers in parallel.
 .NOTPARALLEL:
-.PHONY: fuzz nightly targets-libfuzzer targets-afl targets-coverage
+.PHONY: shipped install uninstall deb fuzz nightly targets-libfuzzer targets-afl targets-coverage
 .PHONY: all configure configure-sanitize diff test test-release test-sanitize test-threads lint format bench coverage oracles clean help
 
 all: configure ## Build the programs into build/bin
@@ -88,6 +88,22 @@ coverage: ## Check how much of each engine the tests and corpora reach (takes TE
 		-DCMAKE_C_FLAGS='-O1 -DNDEBUG -fprofile-instr-generate -fcoverage-mapping' $(CMAKE_OPTIONS)
 	@cmake --build build/coverage --parallel $(JOBS)
 	@tools/coverage $(if $(TESTS),'$(TESTS)')
+
+shipped: configure
+	@cmake --build build/release --parallel $(JOBS) --target shipped
+
+install: shipped ## Install the commands, libraries and data (PREFIX=/usr/local, DESTDIR); see docs/installing.md
+	@cmake --install build/release $(if $(PREFIX),--prefix "$(PREFIX:~%=$(HOME)%)") >/dev/null
+	@awk '{ print ENVIRON["DESTDIR"] $$0 }' build/release/install_manifest.txt >build/installed.txt
+	@echo "Installed $$(wc -l <build/installed.txt) files, which build/installed.txt lists."
+
+# CMake's own list lacks DESTDIR, and CPack overwrites it.
+uninstall: ## Remove the files of the last `install`
+	@xargs -d '\n' rm -f <build/installed.txt
+
+deb: shipped ## Make a Debian package in build/
+	@tools/packages deb
+	@cd build/release && cpack -B deb >/dev/null && mv deb/*.deb .. && ls ../*.deb | sed 's/^../build/'
 
 oracles: ## Install the live adapters (ORACLES="js runner" picks some); see docs/oracles.md
 	@tools/oracles $(ORACLES)

@@ -18,6 +18,7 @@ function(lockstep_add_engine name)
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/impl>")
   target_link_libraries(lockstep_${name} PUBLIC ${ARG_LINK})
   lockstep_instrument(lockstep_${name})
+  set_property(GLOBAL APPEND PROPERTY LOCKSTEP_ENGINES lockstep_${name})
 endfunction()
 
 # Compiles the files that match `pattern` into `target`, as the array `table` of named_text
@@ -37,6 +38,7 @@ function(lockstep_add_command name)
   target_link_libraries(${name} PRIVATE ${ARG_LINK})
   target_compile_definitions(${name} PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${LOCKSTEP_BIN_DIR}")
+  set_property(GLOBAL APPEND PROPERTY LOCKSTEP_COMMANDS ${name})
 endfunction()
 
 # lockstep_add_test(NAME SOURCES file... [LINK library...] [NEEDS target...]) makes the cmocka program

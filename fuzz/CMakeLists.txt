@@ -32,7 +32,6 @@ function(add_hunter_build fuzzer compiler)
                "-DCMAKE_C_FLAGS_RELEASE=-O2 -DNDEBUG" -DCMAKE_RULE_MESSAGES=OFF
     BUILD_COMMAND "${CMAKE_COMMAND}" --build . --target lockstep-hunter-${fuzzer}
     BUILD_ALWAYS ON INSTALL_COMMAND "" USES_TERMINAL_BUILD ON LOG_CONFIGURE ON LOG_OUTPUT_ON_FAILURE ON)
-  install(PROGRAMS "${LOCKSTEP_BIN_DIR}/lockstep-hunter-${fuzzer}" TYPE BIN)
 endfunction()
 
 if(LOCKSTEP_FUZZER STREQUAL "external")
@@ -57,7 +56,6 @@ else()
   target_link_libraries(lockstep-afl-mutator PRIVATE lockstep_breeder)
   target_link_options(lockstep-afl-mutator PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
   set_target_properties(lockstep-afl-mutator PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${LOCKSTEP_BIN_DIR}")
-  install(TARGETS lockstep-afl-mutator DESTINATION "${CMAKE_INSTALL_BINDIR}")
 endif()
 
 if(LOCKSTEP_HUNTERS AND NOT LOCKSTEP_FUZZER)

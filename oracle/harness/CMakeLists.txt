@@ -8,6 +8,7 @@ add_library(lockstep_harness STATIC
 target_link_libraries(lockstep_harness PUBLIC lockstep_languages PkgConfig::ZLIB Threads::Threads)
 
 file(RELATIVE_PATH data_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/lockstep")
-set_source_files_properties(paths.c PROPERTIES COMPILE_DEFINITIONS
-  "LOCKSTEP_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";LOCKSTEP_DATA_FROM_BIN=\"${data_from_bin}\"")
+file(RELATIVE_PATH hunters_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/lockstep")
+set_property(SOURCE paths.c PROPERTY COMPILE_DEFINITIONS "LOCKSTEP_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
+  "LOCKSTEP_DATA_FROM_BIN=\"${data_from_bin}\"" "LOCKSTEP_HUNTERS_FROM_BIN=\"${hunters_from_bin}\"")
 set_source_files_properties(side_engine.c PROPERTIES COMPILE_DEFINITIONS "LOCKSTEP_VERSION=\"${PROJECT_VERSION}\"")

@@ -18,7 +18,7 @@ static const char *setting(const char *name) {
     return value && *value ? value : NULL;
 }
 
-const char *path_of_programs(ls_arena *arena) {
+static const char *path_of_programs(ls_arena *arena) {
     char program[PATH_MAX] = "";
     if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return ".";
     return arena_format(arena, "%s", dirname(program));
@@ -34,6 +34,12 @@ const char *path_of_data(ls_arena *arena) {
     const char *folder = setting("LOCKSTEP_DATA");
     if (!folder) folder = installed_data(arena);
     return folder ? folder : LOCKSTEP_SOURCE_DIR;
+}
+
+const char *path_of_hunters(ls_arena *arena) {
+    const char *programs = path_of_programs(arena);
+    return installed_data(arena) ? arena_format(arena, "%s/%s", programs, LOCKSTEP_HUNTERS_FROM_BIN)
+                                 : programs;
 }
 
 const char *path_of_oracles(ls_arena *arena) {

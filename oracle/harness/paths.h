@@ -8,8 +8,8 @@
 // The folder that holds the shipped corpora/ and oracle/adapters/.
 const char *path_of_data(ls_arena *arena);
 
-// The folder of this program, and the one where adapters are installed.
-const char *path_of_programs(ls_arena *arena);
+// The folder of the programs behind `lockstep hunt`, and the one where adapters are installed.
+const char *path_of_hunters(ls_arena *arena);
 const char *path_of_oracles(ls_arena *arena);
 
 // `relative` in a language's corpus: the shipped one, and the user's own.

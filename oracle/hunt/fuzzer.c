@@ -106,7 +106,7 @@ static void start_child(fuzzer *self) {
 
 static bool find_programs(fuzzer *self, const char *folder) {
     bool is_afl = self->setup.engine == FUZZER_AFL;
-    if (!folder) folder = path_of_programs(&self->lasting);
+    if (!folder) folder = path_of_hunters(&self->lasting);
     self->program =
         arena_format(&self->lasting, "%s/lockstep-hunter-%s", folder, is_afl ? "afl" : "libfuzzer");
     self->afl_mutator = arena_format(&self->lasting, "%s/lockstep-afl-mutator.so", folder);

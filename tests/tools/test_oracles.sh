@@ -23,14 +23,14 @@ expect 0 "absent: skipped, needs a toolchain?plain: ready" "$oracles"
 expect 0 "plain" ls "$homes"
 expect 0 "program?ready" ls "$homes/plain"
 
-expect 1 "absent: failed*needs a toolchain" "$oracles" absent
+expect 2 "absent: failed*needs a toolchain" "$oracles" absent
 expect 2 "*no adapter is named '../plain'; there are: absent extra plain" "$oracles" ../plain
 expect 0 "extra: ready" env LOCKSTEP_ORACLES="$scratch/elsewhere" "$oracles" extra
 expect 0 "ready" ls "$scratch/elsewhere/extra"
 
 # A failed or interrupted installation leaves the last good one.
 adapter plain '{}' 'echo second >"$1/program"; echo broken; exit 1'
-expect 1 "*plain: failed*broken" "$oracles"
+expect 2 "*plain: failed*broken" "$oracles"
 expect 0 "first" cat "$homes/plain/program"
 adapter plain '{}' 'echo third >"$1/program"; kill -TERM "$PPID"'
 expect 130 "*" "$oracles" plain

@@ -3,7 +3,10 @@
 # shellcheck source=tools/adapter.sh
 . ../../../tools/adapter.sh
 need cargo "Rust 1.95 or later"
-export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/../../../build/cargo}"
+# An installed Lockstep has no build folder, and its own files may be read-only.
+objects=$PWD/../../../build/cargo
+[ -f ../../../Makefile ] || objects=${XDG_CACHE_HOME:-$HOME/.cache}/lockstep/cargo
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$objects}"
 
 # install_adapter HOME
 install_adapter() {

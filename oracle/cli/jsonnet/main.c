@@ -18,6 +18,7 @@
 static const char usage[] = VERSION_LINE
     "\n"
     "Usage: lockstep-jsonnet [OPTION]... [--] (FILE | - | -e CODE)\n"
+    "Evaluate Jsonnet exactly as go-jsonnet does.\n"
     "\n"
     "  -e, --exec                  the operand is the program itself\n"
     "  -J, --jpath DIR             look for imports here too; later ones first, JSONNET_PATH last\n"

@@ -38,7 +38,7 @@ static int show_overview(void) {
                                   "Find the inputs on which two implementations of a language disagree.\n\n"
                                   "Commands:\n");
     for (size_t i = 0; i < LS_COUNT(commands); i++)
-        ls_buffer_format(&out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+        ls_buffer_format(&out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
     ls_buffer_append_string(&out, "\nLanguages:\n ");
     for (const language *const *row = languages; *row; row++) ls_buffer_format(&out, " %s", (*row)->name);
     ls_buffer_append_string(&out, "\n\nExit status:\n"

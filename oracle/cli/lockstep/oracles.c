@@ -6,6 +6,9 @@
 #include "harness/show.h"
 #include "harness/table.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 static const char other_forms[] =
     "Other forms:\n"
     "  c, c-next         Lockstep's own engines\n"
@@ -84,16 +87,31 @@ static int list(arguments *given) {
     return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
 }
 
+// Becomes the script that `make oracles` runs.
+static int install(arguments *given) {
+    ls_arena *arena = &given->arena;
+    const char **words = ls_arena_zeroed(arena, given->word_count + 2, sizeof *words);
+    words[0] = arena_format(arena, "%s/tools/oracles", path_of_data(arena));
+    for (size_t i = 0; i < given->word_count; i++) words[i + 1] = given->words[i];
+    if (setenv("LOCKSTEP_ORACLES", path_of_oracles(arena), true) == 0) execv(words[0], (char *const *)words);
+    file_problem("run", words[0]);
+    return EXIT_SETUP;
+}
+
 static int run(arguments *given) {
-    if (given->word_count && !usage_problem(given, "it takes no arguments")) return EXIT_SETUP;
+    if (flag_given(given, "install")) return install(given);
+    if (given->word_count && !usage_problem(given, "only --install takes names")) return EXIT_SETUP;
     return list(given);
 }
 
 const command oracles_command = {
     .name = "oracles",
-    .usage = "[OPTION...]",
+    .usage = "[OPTION...] [NAME...]",
     .summary = "Say which live oracles are ready, and how to get the rest",
-    .examples = "lockstep oracles\n",
-    .flags = (const flag[]){FLAG_JSON, {0}},
+    .examples = "lockstep oracles\nlockstep oracles --install js go-jsonnet\n",
+    .flags = (const flag[]){{"install", NULL,
+                             "Install the adapters NAME, or each usual one whose toolchain is here", 0},
+                            FLAG_JSON,
+                            {0}},
     .run = run,
 };
