@@ -105,7 +105,7 @@ const jn_node *jn_compile_call(jn_compiler *self, const jast_node *tree, jn_posi
             node->call.names[i - positional] = &jn_intern(self->vm, arguments[i].name)->string;
         node->call.arguments[i] = jn_compile_node(self, arguments[i].value, inside);
     }
-    if (target->op == JN_OP_CONSTANT && jn_is_function(target->constant.value))
+    if (node->op == JN_OP_CALL && target->op == JN_OP_CONSTANT && jn_is_function(target->constant.value))
         bind_to_builtin(self, node, jn_untag(target->constant.value.bits, JN_TYPE_FUNCTION));
     return node;
 }

@@ -8,6 +8,7 @@ typedef struct arguments {
     const jn_lazy *items;
     size_t count, positional;
     jn_string *const *names;
+    bool strict;
 } arguments;
 
 static jn_cell *cell_of(jn_value function) {
@@ -91,6 +92,10 @@ static jn_value call_builtin(jn_vm *vm, const jn_builtin *builtin, const argumen
                                      i < builtin->required ? NULL : &jn_std_site, (uint32_t)i};
         match(vm, formals, count, given, slots);
     }
+    if (JN_UNLIKELY(given->strict)) {
+        for (size_t i = 0; i < count; i++) slots[i] = jn_ready(jn_force(vm, slots[i]));
+        if (jn_std_makes_tail_call(builtin, jn_force(vm, slots[0]))) vm->site = &jn_std_site;
+    }
     jn_argument values[JN_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < count; i++) {
         size_t frames = builtin->parameters[i].frames;
@@ -127,7 +132,7 @@ JN_INLINE jn_value call(jn_vm *vm, jn_value function, const arguments *given) {
 
 jn_value jn_call(jn_vm *vm, jn_value function, size_t count, const jn_lazy *items) {
     const jn_node *site = vm->site;
-    jn_value value = call(vm, jn_need_function(vm, function), &(arguments){items, count, count, NULL});
+    jn_value value = call(vm, jn_need_function(vm, function), &(arguments){items, count, count, NULL, false});
     vm->site = site;
     return value;
 }
@@ -135,7 +140,7 @@ jn_value jn_call(jn_vm *vm, jn_value function, size_t count, const jn_lazy *item
 jn_value jn_call_named(jn_vm *vm, const jn_node *site, jn_value function, size_t count,
                        jn_string *const *names, const jn_lazy *items) {
     vm->site = site;
-    return call(vm, function, &(arguments){items, count, 0, names});
+    return call(vm, function, &(arguments){items, count, 0, names, false});
 }
 
 static arguments delay_arguments(jn_vm *vm, const jn_node *node, jn_frame *frame, jn_lazy *few) {
@@ -143,7 +148,7 @@ static arguments delay_arguments(jn_vm *vm, const jn_node *node, jn_frame *frame
     jn_lazy *items = count <= FEW_ARGUMENTS ? few : jn_scratch(vm, count, sizeof *items);
     for (size_t i = 0; i < count; i++) items[i] = jn_delay(vm, node->call.arguments[i], frame);
     vm->site = node;
-    return (arguments){items, count, node->call.positional, node->call.names};
+    return (arguments){items, count, node->call.positional, node->call.names, node->op == JN_OP_STRICT_CALL};
 }
 
 static JN_OUT_OF_LINE jn_value call_generally(jn_vm *vm, const jn_node *node, jn_frame *frame,

@@ -171,3 +171,46 @@ const jn_builtin jn_std_builtins[] = {
 };
 
 const size_t jn_std_builtin_count = LS_COUNT(jn_std_builtins);
+
+bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first) {
+    static jstd_function *const delegating[] = {jstd_ascii_lower,
+                                                jstd_ascii_upper,
+                                                jstd_compare_array,
+                                                jstd_count,
+                                                jstd_escape_string_bash,
+                                                jstd_escape_string_dollars,
+                                                jstd_escape_string_python,
+                                                jstd_escape_string_xml,
+                                                jstd_flatten_arrays,
+                                                jstd_format,
+                                                jstd_lines,
+                                                jstd_manifest_ini,
+                                                jstd_manifest_json,
+                                                jstd_manifest_json_minified,
+                                                jstd_manifest_python_vars,
+                                                jstd_manifest_toml,
+                                                jstd_object_fields,
+                                                jstd_object_fields_all,
+                                                jstd_object_has,
+                                                jstd_object_has_all,
+                                                jstd_object_keys_values,
+                                                jstd_object_keys_values_all,
+                                                jstd_object_values,
+                                                jstd_object_values_all,
+                                                jstd_repeat,
+                                                jstd_resolve_path,
+                                                jstd_set,
+                                                jstd_set_diff,
+                                                jstd_set_inter,
+                                                jstd_set_union,
+                                                jstd_string_chars,
+                                                jstd_uniq};
+    jstd_function *run = builtin->run;
+    for (size_t i = 0; i < LS_COUNT(delegating); i++)
+        if (run == delegating[i]) return true;
+    if (run == jstd_mod) return jn_is_number(first) || jn_is_string(first);
+    if (run == jstd_parse_hex || run == jstd_parse_octal)
+        return jn_is_string(first) && jn_as_string(first)->cell.count > 0;
+    return jn_is_array(first) && (run == jstd_all || run == jstd_any || run == jstd_compare ||
+                                  run == jstd_deep_join || run == jstd_manifest_xml_jsonml);
+}
