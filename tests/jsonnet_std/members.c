@@ -26,6 +26,7 @@ TEST(numbers) {
           "[1.5707963267948966, 57.295779513082323, 1.5, +Inf]");
     fails("std.exp(710)", "Overflow");
     fails("std.log(-1)", "Not a number");
+    fails("std.clamp(0, 1, error 'forced') tailstrict", "forced");
     fails("std.avg([])", "Cannot calculate average of an empty array.");
     fails("std.max('a', error 'unused')", "std.max first param expected number, got string");
 }

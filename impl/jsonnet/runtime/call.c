@@ -94,7 +94,8 @@ static jn_value call_builtin(jn_vm *vm, const jn_builtin *builtin, const argumen
     }
     if (JN_UNLIKELY(given->strict)) {
         for (size_t i = 0; i < count; i++) slots[i] = jn_ready(jn_force(vm, slots[i]));
-        if (jn_std_makes_tail_call(builtin, jn_force(vm, slots[0]))) vm->site = &jn_std_site;
+        if (jn_std_makes_tail_call(builtin, jn_force(vm, slots[0]), jn_force(vm, slots[1])))
+            vm->site = &jn_std_site;
     }
     jn_argument values[JN_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < count; i++) {

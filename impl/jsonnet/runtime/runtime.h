@@ -301,9 +301,9 @@ static inline jn_value jn_builtin_value(const jn_builtin *builtin) {
 extern const jn_builtin jn_std_builtins[];
 extern const size_t jn_std_builtin_count;
 
-// Whether go-jsonnet's `builtin`, given that first argument, hands its work to another function. Under
+// Whether go-jsonnet's `builtin`, given those arguments, hands its work to another function. Under
 // tailstrict that drops the call's frame, so the call is not the place of an error.
-bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first);
+bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first, jn_value second);
 
 // left % right, when they are not two numbers. It runs in the frame of the operator.
 jn_value jn_std_percent(jn_vm *vm, jn_value left, jn_value right);

@@ -172,7 +172,7 @@ const jn_builtin jn_std_builtins[] = {
 
 const size_t jn_std_builtin_count = LS_COUNT(jn_std_builtins);
 
-bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first) {
+bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first, jn_value second) {
     static jstd_function *const delegating[] = {jstd_ascii_lower,
                                                 jstd_ascii_upper,
                                                 jstd_compare_array,
@@ -208,9 +208,10 @@ bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first) {
     jstd_function *run = builtin->run;
     for (size_t i = 0; i < LS_COUNT(delegating); i++)
         if (run == delegating[i]) return true;
-    if (run == jstd_mod) return jn_is_number(first) || jn_is_string(first);
+    if (run == jstd_mod) return jn_is_string(first) || (jn_is_number(first) && jn_is_number(second));
+    if (run == jstd_compare) return jn_is_array(first) && jn_is_array(second);
     if (run == jstd_parse_hex || run == jstd_parse_octal)
         return jn_is_string(first) && jn_as_string(first)->cell.count > 0;
-    return jn_is_array(first) && (run == jstd_all || run == jstd_any || run == jstd_compare ||
-                                  run == jstd_deep_join || run == jstd_manifest_xml_jsonml);
+    return jn_is_array(first) &&
+           (run == jstd_all || run == jstd_any || run == jstd_deep_join || run == jstd_manifest_xml_jsonml);
 }
