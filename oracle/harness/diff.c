@@ -73,16 +73,27 @@ static void note_unreduced(const diff_state *self) {
          self->cases.lang->name, recorded == IMPL ? "impl" : "against", oracle);
 }
 
+// Only a run that fails anyway may leave a case unexplained, and only one whose symptom it shows.
+static bool can_wait(const diff_state *self, explainer *causes, const trial *next) {
+    const finding *found = self->sorter.findings.items;
+    while (found < LIST_END(&self->sorter.findings) && found->state != FINDING_NEW) found++;
+    return found < LIST_END(&self->sorter.findings) &&
+           explainer_has_symptom(causes, explainer_mark(causes, next).symptom);
+}
+
 // Small cases go first: they are quick, and larger ones soon shrink to one of them. Once the sides have
 // stopped, the rest are kept as they are.
 static bool settle(diff_state *self, bool is_alive) {
     if (self->backlog.count == 0) return is_alive;
     qsort(self->backlog.items, self->backlog.count, sizeof(trial), compare_trials);
+    double deadline = clock_seconds() + self->job->reduce_seconds;
     explainer causes = {0};
     bool reduces = self->job->reduces && explainer_open(&causes, &self->sorter);
     for (const trial *next = self->backlog.items; next < LIST_END(&self->backlog); next++) {
         finding *filed = NULL;
-        if (reduces && is_alive) {
+        if (reduces && is_alive && clock_seconds() > deadline && can_wait(self, &causes, next)) {
+            self->sorter.counts.unreduced++;
+        } else if (reduces && is_alive) {
             is_alive = explain(&causes, next, &filed);
         } else {
             filed = reduces ? explain_briefly(&causes, next) : triage_file_alone(&self->sorter, next);

@@ -18,6 +18,7 @@ typedef struct diff_job {
     const char *const *corpus_paths; // ending with NULL
     const char *known;               // as for known_load
     bool reduces;
+    double reduce_seconds; // after which only new symptoms are reduced
 
     atomic_size_t compared, waiting; // for another thread to show
     diff_ending ending;

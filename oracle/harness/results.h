@@ -11,7 +11,7 @@
 typedef struct tally {
     uint64_t agreed, known, skipped, differing;
     uint64_t unrecorded, unsupported; // of the skipped; the rest met a limit
-    uint64_t unreduced;               // of the differing: those that a hunt had no time to file
+    uint64_t unreduced;               // of the differing: those that there was no time to file
     uint64_t evaluated;               // of the compared: those that the trusted side accepted
 } tally;
 

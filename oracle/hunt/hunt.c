@@ -183,7 +183,7 @@ static bool wind_up(supervisor *self, bool can_ask) {
     if (setup->max_findings && self->new_count >= self->new_at_start + setup->max_findings) return true;
     while (can_ask && is_alive && !was_idle && !interrupted() && clock_seconds() < deadline + overtime) {
         progress("reducing the last differences");
-        self->causes.case_budget = overtime;
+        if (self->causes.case_budget > 4 * overtime) self->causes.case_budget = 4 * overtime;
         is_alive =
             serve(self, clock_seconds() < deadline ? URGENT_FAMILIAR : URGENT_SYMPTOM, true, &was_idle);
     }

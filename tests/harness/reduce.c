@@ -96,6 +96,16 @@ TEST(a_divergence_met_on_the_way_is_its_own_finding) {
     assert_text(found->items[1].minimal.asked.input, "77");
 }
 
+TEST(past_its_time_a_diff_reduces_only_new_symptoms) {
+    scene_begin();
+    scene_inputs("177", "2277", "33338");
+    assert_exit(lockstep("diff", "expr", "--impl", two_faults(), "--against", "c", "--corpus", "inputs",
+                         "--reduce-seconds", "1e-9"),
+                1);
+    assert_int_equal(last_diff()->findings.count, 2);
+    assert_int_equal(last_diff()->runs.items[0].counts.unreduced, 1);
+}
+
 TEST(flaky_is_told_from_real) {
     scene_begin();
     scene_inputs("1", "1 && 7");
@@ -191,6 +201,7 @@ int main(void) {
         cmocka_unit_test(agreement_cannot_be_reduced),
         cmocka_unit_test(one_cause_is_one_finding_with_a_steady_id),
         cmocka_unit_test(a_divergence_met_on_the_way_is_its_own_finding),
+        cmocka_unit_test(past_its_time_a_diff_reduces_only_new_symptoms),
         cmocka_unit_test(flaky_is_told_from_real),
         cmocka_unit_test(the_engine_stands_in_for_a_recording),
         cmocka_unit_test(where_the_engine_differs_the_smallest_recorded_input_stands),

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum { DEFAULT_REDUCE_SECONDS = 300 };
+
 typedef struct plan {
     LIST(diff_job) jobs;
     atomic_size_t next, finished;
@@ -17,10 +19,13 @@ static bool plan_language(arguments *given, const language *lang, plan *into) {
     diff_job job = {.corpus_paths = flag_values(given, "corpus"),
                     .known = flag_value(given, "known", NULL),
                     .reduces = !flag_given(given, "no-reduce"),
+                    .reduce_seconds = DEFAULT_REDUCE_SECONDS,
                     .found = results_make()};
     const char *op = flag_value(given, "op", NULL);
     if (!into->names_languages && !language_has_op(lang, ls_text_of(op))) return true;
-    if (!read_pair_setup(given, lang, &job.setup)) return false;
+    if (!read_pair_setup(given, lang, &job.setup) ||
+        !flag_seconds(given, "reduce-seconds", &job.reduce_seconds))
+        return false;
     if (!flag_given(given, "recorded-pairs")) {
         *LIST_ADD(&into->jobs) = job;
         return true;
@@ -136,18 +141,20 @@ const command diff_command = {
     .examples = "lockstep diff\n"
                 "lockstep diff expr --impl js\n"
                 "lockstep diff expr --impl exec:./my-adapter --against c --corpus my-inputs/\n",
-    .flags = (const flag[]){FLAG_IMPL,
-                            {"against", "Y", "What to compare it with (the reference oracle, recorded)", 0},
-                            FLAG_CORPUS,
-                            FLAG_COMPARE,
-                            FLAG_KNOWN,
-                            {"out", "DIR", "Where findings go (lockstep-out/diff)", 0},
-                            {"recorded-pairs", NULL,
-                             "Run every pair that needs no live oracle, as `make diff` does", 0},
-                            {"no-reduce", NULL, "Report each differing case as it is", 0},
-                            {"jobs", "N", "How many cores to use (all)", 0},
-                            FLAGS_OF_SIDES,
-                            FLAG_JSON,
-                            {0}},
+    .flags =
+        (const flag[]){
+            FLAG_IMPL,
+            {"against", "Y", "What to compare it with (the reference oracle, recorded)", 0},
+            FLAG_CORPUS,
+            FLAG_COMPARE,
+            FLAG_KNOWN,
+            {"out", "DIR", "Where findings go (lockstep-out/diff)", 0},
+            {"recorded-pairs", NULL, "Run every pair that needs no live oracle, as `make diff` does", 0},
+            {"reduce-seconds", "N", "After this long, reduce only cases with a new symptom (300)", 0},
+            {"no-reduce", NULL, "Report each differing case as it is", 0},
+            {"jobs", "N", "How many cores to use (all)", 0},
+            FLAGS_OF_SIDES,
+            FLAG_JSON,
+            {0}},
     .run = run,
 };

@@ -10,6 +10,7 @@
 
 enum {
     CASE_SECONDS = 10,
+    COMMAND_CASE_SECONDS = 60,
     CASE_BYTES = 48 << 20,
     ADAPTER_BATCH = 16,
     FAMILIAR_COUNT = 24,
@@ -33,6 +34,7 @@ bool explainer_open(explainer *self, triage *sorter) {
     sides[IMPL]->may_always_fail = sides[AGAINST]->may_always_fail = true;
     bool has_command = sides[IMPL]->starts_per_case || sides[AGAINST]->starts_per_case;
     self->least_batch = has_command ? (size_t)sides[IMPL]->setup.jobs : ADAPTER_BATCH;
+    if (has_command) self->case_budget = COMMAND_CASE_SECONDS;
     trait_reader_open(&self->reader, sorter->sides->how.lang, self->oracle.parser);
     return true;
 }
@@ -145,6 +147,8 @@ static bool find_root(explainer *self, observation *start, int depth, double dea
     reduction job;
     bool is_alive = shrink(self, start, false, deadline, &job);
     *root = job.best->reduced;
+    job.best->ran_out_of_time |=
+        !*root && clock_seconds() > deadline && job.best->done.outcome < VERDICT_TIMEOUT;
     if (is_alive && !*root) is_alive = settle_minimal(self, job.best, depth, deadline, root);
     if (!is_alive) {
         name_cause(self, job.best, false);
@@ -159,12 +163,13 @@ cause_mark explainer_mark(explainer *self, const trial *done) {
     return cause_mark_of(&self->reader, self->sorter->sides, done, &self->scratch);
 }
 
-static bool has_symptom(const explainer *self, uint64_t symptom) {
+bool explainer_has_symptom(const explainer *self, uint64_t symptom) {
     return cause_marks_guess(&self->found, (cause_mark){symptom, UINT64_MAX, true}) != NULL;
 }
 
-static void remember(explainer *self, uint64_t symptom, const trial *minimal) {
-    cause_mark mark = explainer_mark(self, minimal);
+static void remember(explainer *self, uint64_t symptom, const observation *root) {
+    cause_mark mark = explainer_mark(self, &root->done);
+    mark.is_long &= !root->ran_out_of_time;
     mark.symptom = symptom;
     mark.traits = mark.is_long ? 0 : traits_sketch(&self->scratch, TRAIT_ALL & ~TRAIT_LESSER_ODDITY);
     const cause_mark *like = cause_marks_guess(&self->found, mark);
@@ -172,7 +177,7 @@ static void remember(explainer *self, uint64_t symptom, const trial *minimal) {
 }
 
 void explainer_recall(explainer *self, const trial *minimal) {
-    remember(self, symptom_hash(self->sorter->sides, minimal), minimal);
+    remember(self, symptom_hash(self->sorter->sides, minimal), &(observation){.done = *minimal});
 }
 
 // Where the engine stood in, the recording may hold the minimal case all the same.
@@ -225,10 +230,11 @@ static bool explain_met(explainer *self, double deadline) {
     bool is_alive = true;
     while (self->oracle.met.count > 0 && explained < MAX_MET && is_alive && clock_seconds() < deadline) {
         observation *met = self->oracle.met.items[--self->oracle.met.count];
-        if (met->reduced || met->done.outcome == VERDICT_TIMEOUT || has_symptom(self, met->symptom)) continue;
+        if (met->reduced || met->done.outcome == VERDICT_TIMEOUT || explainer_has_symptom(self, met->symptom))
+            continue;
         const observation *root = NULL;
         is_alive = find_root(self, met, 0, deadline, &root);
-        remember(self, met->symptom, &root->done);
+        remember(self, met->symptom, root);
         file_root(self, NULL, root);
         explained++;
     }
@@ -291,8 +297,8 @@ bool explain(explainer *self, const trial *original, finding **filed) {
     side_settings old = set_sides(self, for_candidates(self));
     const observation *root = NULL;
     bool is_alive = find_root(self, start, 0, deadline, &root) && check_timeout(self, &root);
-    if (root) remember(self, start->symptom, &root->done);
-    if (root) remember(self, root->symptom, &root->done);
+    if (root) remember(self, start->symptom, root);
+    if (root) remember(self, root->symptom, root);
     is_alive = is_alive && explain_met(self, deadline);
     set_sides(self, old);
     if (root) *filed = file_root(self, original, root);

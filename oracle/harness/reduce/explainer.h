@@ -38,6 +38,8 @@ bool explainer_shrink(explainer *self, const trial *original, const trial **smal
 
 cause_mark explainer_mark(explainer *self, const trial *done);
 
+bool explainer_has_symptom(const explainer *self, uint64_t symptom);
+
 // Notes a cause that an earlier run found.
 void explainer_recall(explainer *self, const trial *minimal);
 

@@ -19,6 +19,7 @@ typedef struct observation {
 
     // For those who reduce.
     uint64_t visit;
+    bool ran_out_of_time;              // so its being long is no sign of a limit
     const struct observation *reduced; // what it came down to, once known
     const char *id;
 } observation;
