@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 
-enum { GROUP_CASES = 256, MAX_GROUPS = 4096, MAX_BYTES = 128 << 20 };
+enum { GROUP_CASES = 256, FAMILIAR_WEIGHT = 2, MAX_GROUPS = 4096, MAX_BYTES = 128 << 20 };
 
 typedef struct symptom_group {
     uint64_t symptom;
     LIST(waiting_case *) cases;
-    double seconds; // spent on its cases; 0 until one is done
+    double
+        charged; // seconds spent on its cases, those that taught nothing counting more; 0 until one is done
+    uint64_t traits; // that its done cases had
 } symptom_group;
 
 static size_t bytes_of(const trial *done) {
@@ -43,9 +45,13 @@ static symptom_group *group_of(backlog *self, uint64_t symptom) {
     return added;
 }
 
+static bool is_familiar(const backlog *self, const symptom_group *group, cause_mark mark) {
+    return (mark.traits & ~group->traits) == 0 && cause_marks_guess(&self->causes, mark);
+}
+
 // The lower, the more promising: unfamiliar cases, and of those the small ones, which reduce quickly.
-static size_t rank(const backlog *self, const request *asked, cause_mark mark) {
-    return request_size(asked) + (cause_marks_guess(&self->causes, mark) ? SIZE_MAX / 2 : 0);
+static size_t rank(const backlog *self, const symptom_group *group, const request *asked, cause_mark mark) {
+    return request_size(asked) + (is_familiar(self, group, mark) ? SIZE_MAX / 2 : 0);
 }
 
 void backlog_offer(backlog *self, const trial *done, cause_mark mark, double found_after) {
@@ -54,7 +60,7 @@ void backlog_offer(backlog *self, const trial *done, cause_mark mark, double fou
     waiting_case **slot = NULL;
     if (group->cases.count == GROUP_CASES || (group->cases.count > 0 && self->bytes > MAX_BYTES)) {
         slot = &group->cases.items[ls_random_below(&self->random, group->cases.count)];
-        if (rank(self, &done->asked, mark) >= rank(self, &(*slot)->done.asked, (*slot)->mark) ||
+        if (rank(self, group, &done->asked, mark) >= rank(self, group, &(*slot)->done.asked, (*slot)->mark) ||
             (self->bytes > MAX_BYTES && bytes_of(done) > bytes_of(&(*slot)->done)))
             return;
         release(self, *slot);
@@ -67,39 +73,37 @@ void backlog_offer(backlog *self, const trial *done, cause_mark mark, double fou
     self->bytes += bytes_of(done);
 }
 
-static urgency best_in(const backlog *self, const symptom_group *group, size_t *best) {
-    size_t lowest = SIZE_MAX;
-    for (size_t i = 0; i < group->cases.count; i++) {
-        size_t next = rank(self, &group->cases.items[i]->done.asked, group->cases.items[i]->mark);
-        if (next < lowest) *best = i, lowest = next;
+// Among familiar cases the smallest would be the same few, so chance chooses.
+static waiting_case **best_in(backlog *self, symptom_group *group) {
+    waiting_case **best = &group->cases.items[ls_random_below(&self->random, group->cases.count)];
+    size_t lowest = SIZE_MAX / 2;
+    for (waiting_case **next = group->cases.items; next < LIST_END(&group->cases); next++) {
+        size_t its_rank = rank(self, group, &(*next)->done.asked, (*next)->mark);
+        if (its_rank >= lowest) continue;
+        best = next;
+        lowest = its_rank;
     }
-    if (lowest >= SIZE_MAX / 2) return URGENT_FAMILIAR;
-    return group->seconds == 0 ? URGENT_SYMPTOM : URGENT_TRAITS;
+    return best;
 }
 
-static int compare_times(const void *left, const void *right) {
-    const symptom_group *a = left;
-    const symptom_group *b = right;
-    return (a->seconds > b->seconds) - (a->seconds < b->seconds);
-}
-
-// The symptom that has had the least time goes next, as far as `least` lets it.
-waiting_case *backlog_take(backlog *self, urgency least) {
-    if (self->groups.count)
-        qsort(self->groups.items, self->groups.count, sizeof(symptom_group), compare_times);
-    for (symptom_group *group = self->groups.items; group < LIST_END(&self->groups); group++) {
-        size_t best = 0;
-        if (group->seconds > 0 && least == URGENT_SYMPTOM) break;
-        if (group->cases.count == 0 || best_in(self, group, &best) > least) continue;
-        waiting_case *taken = group->cases.items[best];
-        group->cases.items[best] = group->cases.items[--group->cases.count];
-        return taken;
-    }
-    return NULL;
+waiting_case *backlog_take(backlog *self, double most_seconds) {
+    symptom_group *neediest = NULL;
+    for (symptom_group *group = self->groups.items; group < LIST_END(&self->groups); group++)
+        if (group->cases.count && group->charged <= most_seconds &&
+            (!neediest || group->charged < neediest->charged))
+            neediest = group;
+    if (!neediest) return NULL;
+    waiting_case **best = best_in(self, neediest);
+    waiting_case *taken = *best;
+    *best = neediest->cases.items[--neediest->cases.count];
+    taken->is_first = neediest->charged == 0;
+    return taken;
 }
 
 void backlog_done(backlog *self, waiting_case *taken, double seconds) {
-    group_of(self, taken->mark.symptom)->seconds += seconds + 1e-6;
+    symptom_group *group = group_of(self, taken->mark.symptom);
+    group->charged += (seconds + 1e-6) * (is_familiar(self, group, taken->mark) ? FAMILIAR_WEIGHT : 1);
+    group->traits |= taken->mark.traits;
     release(self, taken);
 }
 

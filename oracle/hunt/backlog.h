@@ -10,15 +10,9 @@ typedef struct waiting_case {
     trial done;
     cause_mark mark;
     double found_after;
+    bool is_first; // of its symptom to be taken
     ls_arena arena;
 } waiting_case;
-
-// How far down the reducer's time reaches.
-typedef enum urgency {
-    URGENT_SYMPTOM,  // no case with its symptom has been reduced
-    URGENT_TRAITS,   // it lacks the traits of each cause with its symptom
-    URGENT_FAMILIAR, // it looks like a cause that has been found
-} urgency;
 
 // All zeros is empty. One thread at a time.
 typedef struct backlog {
@@ -33,8 +27,9 @@ void backlog_free(backlog *self);
 // Keeps a copy, perhaps in place of a case that promises less.
 void backlog_offer(backlog *self, const trial *done, cause_mark mark, double found_after);
 
-// The most promising case, unless it is less urgent than `least`; then NULL.
-waiting_case *backlog_take(backlog *self, urgency least);
+// The most promising case of the symptom that has had the least time; NULL if that is over `most_seconds`.
+// So 0 asks for a symptom that has had none.
+waiting_case *backlog_take(backlog *self, double most_seconds);
 
 // Frees a case that was taken, and charges its symptom for the time that it took.
 void backlog_done(backlog *self, waiting_case *taken, double seconds);

@@ -5,13 +5,13 @@
 #include "hunt/resume.h"
 #include "hunt/scout.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MAX_SAMPLES = 120, QUOTED_BYTES = 60 };
 
-// The share of the time that reduction may take, by the urgency of what waits.
-static const double reduction_shares[] = {
-    [URGENT_SYMPTOM] = 2, [URGENT_TRAITS] = 0.5, [URGENT_FAMILIAR] = 0.2};
+// The share of the time that reduction may take, and that one symptom may. A new symptom is outside both.
+static const double reduction_share = 0.4, symptom_share = 0.15;
 static const double save_seconds = 2, least_overtime = 2, most_overtime = 60;
 
 typedef struct supervisor {
@@ -107,7 +107,7 @@ static bool announce(supervisor *self, double found_after) {
         finding *found = &findings->items[self->announced];
         lockstep_text input = found->minimal.asked.input;
         verdict class = found->minimal.outcome;
-        if ((class == VERDICT_CRASH || class == VERDICT_TIMEOUT) &&
+        if ((class == VERDICT_CRASH || class == VERDICT_TIMEOUT) && !is_at_limit(&found->minimal) &&
             !kills_engine(&self->sides, &found->minimal))
             *LIST_ADD(&self->base.hazards) =
                 (hazard){input, explainer_mark(&self->causes, &found->minimal).traits};
@@ -123,14 +123,12 @@ static bool announce(supervisor *self, double found_after) {
     return has_news;
 }
 
-// Files the next case that is urgent enough, and sets `*was_idle` if there is none. False if the hunt must
-// end.
-static bool serve(supervisor *self, urgency least, bool can_ask, bool *was_idle) {
+// Files the next case, as backlog_take chooses it, and sets `*was_idle` if there is none. False if the hunt
+// must end.
+static bool serve(supervisor *self, double most_seconds, bool can_ask, bool *was_idle) {
     camp *base = &self->base;
     pthread_mutex_lock(&base->lock);
-    waiting_case *next = NULL;
-    for (urgency level = URGENT_SYMPTOM; level <= least && !next; level++)
-        next = backlog_take(&base->waiting, level);
+    waiting_case *next = backlog_take(&base->waiting, most_seconds);
     if (next) tally_waiting(&base->counts, &self->sides, &next->done, -1);
     pthread_mutex_unlock(&base->lock);
     if ((*was_idle = !next)) return true;
@@ -148,7 +146,7 @@ static bool serve(supervisor *self, urgency least, bool can_ask, bool *was_idle)
         explain_briefly(&self->causes, &next->done);
     }
     double spent = clock_seconds() - start;
-    self->reducing_seconds += spent;
+    if (!next->is_first) self->reducing_seconds += spent;
     bool has_news = announce(self, next->found_after);
     pthread_mutex_lock(&base->lock);
     backlog_done(&base->waiting, next, spent);
@@ -159,11 +157,9 @@ static bool serve(supervisor *self, urgency least, bool can_ask, bool *was_idle)
 static bool supervise(supervisor *self) {
     bool reduces = self->base.setup->reduces;
     while (!self->base.is_over) {
-        urgency least = reduces ? URGENT_FAMILIAR : URGENT_SYMPTOM;
-        while (least > URGENT_SYMPTOM && self->reducing_seconds > reduction_shares[least] * elapsed(self))
-            least--;
+        bool has_time = reduces && self->reducing_seconds < reduction_share * elapsed(self);
         bool was_idle = false;
-        if (!serve(self, least, reduces, &was_idle)) return false;
+        if (!serve(self, has_time ? symptom_share * elapsed(self) : 0, reduces, &was_idle)) return false;
         if (elapsed(self) > self->next_save && !save(self)) return false;
         if (was_idle) sleep_seconds(0.01);
     }
@@ -184,10 +180,9 @@ static bool wind_up(supervisor *self, bool can_ask) {
     while (can_ask && is_alive && !was_idle && !interrupted() && clock_seconds() < deadline + overtime) {
         progress("reducing the last differences");
         if (self->causes.case_budget > 4 * overtime) self->causes.case_budget = 4 * overtime;
-        is_alive =
-            serve(self, clock_seconds() < deadline ? URGENT_FAMILIAR : URGENT_SYMPTOM, true, &was_idle);
+        is_alive = serve(self, clock_seconds() < deadline ? INFINITY : 0, true, &was_idle);
     }
-    for (was_idle = false; !was_idle;) serve(self, URGENT_SYMPTOM, false, &was_idle);
+    for (was_idle = false; !was_idle;) serve(self, 0, false, &was_idle);
     return is_alive;
 }
 

@@ -6,17 +6,21 @@
 
 #include <stdlib.h>
 
-enum { MAX_BATCH = 512, COMBINATION_BITS = 1 << 20 };
+enum { MAX_BATCH = 512, COMBINATION_BITS = 1 << 20, COST_SLOTS = 1024, HEAVY_BYTES = 64 << 10 };
 
 // A batch is sized to take about this long, so that little is lost when a side dies in one.
-static const double batch_seconds = 0.02;
+static const double batch_seconds = 0.08;
 static const double least_timeout = 0.5, first_timeout = 2;
 
 // Past this share of the time lost to crashes and hangs, inputs like those that cause them are left out.
 static const double hazard_share = 0.1;
 
+// The same for inputs that the engine rejects in one way. Where it has a limit, the other side may have none.
+static const double rejection_share = 0.03, seconds_per_heavy_byte = 5e-8;
+
 typedef struct batch {
     trial trials[MAX_BATCH];
+    double *costs[MAX_BATCH]; // where each trial's lost time is booked
     size_t count;
     ls_arena arena;
 } batch;
@@ -31,9 +35,10 @@ typedef struct expedition {
     traits scratch;
     batch batches[2];
     size_t batch_size;
-    double slowest;      // recent wait for one answer
-    double lost_seconds; // to crashes and hangs
-    tally counts;        // not yet reported
+    double slowest;                     // recent wait for one answer
+    double lost_seconds;                // to crashes and hangs
+    double rejection_costs[COST_SLOTS]; // the same, and for huge answers, by the engine's error
+    tally counts;                       // not yet reported
     uint8_t combinations[COMBINATION_BITS / 8];
 } expedition;
 
@@ -47,9 +52,9 @@ void tally_waiting(tally *counts, const pair *sides, const trial *done, int64_t 
     if (done->answers[sides->trusted].status == ANSWER_OK) counts->evaluated += (uint64_t)change;
 }
 
-static bool is_hazardous(expedition *self, const trial *next) {
+static bool is_hazardous(expedition *self, const trial *next, double elapsed) {
     camp *base = self->base;
-    if (self->lost_seconds < hazard_share * (clock_seconds() - base->start)) return false;
+    if (self->lost_seconds < hazard_share * elapsed) return false;
     traits_read(&self->reader, next, &self->scratch);
     uint64_t present = traits_sketch(&self->scratch, TRAIT_ALL);
     lockstep_text input = next->asked.input;
@@ -67,6 +72,7 @@ static bool is_hazardous(expedition *self, const trial *next) {
 static bool fill(expedition *self, batch *into) {
     ls_arena_reset(&into->arena);
     into->count = 0;
+    double elapsed = clock_seconds() - self->base->start;
     fuzzer_case got;
     for (size_t taken = 0; taken < MAX_BATCH && into->count < self->batch_size; taken++) {
         fuzzer_state state = fuzzer_next(self->source, &got);
@@ -81,9 +87,15 @@ static bool fill(expedition *self, batch *into) {
             next->is_answered[i] = strcmp(one->name, self->engine_name) == 0 || (one->is_engine && is_lethal);
             if (next->is_answered[i]) next->answers[i] = answer_copy(&got.given, &into->arena);
         }
-        // The supervisor runs the engine in its own process, on whatever it reduces.
-        bool is_usable =
-            is_lethal ? next->is_answered[IMPL] || next->is_answered[AGAINST] : !is_hazardous(self, next);
+        double *cost = into->costs[into->count] =
+            got.given.status == ANSWER_ERROR
+                ? &self->rejection_costs[outcome_hash(self->sides.how.lang, &got.asked, &got.given) %
+                                         COST_SLOTS]
+                : NULL;
+        bool is_costly = cost && *cost > rejection_share * elapsed;
+        // A case that kills the engine cannot be reduced, and is a finding only if the engine is a side.
+        bool is_usable = is_lethal ? next->is_answered[IMPL] || next->is_answered[AGAINST]
+                                   : !is_costly && !is_hazardous(self, next, elapsed);
         into->count += is_usable;
         self->counts.skipped += !is_usable;
     }
@@ -145,9 +157,14 @@ static bool drain(expedition *self, batch *from) {
         size_t restarts = self->sides.sides[IMPL]->restarts + self->sides.sides[AGAINST]->restarts;
         if (!pair_receive(&self->sides, next, &from->arena)) return interrupted();
         double now = clock_seconds();
+        double *cost = from->costs[next - from->trials];
+        size_t bytes =
+            next->answers[IMPL].fields[FIELD_TEXT].length + next->answers[AGAINST].fields[FIELD_TEXT].length;
+        if (cost && bytes > HEAVY_BYTES) *cost += (double)bytes * seconds_per_heavy_byte;
         if (next->outcome >= VERDICT_TIMEOUT ||
             restarts != self->sides.sides[IMPL]->restarts + self->sides.sides[AGAINST]->restarts) {
             self->lost_seconds += now - before;
+            if (cost) *cost += now - before;
         } else if (now - before > longest_wait) {
             longest_wait = now - before;
         }
