@@ -175,6 +175,12 @@ TEST(what_crashes_go_gets_an_answer) {
     lockstep_jsonnet_linted_free(result);
 }
 
+TEST(an_import_is_what_the_importer_says_even_under_a_checked_files_name) {
+    const lockstep_jsonnet_linted *result = lint("libbad", "import 'libbad'");
+    assert_contains(result->report, "libbad:1:1-16 libbad:1:2-3 Unknown variable: x");
+    lockstep_jsonnet_linted_free(result);
+}
+
 TEST(more_than_64_fields_are_told_apart) {
     const char *fields = "", *uses = "";
     for (int i = 0; i < 150; i++) {
@@ -227,6 +233,7 @@ int main(void) {
         cmocka_unit_test(imports_give_types_and_are_followed),
         cmocka_unit_test(a_static_error_ends_the_check),
         cmocka_unit_test(what_crashes_go_gets_an_answer),
+        cmocka_unit_test(an_import_is_what_the_importer_says_even_under_a_checked_files_name),
         cmocka_unit_test(more_than_64_fields_are_told_apart),
         cmocka_unit_test(the_report_quotes_whole_lines_and_problems_are_data),
         cmocka_unit_test(it_needs_no_options_and_no_files),

@@ -59,9 +59,8 @@ void assert_nesting_is_bounded(shape_tool *tool) {
         {"", "{[", "'a'", "]: 1}"},
         {"", "{local f(x) = ", "1", ", a: f}"},
         {"", "{assert ", "true", "}"},
-        {"", "std.length(", "1", ")"},
+        {"", "std.length(x=", "1", ")"},
         {"", "'a'[:", "1", "]"},
-        {"", "function(x=", "1", ") x"},
         {"", "local a = ", "1", "; a"},
         {"", "if true then ", "1", ""},
         {"[1", " for x in []", "]", ""},
@@ -69,6 +68,15 @@ void assert_nesting_is_bounded(shape_tool *tool) {
     for (size_t i = 0; i < LS_COUNT(shapes); i++) {
         assert_shape(shapes[i], SMALL_FRAMES ? 995 : 195, tool, LOCKSTEP_STOP_NONE);
         assert_shape(shapes[i], 20000, tool, LOCKSTEP_STOP_DEPTH);
+    }
+    // Each of these counts as two levels.
+    static const shape doubles[] = {
+        {"", "function(x=", "1", ") x"}, {"", "{local f(x=", "1", ") = x, a: f}"}, {"", "std {a(x): ", "1", "}"},
+        {"", "[1 for x in ", "[]", "]"}, {"", "{[k]: 1 for k in ", "[]", "}"},
+    };
+    for (size_t i = 0; i < LS_COUNT(doubles); i++) {
+        assert_shape(doubles[i], SMALL_FRAMES ? 495 : 95, tool, LOCKSTEP_STOP_NONE);
+        assert_shape(doubles[i], 1001, tool, LOCKSTEP_STOP_DEPTH);
     }
 }
 

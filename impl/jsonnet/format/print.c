@@ -53,7 +53,7 @@ static void print_lines(printer *self, const jfmt_filler *filler, bool sealed, s
 }
 
 // Returns whether the token must keep apart from what was printed last.
-static bool print_gap(printer *self, const jfmt_part *token, bool apart) {
+__attribute__((noinline)) static bool print_gap(printer *self, const jfmt_part *token, bool apart) {
     size_t start = self->out->length, indent = 0;
     for (size_t i = 0; i < token->gap.count; i++) {
         const jfmt_filler *filler = &token->gap.fillers[i];
@@ -90,7 +90,7 @@ static void print_block_indent(printer *self, const jfmt_part *block, lockstep_t
 }
 
 // Carriage returns are dropped. The reference crashes on an empty block, which here keeps one line.
-static void print_text_block(printer *self, const jfmt_part *block) {
+__attribute__((noinline)) static void print_text_block(printer *self, const jfmt_part *block) {
     lockstep_text value = block->literal->text, spelling = block->text;
     lockstep_text indent = indentation_after(memchr(spelling.data, '\n', spelling.length));
     ls_buffer_append_string(self->out, ls_text_ends_with(value, LS_TEXT("\n")) ? "|||\n" : "|||-\n");

@@ -180,9 +180,10 @@ static void respell(jfmt *self, jfmt_part *string) {
     string->text = jfmt_keep_scratch(self, 0);
 }
 
-static void tidy(jfmt *self, jfmt_part *part) {
+// Kept out of the recursion, whose frames must be small.
+__attribute__((noinline)) static void tidy_one(jfmt *self, jfmt_part *part) {
     switch (part->kind) {
-    case JFMT_STRING: respell(self, part); return;
+    case JFMT_STRING: respell(self, part); break;
     case JFMT_ARRAY:
     case JFMT_OBJECT:
         break_collection(self, part);
@@ -203,6 +204,10 @@ static void tidy(jfmt *self, jfmt_part *part) {
         part->parts[4] = NULL;
         break;
     }
+}
+
+static void tidy(jfmt *self, jfmt_part *part) {
+    tidy_one(self, part);
     for (size_t i = 0; i < part->count; i++)
         if (part->parts[i] && part->parts[i]->kind >= JFMT_STRING) tidy(self, part->parts[i]);
 }

@@ -27,6 +27,7 @@ static const lockstep_jsonnet_linted *stopped(lockstep_stop stop) {
 static void read_files(jlint *self, const lockstep_jsonnet_lint_file *files, size_t count) {
     for (size_t i = 0; i < count; i++) {
         jlint_file *file = jlint_add_file(self, files[i].path, files[i].source);
+        file->is_given = true;
         file->imports_followed = true; // in their own turn
         if (file->root) continue;
         ls_buffer_append_text(&self->message, file->error);

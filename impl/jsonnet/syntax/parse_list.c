@@ -33,7 +33,9 @@ jast_node *jast_parse_parameters(jast_parser *self, const char *noun) {
         if (!parse_name(self, &parameter, " while parsing parameter")) return NULL;
         if (jast_at_sign(self, JAST_SIGN_ASSIGN)) {
             jast_take(self);
+            self->depth++; // a default lies in a list inside its function, and so takes twice the stack
             if (!parse_value(self, &parameter)) return NULL;
+            self->depth--;
         }
         ls_buffer_append(&self->pending, &parameter, sizeof parameter);
         separated = jast_accept(self, JAST_TOKEN_COMMA);
