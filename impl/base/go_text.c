@@ -144,3 +144,13 @@ void ls_go_append_file_error(ls_buffer *out, const char *operation, lockstep_tex
     ls_buffer_append_text(out, path);
     ls_buffer_format(out, ": %c%s", words[0] | 0x20, words + 1);
 }
+
+void ls_go_append_repaired(ls_buffer *out, lockstep_text text) {
+    for (;;) {
+        size_t valid = ls_utf8_valid_prefix(text);
+        ls_buffer_append(out, text.data, valid);
+        if (valid == text.length) return;
+        ls_buffer_append_code_point(out, LS_REPLACEMENT_CHARACTER);
+        text = ls_text_slice(text, valid + 1, text.length);
+    }
+}

@@ -4,6 +4,9 @@
 
 #include "base/buffer.h"
 
+// As Go reads a string's characters: with U+FFFD for each byte that is not valid UTF-8.
+void ls_go_append_repaired(ls_buffer *out, lockstep_text text);
+
 // As strconv.Quote, %q and %#v write a string. Invalid bytes become \xff.
 void ls_go_append_quoted(ls_buffer *out, lockstep_text text);
 

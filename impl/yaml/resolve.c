@@ -1,5 +1,6 @@
 #include "yaml/resolve.h"
 
+#include "base/go_text.h"
 #include "base/number.h"
 #include "base/utf8.h"
 
@@ -141,7 +142,7 @@ static bool read_binary(yaml_job *job, const yaml_node *scalar, yaml_value *out)
     if (!yaml_keep_scratch(job, &bytes)) return false;
     *out = yaml_string(bytes);
     if (ls_utf8_is_valid(bytes)) return true;
-    yaml_append_repaired(&job->scratch, bytes);
+    ls_go_append_repaired(&job->scratch, bytes);
     return yaml_convert(job, out);
 }
 

@@ -4,16 +4,6 @@
 
 enum { GO_LINE_BUFFER = 4096 };
 
-void yaml_append_repaired(ls_buffer *out, lockstep_text text) {
-    for (;;) {
-        size_t valid = ls_utf8_valid_prefix(text);
-        ls_buffer_append(out, text.data, valid);
-        if (valid == text.length) return;
-        ls_buffer_append_code_point(out, LS_REPLACEMENT_CHARACTER);
-        text = ls_text_slice(text, valid + 1, text.length);
-    }
-}
-
 static bool is_unicode_space(uint32_t c) {
     return (c >= '\t' && c <= '\r') || c == ' ' || c == 0x85 || c == 0xA0 || c == 0x1680 ||
            (c >= 0x2000 && c <= 0x200A) || c == 0x2028 || c == 0x2029 || c == 0x202F || c == 0x205F ||

@@ -29,7 +29,4 @@ typedef struct yaml_stream {
 // False at the end, or with the meter stopped.
 bool yaml_stream_next(yaml_stream *self, yaml_job *job, yaml_document *out);
 
-// Appends `text` with U+FFFD for each invalid byte.
-void yaml_append_repaired(ls_buffer *out, lockstep_text text);
-
 #endif

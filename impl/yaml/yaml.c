@@ -1,5 +1,6 @@
 #include <lockstep/yaml.h>
 
+#include "base/go_text.h"
 #include "base/utf8.h"
 #include "yaml/evaluate.h"
 #include "yaml/fault.h"
@@ -61,7 +62,7 @@ static void read_source(lockstep_yaml *self, lockstep_text source, size_t max_ex
     };
     ls_buffer repaired = ls_buffer_make(meter);
     if (!ls_utf8_is_valid(source)) {
-        yaml_append_repaired(&repaired, source);
+        ls_go_append_repaired(&repaired, source);
         source = ls_buffer_text(&repaired);
     }
     if (!meter->stop) read_stream(self, &job, source);

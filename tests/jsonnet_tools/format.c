@@ -123,7 +123,23 @@ TEST(a_syntax_error_has_its_place) {
     lockstep_jsonnet_formatted_free(NULL);
 }
 
-// Shapes that reach each of the sort's fallbacks: random, nearly sorted, reversed, saw-toothed, and a peak.
+// These keys make every partition lopsided, until heap sort takes over.
+TEST(the_sorts_last_resort_has_gos_order_too) {
+    static const char keys[] = {20, 17, 38, 71, 8,  15, 72, 22, 23, 74, 13, 37, 72, 71, 73,
+                                1,  0,  6,  7,  73, 70, 11, 12, 73, 75, 74, 16, 74, 18, 2,
+                                3,  39, 21, 72, 30, 70, 71, 73, 31, 19, 9,  71, 70, 70, 4,
+                                5,  10, 36, 35, 34, 33, 32, 72, 14, 29, 28, 27, 26, 25, 24};
+    static const size_t order[] = {16, 15, 29, 30, 44, 45, 17, 18, 4,  40, 46, 21, 22, 10, 53,
+                                   5,  26, 1,  28, 39, 0,  32, 7,  8,  59, 58, 57, 56, 55, 54,
+                                   34, 38, 51, 50, 49, 48, 47, 11, 2,  31, 43, 42, 35, 20, 36,
+                                   41, 3,  13, 6,  52, 12, 33, 14, 37, 19, 23, 9,  27, 25, 24};
+    jfmt_keyed items[sizeof keys];
+    for (size_t i = 0; i < sizeof keys; i++) items[i] = (jfmt_keyed){{&keys[i], 1}, i};
+    jfmt_quicksort(items, sizeof keys);
+    for (size_t i = 0; i < sizeof keys; i++) assert_int_equal(items[i].index, order[i]);
+}
+
+// Shapes that reach the sort's other special cases: random, nearly sorted, reversed, saw-toothed, and a peak.
 TEST(the_sort_orders_every_shape) {
     enum { MOST = 600 };
     static char keys[MOST][2];
@@ -161,6 +177,7 @@ int main(void) {
         cmocka_unit_test(each_option_has_its_effect),
         cmocka_unit_test(an_empty_text_block_on_which_go_crashes_stays_empty),
         cmocka_unit_test(a_syntax_error_has_its_place),
+        cmocka_unit_test(the_sorts_last_resort_has_gos_order_too),
         cmocka_unit_test(the_sort_orders_every_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

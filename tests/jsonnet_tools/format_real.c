@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static side *ours, *theirs;
 
@@ -58,7 +59,8 @@ TEST(every_file_has_gos_bytes) {
 
 int main(void) {
     side_setup setup = {.lang = language_named("jsonnet"), .op = "format", .timeout = 60, .jobs = 1};
-    if (!getenv("LOCKSTEP_REAL") || !(theirs = side_open("go-jsonnet", &setup))) return TEST_SKIPPED;
+    const char *real = getenv("LOCKSTEP_REAL");
+    if (!real || access(real, R_OK) != 0 || !(theirs = side_open("go-jsonnet", &setup))) return TEST_SKIPPED;
     ours = side_open("c", &setup);
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_file_has_gos_bytes)};
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

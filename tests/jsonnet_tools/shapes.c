@@ -71,8 +71,9 @@ void assert_nesting_is_bounded(shape_tool *tool) {
     }
     // Each of these counts as two levels.
     static const shape doubles[] = {
-        {"", "function(x=", "1", ") x"}, {"", "{local f(x=", "1", ") = x, a: f}"}, {"", "std {a(x): ", "1", "}"},
-        {"", "[1 for x in ", "[]", "]"}, {"", "{[k]: 1 for k in ", "[]", "}"},
+        {"", "function(x=", "1", ") x"},      {"", "{local f(x=", "1", ") = x, a: f}"},
+        {"", "std {a(x): ", "1", "}"},        {"", "[1 for x in ", "[]", "]"},
+        {"", "{[k]: 1 for k in ", "[]", "}"},
     };
     for (size_t i = 0; i < LS_COUNT(doubles); i++) {
         assert_shape(doubles[i], SMALL_FRAMES ? 495 : 95, tool, LOCKSTEP_STOP_NONE);

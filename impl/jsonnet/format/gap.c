@@ -1,7 +1,7 @@
 // Reading and editing the gaps between tokens.
+#include "base/go_text.h"
 #include "base/utf8.h"
 #include "jsonnet/format/document.h"
-#include "jsonnet/syntax/literal.h"
 
 enum { TAB_WIDTH = 8 };
 
@@ -77,7 +77,7 @@ static void read_line_comment(gap_reader *self) {
     jfmt_filler filler = {.kind = starts_line(self) ? JFMT_PARAGRAPH : JFMT_LINE_END};
     filler.comment = trimmed_line(self->text, self->at, self->end, &self->at);
     if (!ls_utf8_is_valid(filler.comment)) {
-        jast_append_valid(&self->document->scratch, filler.comment);
+        ls_go_append_repaired(&self->document->scratch, filler.comment);
         filler.comment = jfmt_keep_scratch(self->document, 0);
     }
     read_space(self, &filler);
@@ -91,7 +91,7 @@ static lockstep_text outdent(gap_reader *self, size_t end) {
     size_t margin = line_break ? (size_t)(self->text + self->at - line_break) - 1 : self->at;
     for (size_t at = self->at;; at++) {
         for (size_t start = at; at - start < margin && is_blank(self->text[at]);) at++;
-        jast_append_valid(lines, trimmed_line(self->text, at, end, &at));
+        ls_go_append_repaired(lines, trimmed_line(self->text, at, end, &at));
         if (at == end) return jfmt_keep_scratch(self->document, 0);
         ls_buffer_append_byte(lines, '\n');
     }

@@ -1,8 +1,8 @@
 // Builds the document. The syntax tree gives the structure, and a second lexer, kept in step with the
 // walk, gives the tokens. `spacing` is always that of a construct's first token.
+#include "base/go_text.h"
 #include "jsonnet/format/document.h"
 #include "jsonnet/syntax/lexer.h"
-#include "jsonnet/syntax/literal.h"
 
 typedef struct reader {
     jfmt *document;
@@ -249,7 +249,7 @@ static jfmt_part *read_string(reader *self, const jast_node *node, int spacing) 
     jfmt_part *string = take_as(self, JFMT_STRING, spacing);
     string->literal = node;
     if (node->quoting == JAST_VERBATIM_DOUBLE || node->quoting == JAST_VERBATIM_SINGLE) {
-        jast_append_valid(&self->document->scratch, string->text);
+        ls_go_append_repaired(&self->document->scratch, string->text);
         string->text = jfmt_keep_scratch(self->document, 0);
     }
     return string;

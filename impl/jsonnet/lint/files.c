@@ -58,7 +58,8 @@ static jlint_file *resolve(jlint *self, jlint_file *from, const jast_node *impor
 
     lockstep_text path = jlint_copy(self, &self->arena, found.found_at);
     jlint_file *file = jlint_intern(self, path)->file;
-    if (!file || (file->is_given && !ls_text_equal(file->lines.text, found.contents))) file = jlint_add_file(self, path, jlint_copy(self, &self->arena, found.contents));
+    if (!file || (file->is_given && !ls_text_equal(file->lines.text, found.contents)))
+        file = jlint_add_file(self, path, jlint_copy(self, &self->arena, found.contents));
     if (file->root) return file;
     jast_append_place(&self->message, path, &file->lines, file->error_range);
     ls_buffer_append_byte(&self->message, ' ');

@@ -103,7 +103,7 @@ struct jlint_file {
     lockstep_text error; // that error's message
     jast_range error_range;
     jlint_terms terms; // in JLINT_PARENTS_FIRST order
-    bool is_given; // by the caller, whose text may differ from the importer's
+    bool is_given;     // by the caller, whose text may differ from the importer's
     bool imports_followed;
     size_t next_term;     // while its imports are being followed
     jlint_file *importer; // likewise

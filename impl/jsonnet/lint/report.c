@@ -1,5 +1,5 @@
+#include "base/go_text.h"
 #include "jsonnet/lint/linter.h"
-#include "jsonnet/syntax/literal.h"
 
 // Each problem quotes whole lines, so a report can be as long as the square of its source.
 enum { MAX_REPORT = 128 << 20 };
@@ -10,11 +10,11 @@ static void quote(ls_buffer *out, const jast_lines *lines, jast_range range,
     size_t begin = lines->starts[problem->range.line - 1], last = problem->range.end_line;
     size_t end = last < lines->count ? lines->starts[last] - 1 : lines->text.length;
     ls_buffer_append_byte(out, '\n');
-    jast_append_valid(out, ls_text_slice(lines->text, begin, range.begin));
+    ls_go_append_repaired(out, ls_text_slice(lines->text, begin, range.begin));
     problem->quote_begin = out->length;
-    jast_append_valid(out, ls_text_slice(lines->text, range.begin, range.end));
+    ls_go_append_repaired(out, ls_text_slice(lines->text, range.begin, range.end));
     problem->quote_end = out->length;
-    jast_append_valid(out, ls_text_slice(lines->text, range.end, end));
+    ls_go_append_repaired(out, ls_text_slice(lines->text, range.end, end));
     ls_buffer_append_byte(out, '\n');
 }
 

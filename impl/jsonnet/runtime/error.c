@@ -1,7 +1,6 @@
 // Raising errors, and describing them as go-jsonnet does.
 #include "base/go_text.h"
 #include "jsonnet/runtime/vm.h"
-#include "jsonnet/syntax/literal.h"
 
 enum { RECENT_SITES = 61 };
 
@@ -203,7 +202,7 @@ static void append_excerpt(ls_buffer *out, lockstep_text text, jast_range range)
     size_t begin = range.begin < end ? range.begin : end;
     while (begin && text.data[begin - 1] != '\n') begin--;
     while (end < text.length && text.data[end] != '\n') end++;
-    jast_append_valid(out, ls_text_slice(text, begin, end));
+    ls_go_append_repaired(out, ls_text_slice(text, begin, end));
 }
 
 _Noreturn void jn_raise_static(jn_vm *vm, jn_source *source, const jast_error *error) {

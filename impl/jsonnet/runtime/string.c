@@ -1,7 +1,7 @@
 // Strings, and the buffers in which they are built.
+#include "base/go_text.h"
 #include "base/utf8.h"
 #include "jsonnet/runtime/vm.h"
-#include "jsonnet/syntax/literal.h"
 
 enum {
     JOINED = 1,         // a flag: it came from +, so it may well be added to again
@@ -50,7 +50,7 @@ jn_value jn_string_from(jn_vm *vm, lockstep_text text) {
 jn_value jn_string_from_bytes(jn_vm *vm, lockstep_text bytes) {
     if (ls_utf8_is_valid(bytes)) return jn_string_from(vm, bytes);
     ls_buffer *repaired = jn_buffer_open(vm);
-    jast_append_valid(repaired, bytes);
+    ls_go_append_repaired(repaired, bytes);
     return jn_buffer_finish(vm, repaired);
 }
 

@@ -1,22 +1,13 @@
 #include "jsonnet/syntax/literal.h"
 
+#include "base/go_text.h"
 #include "base/utf8.h"
-
-void jast_append_valid(ls_buffer *out, lockstep_text text) {
-    for (;;) {
-        size_t valid = ls_utf8_valid_prefix(text);
-        ls_buffer_append(out, text.data, valid);
-        if (valid == text.length) return;
-        ls_buffer_append_code_point(out, LS_REPLACEMENT_CHARACTER);
-        text = ls_text_slice(text, valid + 1, text.length);
-    }
-}
 
 // Appends `text` from `at` up to the next `stop`, and returns where that is, or the length.
 static size_t append_until(ls_buffer *out, lockstep_text text, size_t at, char stop) {
     const char *found = memchr(text.data + at, stop, text.length - at);
     size_t end = found ? (size_t)(found - text.data) : text.length;
-    jast_append_valid(out, ls_text_slice(text, at, end));
+    ls_go_append_repaired(out, ls_text_slice(text, at, end));
     return end;
 }
 

@@ -5,9 +5,6 @@
 #include "base/buffer.h"
 #include "jsonnet/syntax/tree.h"
 
-// Appends `text`, with U+FFFD for each byte that is not valid UTF-8.
-void jast_append_valid(ls_buffer *out, lockstep_text text);
-
 // Appends the value of `literal`, which is a whole string token, and returns true. For a bad escape
 // it returns false, and `out` then holds only the complaint.
 bool jast_append_string_value(ls_buffer *out, lockstep_text literal, jast_quoting quoting);
