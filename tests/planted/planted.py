@@ -22,7 +22,19 @@ ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "build" / "planted"
 LOCKSTEP = ROOT / "build" / "bin" / "lockstep"
 MUTATORS = ["structured", "bytes", "generate"]
-COMPARISON = ["--impl", "c", "--compare", "message", "--known", "none", "--timeout", "2", "--jobs", "1"]
+COMPARISON = [
+    "--impl",
+    "c",
+    "--compare",
+    "message",
+    "--known",
+    "none",
+    "--timeout",
+    "5",
+    "--jobs",
+    "1",
+    "--no-reduce",
+]
 
 
 @dataclass(frozen=True)
@@ -73,7 +85,11 @@ def compare(faulty: Path, fault: Fault, is_on: bool, command: list[str], out: Pa
     if done.returncode not in (0, 1):
         sys.exit(f"{fault.name}: {done.stderr.decode(errors='replace')}")
     results = json.loads((out / "findings.json").read_text())
-    times = [finding.get("found_after_ms", 0) / 1000 for finding in results["findings"]]
+    # A stall of the machine is no find.
+    ignored = ["flaky"] if fault.kind == "hang" else ["flaky", "timeout"]
+    times = [
+        each.get("found_after_ms", 0) / 1000 for each in results["findings"] if each["class"] not in ignored
+    ]
     return Outcome(min(times, default=None), results["compared"])
 
 
@@ -81,7 +97,7 @@ def check_witness(faulty: Path, fault: Fault) -> None:
     with tempfile.TemporaryDirectory() as folder:
         witness = Path(folder, f"witness.{fault.language}")
         witness.write_bytes(fault.witness.encode())
-        command = ["diff", fault.language, "--corpus", str(witness), "--no-reduce"]
+        command = ["diff", fault.language, "--corpus", str(witness)]
         for is_on in (True, False):
             if (compare(faulty, fault, is_on, command, Path(folder, "out")).seconds is not None) != is_on:
                 sys.exit(f"{fault.name}: its witness must differ when the fault is on, and only then")
@@ -90,12 +106,13 @@ def check_witness(faulty: Path, fault: Fault) -> None:
 def hunt(faulty: Path, fault: Fault, mutator: str, options: argparse.Namespace) -> Outcome:
     command = ["hunt", fault.language, "--no-seeds", "--max-findings", "1", "--mutator", mutator]
     command += ["--engine", options.engine, "--seconds", str(options.seconds), "--seed", str(options.seed)]
+    command += ["--max-inputs", str(options.inputs)] if options.inputs else []
     with tempfile.TemporaryDirectory() as folder:
         return compare(faulty, fault, True, command, Path(folder))
 
 
 def describe(outcome: Outcome) -> str:
-    return f"missed in {outcome.compared:,}" if outcome.seconds is None else f"{outcome.seconds:.1f} s"
+    return f"{'missed' if outcome.seconds is None else f'{outcome.seconds:.1f} s'} ({outcome.compared:,})"
 
 
 def print_row(*cells: str) -> None:
@@ -106,6 +123,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("faults", nargs="*", metavar="FAULT", help="the faults to hunt (all)")
     parser.add_argument("--seconds", type=int, default=60, help="the longest hunt (60)")
+    parser.add_argument("--inputs", type=int, help="also stop after this many, which no other load affects")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--engine", choices=["libfuzzer", "afl"], default="libfuzzer")
     parser.add_argument("--mutator", choices=MUTATORS, action="append", help="may be repeated (all three)")
