@@ -2,6 +2,8 @@
 #include "base/utf8.h"
 #include "gen/mutation.h"
 
+#include <lockstep/fromjson.h>
+
 #include <stdio.h>
 
 enum { BYTES_GROWTH = 16 };
@@ -90,13 +92,76 @@ static bool append_neighbour(mutator *self) {
     return code_point >= 0;
 }
 
+static bool is_quoted(lockstep_text text) {
+    return text.length > 1 && (text.data[0] == '"' || text.data[0] == '\'');
+}
+
+// Any quoted literal; `*content` is what is between its quotes.
+static bool pick_string(mutator *self, syntax_span *content) {
+    for (int draws = 0; draws < 4; draws++) {
+        const syntax_span *span = mutator_pick_node(self, SYNTAX_LITERAL);
+        if (!span || !is_quoted(syntax_text(span, self->source))) continue;
+        *content = (syntax_span){.start = span->start + 1, .end = span->end - 1};
+        return true;
+    }
+    return false;
+}
+
+// Selects the whole of `span`, or its start, its end or a middle part.
+static void select_part(mutator *self, const syntax_span *span) {
+    select_place(self, span->start, span->end);
+    size_t start = random_chance(self->random, 50) ? span->start : self->start;
+    select_place(self, start, span->end);
+    if (random_chance(self->random, 50)) self->end = span->end;
+    self->start = start;
+}
+
+static void append_upper_case(ls_buffer *out, lockstep_text text) {
+    for (size_t at = 0; at < text.length;) {
+        ls_rune rune = ls_utf8_decode(text.data + at, text.length - at);
+        ls_buffer_append_code_point(out, lockstep_fold(rune.code_point));
+        at += rune.length;
+    }
+}
+
+// Searches, comparisons and look-ups do most with strings that overlap, and chance seldom makes those.
+// So this puts a part of one string in another, or in itself.
+bool mutate_echo(mutator *self) {
+    syntax_span from;
+    syntax_span to;
+    if (!pick_string(self, &from) || !pick_string(self, &to)) return false;
+    select_part(self, &from);
+    (random_chance(self->random, 30) ? append_upper_case : ls_buffer_append_text)(&self->piece,
+                                                                                  selection(self));
+    if (random_chance(self->random, 50)) {
+        mutator_select(self, &to);
+    } else {
+        select_part(self, &to);
+        if (random_chance(self->random, 70)) self->start = self->end;
+    }
+    return true;
+}
+
+// Repeats a character of a literal until the literal is as long as some limit.
+bool mutate_stretch(mutator *self) {
+    const syntax_span *span = mutator_pick_node(self, SYNTAX_LITERAL);
+    if (!span) return false;
+    size_t quote = is_quoted(syntax_text(span, self->source));
+    size_t length = span->end - span->start - 2 * quote;
+    size_t wanted = mutator_draw_count(self);
+    select_place(self, span->start + quote, span->end - quote);
+    if (wanted <= length || wanted > self->max_length || !select_character(self, span->end - quote))
+        return false;
+    for (; length <= wanted; length++) ls_buffer_append_text(&self->piece, selection(self));
+    return true;
+}
+
 bool mutate_literal(mutator *self) {
     const syntax_span *span =
         mutator_pick_node(self, random_chance(self->random, 85) ? SYNTAX_LITERAL : SYNTAX_NAME);
     if (!span && !self->tree.node_count) span = pick_token(self);
     if (!span) return false;
-    lockstep_text text = syntax_text(span, self->source);
-    bool quoted = text.length > 1 && (text.data[0] == '"' || text.data[0] == '\'');
+    bool quoted = is_quoted(syntax_text(span, self->source));
     // Most such edits make nonsense of a number or a keyword.
     if (!quoted && !self->setup.grammar->indents && random_chance(self->random, 80)) return false;
     size_t start = span->start + quoted;

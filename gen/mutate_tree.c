@@ -96,6 +96,19 @@ bool mutate_splice(mutator *self) {
     return node && mutator_select(self, node).length && append_donor(self, node);
 }
 
+// The simplest values of a type, such as the empty ones, are where its boundaries lie.
+bool mutate_simplify(mutator *self) {
+    const syntax_span *node = mutator_pick_node(self, 0);
+    const simplest_texts *row = self->setup.simplest;
+    if (!node || !node->rule || !row) return false;
+    while (row->rule && strcmp(row->rule, node->rule) != 0) row++;
+    size_t count = 0;
+    while (row->rule && row->texts[count]) count++;
+    mutator_select(self, node);
+    if (count) ls_buffer_append_string(&self->piece, row->texts[mutator_below(self, count)]);
+    return count > 0;
+}
+
 bool mutate_wrap(mutator *self) {
     const syntax_span *node = mutator_pick_node(self, 0);
     return node && append_new(self, node, mutator_select(self, node));

@@ -61,6 +61,7 @@ size_t mutator_draw_count(mutator *self);
 void mutator_collect_donors(mutator *self);
 bool mutate_regenerate(mutator *self);
 bool mutate_splice(mutator *self);
+bool mutate_simplify(mutator *self);
 bool mutate_copy(mutator *self);
 bool mutate_wrap(mutator *self);
 bool mutate_hoist(mutator *self);
@@ -69,6 +70,8 @@ bool mutate_list(mutator *self);
 
 // mutate_text.c
 bool mutate_number(mutator *self);
+bool mutate_echo(mutator *self);
+bool mutate_stretch(mutator *self);
 bool mutate_literal(mutator *self);
 bool mutate_sibling(mutator *self);
 bool mutate_gap(mutator *self);

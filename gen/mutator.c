@@ -8,10 +8,10 @@ static const struct {
     bool (*apply)(mutator *self);
     size_t weight;
 } mutations[] = {
-    {mutate_regenerate, 22}, {mutate_splice, 11}, {mutate_copy, 5}, {mutate_wrap, 13},
-    {mutate_hoist, 4},       {mutate_deepen, 1},  {mutate_list, 8}, {mutate_number, 7},
-    {mutate_literal, 12},    {mutate_sibling, 6}, {mutate_gap, 3},  {mutate_token, 5},
-    {mutate_bytes, 3},
+    {mutate_regenerate, 22}, {mutate_splice, 11}, {mutate_copy, 5},    {mutate_wrap, 13},
+    {mutate_hoist, 4},       {mutate_deepen, 1},  {mutate_list, 8},    {mutate_number, 7},
+    {mutate_literal, 12},    {mutate_sibling, 6}, {mutate_gap, 3},     {mutate_token, 5},
+    {mutate_bytes, 3},       {mutate_echo, 14},   {mutate_stretch, 1}, {mutate_simplify, 6},
 };
 
 const syntax_span *mutator_pick_node(mutator *self, unsigned flags) {
@@ -88,15 +88,34 @@ static bool apply_some_mutation(mutator *self) {
     return mutations[row].apply(self);
 }
 
-lockstep_text mutator_mutate(mutator *self, ls_random *random, lockstep_text parent, size_t max_length) {
+// Gives the mutator's own copy.
+static lockstep_text adopt(mutator *self, ls_random *random, lockstep_text parent) {
     self->random = random;
-    self->max_length = max_length;
     if (!ls_text_equal(parent, ls_buffer_text(&self->parent))) {
         ls_buffer_clear(&self->parent);
         ls_buffer_append_text(&self->parent, parent);
         self->source.data = NULL;
     }
-    parent = ls_buffer_text(&self->parent);
+    return ls_buffer_text(&self->parent);
+}
+
+lockstep_text mutator_uproot(mutator *self, ls_random *random, lockstep_text parent) {
+    parent = adopt(self, random, parent);
+    choose_source(self);
+    const syntax_span *root = self->tree.nodes;
+    if (self->source.length < parent.length || !self->tree.node_count || !root->rule) return parent;
+    for (int draws = 0; draws < 4; draws++) {
+        const syntax_span *node = mutator_pick_node(self, 0);
+        bool has_children = node->after > (size_t)(node - root) + 1;
+        if (node != root && has_children && node->rule && strcmp(node->rule, root->rule) == 0)
+            return syntax_text(node, self->source);
+    }
+    return parent;
+}
+
+lockstep_text mutator_mutate(mutator *self, ls_random *random, lockstep_text parent, size_t max_length) {
+    parent = adopt(self, random, parent);
+    self->max_length = max_length;
     for (int tries = 0; tries < TRIES; tries++) {
         if (tries % TRIES_PER_SOURCE == 0) choose_source(self);
         size_t offset = (size_t)(self->source.data - parent.data);

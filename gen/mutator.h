@@ -17,6 +17,8 @@ typedef struct mutator_setup {
 
     // Optional: the fuzzer's own mutation, such as LLVMFuzzerMutate, which knows what the code compared.
     size_t (*mutate_bytes)(uint8_t *data, size_t size, size_t max_size);
+
+    const simplest_texts *simplest; // optional; ends with a row of zeros
 } mutator_setup;
 
 typedef struct mutator mutator;
@@ -28,5 +30,9 @@ void mutator_delete(mutator *self);
 // valid until the next call. It is valid UTF-8 unless the grammar uses the feature `bad_utf8`. Its `data`
 // is NULL if many tries gave none. Calls with the same parent share one parse.
 lockstep_text mutator_mutate(mutator *self, ls_random *random, lockstep_text parent, size_t max_length);
+
+// A subtree of `parent`'s input that is of the same rule as the whole, or else `parent`. What it computes
+// is then no longer hidden by what surrounds it. It is valid until the next call.
+lockstep_text mutator_uproot(mutator *self, ls_random *random, lockstep_text parent);
 
 #endif

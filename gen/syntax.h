@@ -41,6 +41,12 @@ typedef struct syntax {
     ls_buffer storage;
 } syntax;
 
+// What the reducer and the mutator try in place of a span of one rule.
+typedef struct simplest_texts {
+    const char *rule;
+    const char *const *texts; // the simplest first, ending with NULL
+} simplest_texts;
+
 // Of two nodes with the same extent, the one added first is the parent.
 void syntax_add(syntax *self, size_t start, size_t end, const char *rule, unsigned flags);
 

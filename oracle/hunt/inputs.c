@@ -7,8 +7,9 @@
 enum {
     BROOD = 8, // children of one parent, which share its parse
     ACCEPTED_PARENTS = 256,
-    GENERATED_PERCENT = 25,
-    GRANDCHILD_PERCENT = 12,
+    GENERATED_PERCENT = 35,
+    GRANDCHILD_PERCENT = 25,
+    UPROOTED_PERCENT = 50,
     STAND_IN_PERCENT = 75, // of rejected parents
     // A corpus fills with inputs that are long or laborious. They cover loops more often, but are slow
     // on both sides, and so are their children: they seldom serve as parents.
@@ -117,8 +118,9 @@ inputs *inputs_new(const inputs_setup *setup, ls_buffer *error) {
     }
     self->generator = generator_new(self->grammar, setup->op, &harness_meter);
     offer_context(self, setup->context);
-    mutator_setup parts = {self->grammar,          self->generator, setup->op,
-                           setup->language->spans, self->engine,    setup->mutate_bytes};
+    mutator_setup parts = {
+        self->grammar,       self->generator,          setup->op, setup->language->spans, self->engine,
+        setup->mutate_bytes, setup->language->simplest};
     self->mutator = mutator_new(&parts, &harness_meter);
     return self;
 }
@@ -192,6 +194,7 @@ static bool serves_as_parent(inputs *self, ls_random *random, lockstep_text pare
 
 static void start_brood(inputs *self, ls_random *random) {
     lockstep_text parent = ls_buffer_text(&self->chosen);
+    if (random_chance(random, UPROOTED_PERCENT)) parent = mutator_uproot(self->mutator, random, parent);
     if (!serves_as_parent(self, random, parent) && self->accepted_count)
         parent = ls_buffer_text(&self->accepted[ls_random_below(random, self->accepted_count)]);
     assign(&self->parent, parent);

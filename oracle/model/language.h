@@ -22,12 +22,6 @@ typedef struct engine_setup {
     lockstep_budget budget; // a field that is 0 takes the descriptor's own bound for harness runs
 } engine_setup;
 
-// What the reducer tries in place of a span of one rule.
-typedef struct simplest_texts {
-    const char *rule;
-    const char *const *texts; // the simplest first, ending with NULL
-} simplest_texts;
-
 typedef struct language {
     const char *name;
     const char *file_ending;    // with its dot

@@ -33,7 +33,6 @@ COMPARISON = [
     "5",
     "--jobs",
     "1",
-    "--no-reduce",
 ]
 
 
@@ -97,7 +96,7 @@ def check_witness(faulty: Path, fault: Fault) -> None:
     with tempfile.TemporaryDirectory() as folder:
         witness = Path(folder, f"witness.{fault.language}")
         witness.write_bytes(fault.witness.encode())
-        command = ["diff", fault.language, "--corpus", str(witness)]
+        command = ["diff", fault.language, "--corpus", str(witness), "--no-reduce"]
         for is_on in (True, False):
             if (compare(faulty, fault, is_on, command, Path(folder, "out")).seconds is not None) != is_on:
                 sys.exit(f"{fault.name}: its witness must differ when the fault is on, and only then")
