@@ -18,8 +18,10 @@ bool is_at_limit(const trial *minimal) {
     return request_size(&minimal->asked) > (worded_error(minimal) ? LONG_REJECTED_BYTES : LONG_BYTES);
 }
 
-// An error's words already say much, and an odd character more than the operator that it was put to.
+// An error's words already say much, and an odd character more than the operator that it was put to. A
+// function that crashes does so however its argument was spelt.
 static unsigned telling_kinds(const trial *minimal, const traits *found) {
+    if (minimal->outcome == VERDICT_CRASH && (found->kinds & TRAIT_CALL)) return TRAIT_CALL;
     const answer *failed = worded_error(minimal);
     if (failed) return ls_text_is(failed->fields[FIELD_STAGE], "parse") ? TRAIT_COMPLAINT : TRAIT_CALL;
     return TRAIT_CALL | (found->kinds & TRAIT_ODDITY ? TRAIT_ODDITY : TRAIT_SYNTAX);
