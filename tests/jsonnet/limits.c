@@ -104,6 +104,9 @@ TEST(endless_work_is_stopped) {
         {"local f(a, n) = if n == 0 then a else f([a, a], n - 1); f(1, 60) < f(1, 60)", NO_STEPS},
         {"local f(a, n) = if n == 0 then a else f({a: a, b: a}, n - 1); f(1, 60)", NO_BYTES},
         {"local r = std.range(1, 1000); [1 for a in r for b in r for c in r if false]", NO_STEPS},
+        {"local k() = std.repeat('k', 1e6), a = k(), o = {[k()]: 1}; [1 for i in std.range(1, 1e4) if !(a in "
+         "o)]",
+         NO_STEPS},
         {"local o = {a: o}; o == o", NO_DEPTH},
     };
     for (size_t i = 0; i < LS_COUNT(cases); i++)

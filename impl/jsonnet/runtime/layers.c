@@ -140,6 +140,7 @@ jn_place jn_find_among_many(jn_vm *vm, jn_layers *store, const jn_string *name, 
 }
 
 bool jn_object_has(jn_vm *vm, jn_object *object, jn_string *name, bool with_hidden) {
+    jn_step(vm, name->cell.count / JN_BYTES_PER_STEP);
     jn_place place = jn_object_find(vm, object, name, jn_layer_count(object));
     if (place.layer == JN_NOWHERE) return false;
     if (with_hidden || !(object->cell.flags & JN_OBJECT_HIDES)) return true;

@@ -187,6 +187,7 @@ jn_value jn_field_named(jn_vm *vm, const jn_node *site, jn_object *object, jn_st
 }
 
 jn_value jn_object_get(jn_vm *vm, jn_object *object, jn_string *name) {
+    jn_step(vm, name->cell.count / JN_BYTES_PER_STEP);
     const jn_node *site = vm->site;
     jn_value value = jn_field_named(vm, site, object, name, jn_layer_count(object));
     vm->site = site;

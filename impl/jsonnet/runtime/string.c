@@ -95,6 +95,7 @@ size_t jn_string_length(jn_string *string) {
 }
 
 uint32_t jn_hash_slowly(jn_vm *vm, jn_string *string) {
+    jn_step(vm, string->cell.count / JN_BYTES_PER_STEP);
     return string->hash = jn_hash_text(vm, jn_text(string));
 }
 

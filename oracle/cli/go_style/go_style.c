@@ -2,6 +2,7 @@
 
 #include "base/display.h"
 #include "base/file.h"
+#include "base/go_text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -111,12 +112,10 @@ void go_fail(const char *format, ...) {
     exit(EXIT_FAILURE);
 }
 
-// Go has the C library's words for errno, without the capital.
-#define CAUSE "%c%s"
-#define CAUSE_ARGUMENTS (strerror(errno)[0] | ' '), strerror(errno) + 1
-
 void go_fail_on_file(const char *prefix, const char *operation, const char *path) {
-    go_fail("%s%s %s: " CAUSE, prefix, operation, path, CAUSE_ARGUMENTS);
+    static ls_buffer complaint; // held until the exit
+    ls_go_append_file_error(&complaint, operation, ls_text_of(path), errno);
+    go_fail("%s%s", prefix, ls_buffer_text(&complaint).data);
 }
 
 lockstep_text go_read_input(bool is_code, const char **name, ls_buffer *storage) {
@@ -132,7 +131,7 @@ lockstep_text go_read_input(bool is_code, const char **name, ls_buffer *storage)
                  : ls_file_read(*name, LS_FILE_LIMIT, storage))
         return ls_buffer_text(storage);
     bool opened = is_stdin || errno == EISDIR || errno == EFBIG;
-    go_fail("%s input file: %s: " CAUSE, opened ? "Reading" : "Opening", *name, CAUSE_ARGUMENTS);
+    go_fail_on_file("", opened ? "Reading input file:" : "Opening input file:", *name);
 }
 
 void go_write_output(const char *path, bool make_folders, lockstep_text text) {
