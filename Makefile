@@ -43,6 +43,13 @@ test-sanitize: configure-sanitize ## Only the second half
 	@cmake --build build/sanitize --parallel $(JOBS)
 	@cd build/sanitize && $(CTEST)
 
+test-threads: ## Run the threaded Jsonnet test under ThreadSanitizer
+	@tools/packages build test
+	@tools/configure build/threads -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER=clang -DLOCKSTEP_HUNTERS=OFF \
+		-DCMAKE_C_FLAGS='-gline-tables-only -fsanitize=thread' $(CMAKE_OPTIONS)
+	@cmake --build build/threads --parallel $(JOBS) --target test_jsonnet_threads
+	@cd build/threads && ctest --output-on-failure --no-tests=error -R jsonnet_threads
+
 CAMPAIGN = fuzz/campaign/campaign.py $@ --jobs $(JOBS) $(if $(TIME),--seconds '$(TIME)') \
 	$(if $(SEED),--seed '$(SEED)') $(if $(OUT),--out '$(OUT)')
 
