@@ -166,18 +166,20 @@ static bool add_directory(suite *self, const char *folder) {
     return read;
 }
 
-bool is_case_directory(const char *folder, ls_arena *arena) {
+bool is_case_directory(const char *folder) {
     static const char *const signs[] = {"case.json", HTML_FILE,   ERROR_FILE,
                                         AST_FILE,    TOKENS_FILE, FORMAT_FILE};
-    for (size_t i = 0; i < LS_COUNT(signs); i++)
-        if (path_exists(joined(folder, signs[i], arena))) return true;
-    return false;
+    ls_arena arena = harness_arena();
+    bool has_sign = false;
+    for (size_t i = 0; i < LS_COUNT(signs) && !has_sign; i++)
+        has_sign = path_exists(joined(folder, signs[i], &arena));
+    ls_arena_free(&arena);
+    return has_sign;
 }
 
 // Adds the cases up to `depth` levels below `folder`. At that depth every folder is one.
 static bool add_directories(suite *self, const char *folder, int depth) {
-    if (depth == 0 || is_case_directory(folder, &self->arena) ||
-        path_exists(joined(folder, ENTRY_FILE, &self->arena)))
+    if (depth == 0 || is_case_directory(folder) || path_exists(joined(folder, ENTRY_FILE, &self->arena)))
         return add_directory(self, folder);
     const char *const *names = path_list(folder, &self->arena);
     if (!names) return file_problem("read", folder);

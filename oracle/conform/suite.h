@@ -46,7 +46,7 @@ bool suite_add_path(suite *self, const char *path);
 // Adds the user's and the shipped corpora/template.
 bool suite_add_corpora(suite *self);
 
-bool is_case_directory(const char *folder, ls_arena *arena);
+bool is_case_directory(const char *folder);
 
 // Whether `selector` is the case's id or its group.
 bool suite_case_matches(const suite_case *self, const char *selector);

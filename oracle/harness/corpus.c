@@ -1,6 +1,5 @@
 #include "harness/corpus.h"
 
-#include "conform/sides.h"
 #include "harness/console.h"
 #include "harness/fixture.h"
 #include "harness/paths.h"
@@ -15,7 +14,7 @@ void corpus_free(corpus *self) {
     *self = (corpus){0};
 }
 
-static bool add_text_form(corpus *self, const char *path) {
+bool corpus_add_text_form(corpus *self, const char *path) {
     lockstep_text text;
     if (!read_file(path, &self->arena, &text)) return false;
     *LIST_ADD(&self->cases) = (corpus_case){request_from_text(text, &self->arena), .file = path};
@@ -28,42 +27,102 @@ static bool is_another_languages(const corpus *self, const char *path) {
     return false;
 }
 
-static bool add_file(corpus *self, const char *path, bool was_named) {
-    if (path_ends_with(path, ".jsonl") || path_ends_with(path, ".jsonl.gz"))
-        return recording_read(path, self, NULL);
-    if (path_ends_with(path, "-cases.json")) return corpus_add_template_cases(self, path);
-    if (path_ends_with(path, FIXTURE_ENDING)) return fixture_read(path, self);
-    return (!was_named && is_another_languages(self, path)) || add_text_form(self, path);
+static bool is_recording(const char *path) {
+    return path_ends_with(path, ".jsonl") || path_ends_with(path, ".jsonl.gz");
 }
 
-// Hidden files are other programs' own, and a link to a folder could lead in a circle.
-static bool add_folder(corpus *self, const char *folder) {
-    if (is_case_directory(folder, &self->arena)) return corpus_add_template_cases(self, folder);
-    const char *const *names = path_list(folder, &self->arena);
+static bool add_file(corpus *self, const char *path) {
+    if (is_recording(path)) return recording_read(path, self, NULL);
+    return path_ends_with(path, FIXTURE_ENDING) ? fixture_read(path, self) : corpus_add_text_form(self, path);
+}
+
+// What lies below a folder.
+typedef struct survey {
+    corpus *into;
+    const corpus_reader *reader; // may be NULL
+    bool claims_files;           // if not, the reader only gets folders
+    bool is_repository;
+    LIST(const char *) claimed;
+    LIST(const char *) others;
+} survey;
+
+static bool claim(survey *self, const char *path, bool is_folder) {
+    if (!self->reader || !(is_folder || self->claims_files) || !self->reader->claims(path, is_folder))
+        return false;
+    *LIST_ADD(&self->claimed) = path;
+    return true;
+}
+
+// Hidden files are other programs' own, but for those of the forges that run workflows.
+static bool is_left_out(const survey *self, const char *name) {
+    static const char *const forges[] = {".github", ".gitea", ".forgejo"};
+    for (size_t i = 0; i < LS_COUNT(forges); i++)
+        if (strcmp(name, forges[i]) == 0) return false;
+    const char *libraries = self->reader ? self->reader->library_folder : NULL;
+    return *name == '.' || strcmp(name, "node_modules") == 0 || (libraries && strcmp(name, libraries) == 0);
+}
+
+// A link to a folder could lead in a circle.
+static bool survey_folder(survey *self, const char *folder) {
+    if (claim(self, folder, true)) return true;
+    ls_arena *arena = &self->into->arena;
+    const char *const *names = path_list(folder, arena);
     if (!names) return file_problem("read", folder);
     for (; *names && !interrupted(); names++) {
-        if (**names == '.') continue;
+        self->is_repository |= strcmp(*names, ".git") == 0 || strcmp(*names, ".github") == 0;
+        if (is_left_out(self, *names)) continue;
         const char *path =
-            arena_format(&self->arena, "%s%s%s", folder, path_ends_with(folder, "/") ? "" : "/", *names);
+            arena_format(arena, "%s%s%s", folder, path_ends_with(folder, "/") ? "" : "/", *names);
         struct stat file;
         if (lstat(path, &file) != 0) return file_problem("read", path);
         if (S_ISDIR(file.st_mode)) {
-            if (!add_folder(self, path)) return false;
-        } else if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && !add_file(self, path, false)) {
-            return false;
+            if (!survey_folder(self, path)) return false;
+        } else if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && !claim(self, path, false) &&
+                   !is_another_languages(self->into, path)) {
+            *LIST_ADD(&self->others) = path;
         }
     }
     return true;
 }
 
-bool corpus_add_path(corpus *self, const char *path) {
-    path = arena_format(&self->arena, "%s", path);
-    return path_is_folder(path) ? add_folder(self, path) : add_file(self, path, true);
+// In a folder of inputs, any file is one. In a project, only those that are named so.
+static bool add_surveyed(const survey *found, const char *given) {
+    corpus *self = found->into;
+    bool had_project = self->has_project;
+    self->has_project = false;
+    if (found->claimed.count &&
+        !found->reader->read(self, &(corpus_source){given, found->claimed.items, found->claimed.count}))
+        return false;
+    bool is_project = self->has_project || found->is_repository;
+    self->has_project = had_project || is_project;
+    for (size_t i = 0; i < found->others.count && !interrupted(); i++) {
+        const char *path = found->others.items[i];
+        bool is_named_so =
+            path_ends_with(path, self->lang->file_ending) || path_ends_with(path, FIXTURE_ENDING);
+        if ((is_named_so || !is_project) && !add_file(self, path)) return false;
+    }
+    return true;
 }
 
+static bool add_path(corpus *self, const char *path, bool claims_files) {
+    path = arena_format(&self->arena, "%s", path);
+    survey found = {self, corpus_reader_of(self->lang), .claims_files = claims_files};
+    bool is_folder = path_is_folder(path);
+    if (!is_folder && !claim(&found, path, false)) return add_file(self, path);
+    bool added = (!is_folder || survey_folder(&found, path)) && add_surveyed(&found, path);
+    free((void *)found.claimed.items);
+    free((void *)found.others.items);
+    return added;
+}
+
+bool corpus_add_path(corpus *self, const char *path) {
+    return add_path(self, path, true);
+}
+
+// Each seed is a whole case, whatever it imports.
 bool corpus_add_folders(corpus *self, const char *relative) {
     for (const char *const *path = paths_in_corpora(self->lang, relative, &self->arena); *path; path++)
-        if (!corpus_add_path(self, *path)) return false;
+        if (!add_path(self, *path, false)) return false;
     return true;
 }
 

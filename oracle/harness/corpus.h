@@ -18,7 +18,9 @@ typedef struct corpus {
     const language *lang;
     // The run's named values. A case that was recorded with others carries them as its own.
     lockstep_text context;
-    bool has_text_only_answers; // it holds a recording of a plain command
+    bool has_text_only_answers;   // it holds a recording of a plain command
+    bool has_project;             // it holds a real project's cases, which no recording will have
+    const char *const *libraries; // more folders to find imports in, ending with NULL; may be NULL
     ls_arena arena;
     LIST(corpus_case) cases;
 } corpus;
@@ -31,8 +33,10 @@ void corpus_free(corpus *self);
 
 // These say why when they fail.
 
-// Adds a recording (.jsonl or .jsonl.gz), a fixture, a case in its text form, or all below a folder.
+// Adds a recording (.jsonl or .jsonl.gz), a fixture, a case in its text form, a file that the language's
+// reader claims, or all of those below a folder.
 bool corpus_add_path(corpus *self, const char *path);
+bool corpus_add_text_form(corpus *self, const char *path);
 
 // Adds the user's and the shipped `seeds` or `regressions`.
 bool corpus_add_folders(corpus *self, const char *relative);
@@ -43,5 +47,23 @@ bool corpus_context(const language *lang, ls_arena *arena, lockstep_text *contex
 
 // Keeps the cases of `op`, and asks those of the default op that too, which drops their answers.
 void corpus_select_op(corpus *self, const char *op);
+
+// The files and folders that a reader claimed at or below the path `given`.
+typedef struct corpus_source {
+    const char *given;
+    const char *const *paths;
+    size_t count;
+} corpus_source;
+
+// Takes cases from a language's files as projects keep them, such as expressions from workflows.
+typedef struct corpus_reader {
+    const char *language;
+    bool (*claims)(const char *path, bool is_folder);
+    bool (*read)(corpus *into, const corpus_source *from);
+    const char *library_folder; // the name of folders that hold others' code; may be NULL
+} corpus_reader;
+
+// NULL if the language has none. The table is oracle/projects/table.c.
+const corpus_reader *corpus_reader_of(const language *lang);
 
 #endif

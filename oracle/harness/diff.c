@@ -16,7 +16,8 @@ typedef struct diff_state {
     LIST(trial) backlog; // the cases that differ, and are not listed as known
 } diff_state;
 
-// A recording that was given as the corpus is what the user means to compare with.
+// A recording that was given as the corpus is what the user means to compare with. A project's cases are in
+// no recording, so they go to the live oracle, or else to the engine.
 static const char *default_against(diff_state *self) {
     const pair_setup *setup = &self->job->setup;
     const language *lang = setup->side.lang;
@@ -24,10 +25,16 @@ static const char *default_against(diff_state *self) {
     const char *oracle = is_next ? lang->next_reference : lang->reference;
     for (const recorded_pair *row = lang->pairs; row->impl && setup->side.op; row++)
         if (row->op && strcmp(row->op, setup->side.op) == 0) oracle = side_identity(row->against);
+    const char *stored = NULL;
     for (size_t i = self->cases.cases.count; i-- > 0;)
         if (self->cases.cases.items[i].recorded && strcmp(self->cases.cases.items[i].oracle, "c") != 0)
-            oracle = self->cases.cases.items[i].oracle;
-    return side_recorded_name(oracle, &self->cases.arena);
+            stored = self->cases.cases.items[i].oracle;
+    if (self->cases.has_project && !stored) {
+        const char *live =
+            adapter_is_installed(oracle) && strcmp(setup->names[IMPL], oracle) != 0 ? oracle : "c";
+        if (strcmp(setup->names[IMPL], live) != 0) return live;
+    }
+    return side_recorded_name(stored ? stored : oracle, &self->cases.arena);
 }
 
 static bool add_cases_of(side *source, const char *op, corpus *into) {
@@ -140,6 +147,7 @@ static diff_ending compare(diff_state *self) {
 static diff_ending prepare_and_compare(diff_state *self) {
     diff_job *job = self->job;
     ls_arena *lasting = &job->found.findings.arena;
+    self->cases.libraries = job->libraries;
     for (const char *const *path = job->corpus_paths; *path; path++)
         if (!corpus_add_path(&self->cases, *path)) return DIFF_FAILED;
     if (job->setup.side.op) corpus_select_op(&self->cases, job->setup.side.op);

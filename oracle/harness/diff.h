@@ -16,6 +16,7 @@ typedef enum diff_ending {
 typedef struct diff_job {
     pair_setup setup;                // with no name for `against`, the corpus or the language chooses
     const char *const *corpus_paths; // ending with NULL
+    const char *const *libraries;    // as in `corpus`
     const char *known;               // as for known_load
     bool reduces;
     double reduce_seconds; // after which only new symptoms are reduced

@@ -17,6 +17,7 @@ typedef struct plan {
 
 static bool plan_language(arguments *given, const language *lang, plan *into) {
     diff_job job = {.corpus_paths = flag_values(given, "corpus"),
+                    .libraries = flag_values(given, "library"),
                     .known = flag_value(given, "known", NULL),
                     .reduces = !flag_given(given, "no-reduce"),
                     .reduce_seconds = DEFAULT_REDUCE_SECONDS,

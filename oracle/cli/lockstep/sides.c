@@ -42,6 +42,7 @@ bool choose_live_reference(pair_setup *setup, ls_arena *arena) {
 }
 
 bool read_corpus_flags(arguments *given, corpus *into) {
+    into->libraries = flag_values(given, "library");
     for (const char *const *path = flag_values(given, "corpus"); *path; path++)
         if (!corpus_add_path(into, *path)) return false;
     return true;

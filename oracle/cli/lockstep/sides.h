@@ -9,7 +9,9 @@
 #define FLAG_IMPL {"impl", "X", "The implementation to test (c); `lockstep oracles` lists the forms", 0}
 #define FLAG_LIVE_AGAINST {"against", "Y", "What to compare it with (the live reference oracle, or else c)", 0}
 #define FLAG_COMPARE {"compare", "LEVEL", "status, value or message (message between c and its reference, else value)", 0}
-#define FLAG_CORPUS {"corpus", "PATH", "A file, a folder of inputs or a recording; may be repeated", 0}
+#define FLAG_CORPUS \
+    {"corpus", "PATH", "A file, a folder of inputs, a repository or a recording; may be repeated", 0}, \
+    {"library", "DIR", "One more folder in which a corpus's imports are found; may be repeated", 'J'}
 #define FLAG_KNOWN {"known", "FILE|none", "The accepted differences (corpora/LANG/known.json)", 0}
 #define FLAG_JSON {"json", NULL, "Print JSON, for scripts", 0}
 #define FLAGS_OF_SIDES \
