@@ -1,5 +1,5 @@
 add_library(lockstep_harness STATIC
-  adapters.c compare.c console.c corpus.c diff.c digest.c finding.c fixture.c known.c link.c pair.c paths.c
+  adapters.c check.c compare.c console.c corpus.c diff.c digest.c finding.c fixture.c known.c link.c pair.c paths.c
   per_case.c process.c recording.c request_map.c results.c show.c side.c side_adapter.c side_cli.c side_engine.c
   side_recorded.c table.c triage.c
   reduce/cause.c reduce/diagnosis.c

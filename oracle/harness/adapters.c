@@ -70,3 +70,12 @@ bool adapter_has_language(const adapter *self, const char *name) {
         if (strcmp(*lang, name) == 0) return true;
     return false;
 }
+
+bool adapter_require_installed(const adapter *self) {
+    return self->is_installed || problem("%s is not installed: %s", self->name, self->install);
+}
+
+const char *const *adapter_shell_command(const char *command, ls_arena *arena) {
+    const char *arguments[] = {"/bin/sh", "-c", command, NULL};
+    return ls_arena_copy(arena, (const void *)arguments, sizeof arguments);
+}

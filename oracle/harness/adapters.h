@@ -22,6 +22,12 @@ bool adapter_find(const char *name, ls_arena *arena, adapter *out);
 // Ends with NULL.
 const char *const *adapter_names(ls_arena *arena);
 
+// False, having said how to get it, if it is not installed.
+bool adapter_require_installed(const adapter *self);
+
+// The arguments that start `exec:COMMAND`.
+const char *const *adapter_shell_command(const char *command, ls_arena *arena);
+
 bool adapter_has_language(const adapter *self, const char *name);
 
 #endif

@@ -65,13 +65,11 @@ static bool open_named(side *base, const char *name) {
     if (!adapter_find(name, &base->arena, &declared)) return false;
     base->lacks_language = !adapter_has_language(&declared, base->setup.lang->name);
     if (base->lacks_language) return true;
-    if (!declared.is_installed) return problem("%s is not installed: %s", name, declared.install);
-    return open_command(base, declared.command);
+    return adapter_require_installed(&declared) && open_command(base, declared.command);
 }
 
 static bool open_exec(side *base, const char *command) {
-    const char *arguments[] = {"/bin/sh", "-c", command, NULL};
-    return open_command(base, ls_arena_copy(&base->arena, (const void *)arguments, sizeof arguments));
+    return open_command(base, adapter_shell_command(command, &base->arena));
 }
 
 static void flush(side *base) {

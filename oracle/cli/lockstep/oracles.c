@@ -1,6 +1,8 @@
 // lockstep oracles: the implementations that can be named, and which of them are ready.
+#include "base/display.h"
 #include "cli/lockstep/sides.h"
 #include "harness/adapters.h"
+#include "harness/check.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
 #include "harness/show.h"
@@ -98,19 +100,89 @@ static int install(arguments *given) {
     return EXIT_SETUP;
 }
 
+static void append_check(ls_buffer *out, const check_report *report, size_t broken) {
+    for (size_t i = 0; i < report->rules.count; i++) {
+        const checked_rule *checked = &report->rules.items[i];
+        ls_buffer_format(out, "%s  %s\n", checked->fault ? "FAIL" : "ok  ", checked->rule);
+        if (!checked->fault) continue;
+        ls_buffer_append_string(out, "      ");
+        ls_display_append(out, ls_text_of(checked->fault));
+        ls_buffer_format(out, "\n      %s\n", checked->advice);
+    }
+    if (broken) {
+        ls_buffer_format(out, "\nIt breaks %zu rule%s%s.\n", broken, broken == 1 ? "" : "s",
+                         report->is_cut_short ? ", and the rest could not be tested" : "");
+    } else {
+        ls_buffer_append_string(out, "\nIt keeps the protocol. `lockstep diff` compares its answers.\n");
+    }
+}
+
+static void append_check_json(ls_buffer *out, const check_report *report) {
+    json_writer writer = {.out = out, .indented_depth = 2};
+    json_open(&writer, NULL, '{');
+    json_write_bool(&writer, "complete", !report->is_cut_short);
+    json_open(&writer, "rules", '[');
+    for (size_t i = 0; i < report->rules.count; i++) {
+        const checked_rule *checked = &report->rules.items[i];
+        json_open(&writer, NULL, '{');
+        json_write_string(&writer, "rule", checked->rule);
+        json_write_bool(&writer, "kept", !checked->fault);
+        if (checked->fault) {
+            json_write_string(&writer, "fault", checked->fault);
+            json_write_string(&writer, "advice", checked->advice);
+        }
+        json_close(&writer, '}');
+    }
+    json_close(&writer, ']');
+    json_close(&writer, '}');
+    ls_buffer_append_byte(out, '\n');
+}
+
+static int print_check(const arguments *given, const check_report *report) {
+    size_t broken = 0;
+    for (size_t i = 0; i < report->rules.count; i++) broken += report->rules.items[i].fault != NULL;
+    ls_buffer out = harness_buffer();
+    if (flag_given(given, "json")) {
+        append_check_json(&out, report);
+    } else {
+        append_check(&out, report, broken);
+    }
+    if (!print(&out)) return EXIT_SETUP;
+    if (broken && report->log.length) {
+        note("its stderr:");
+        note_log(report->log);
+    }
+    return broken ? EXIT_FOUND : EXIT_CLEAN;
+}
+
+static int check(arguments *given) {
+    double timeout = SIDE_DEFAULT_TIMEOUT;
+    if (!flag_seconds(given, "timeout", &timeout)) return EXIT_SETUP;
+    catch_interrupts();
+    check_report report;
+    int status = check_adapter(flag_value(given, "check", NULL), timeout, &given->arena, &report)
+                     ? print_check(given, &report)
+                     : EXIT_SETUP;
+    free(report.rules.items);
+    return status;
+}
+
 static int run(arguments *given) {
     if (flag_given(given, "install")) return install(given);
     if (given->word_count && !usage_problem(given, "only --install takes names")) return EXIT_SETUP;
-    return list(given);
+    return flag_given(given, "check") ? check(given) : list(given);
 }
 
 const command oracles_command = {
     .name = "oracles",
     .usage = "[OPTION...] [NAME...]",
     .summary = "Say which live oracles are ready, and how to get the rest",
-    .examples = "lockstep oracles\nlockstep oracles --install js go-jsonnet\n",
+    .examples = "lockstep oracles\nlockstep oracles --install js go-jsonnet\n"
+                "lockstep oracles --check 'exec:python3 adapter.py'\n",
     .flags = (const flag[]){{"install", NULL,
                              "Install the adapters NAME, or each usual one whose toolchain is here", 0},
+                            {"check", "X", "Test a named adapter or exec:COMMAND against the protocol", 0},
+                            {"timeout", "SECONDS", "How long --check waits for one reply (10)", 0},
                             FLAG_JSON,
                             {0}},
     .run = run,
