@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 
 # The steps install packages and share build folders; CMake runs the compilers in parallel.
 .NOTPARALLEL:
-.PHONY: shipped install uninstall deb fuzz nightly targets-libfuzzer targets-afl targets-coverage
+.PHONY: shipped install uninstall deb fuzz fuzz-readers nightly targets-libfuzzer targets-afl targets-coverage
 .PHONY: all configure configure-sanitize diff test test-release test-sanitize test-threads lint format bench coverage oracles clean help
 
 all: configure ## Build the programs into build/bin
@@ -55,6 +55,14 @@ CAMPAIGN = fuzz/campaign/campaign.py $@ --jobs $(JOBS) $(if $(TIME),--seconds '$
 
 fuzz: all targets-libfuzzer $(if $(filter afl both,$(ENGINE)),targets-afl) ## Fuzz the engines (TIME=60 ENGINE=libfuzzer|afl|both TARGET=expr)
 	@$(CAMPAIGN) --engine '$(or $(ENGINE),libfuzzer)' --target '$(TARGET)'
+
+READERS_OUT = $(or $(OUT),lockstep-out/fuzz-readers)
+fuzz-readers: configure-sanitize ## Fuzz the harness's own readers of replies and files (TIME=60)
+	@cmake --build build/sanitize --parallel $(JOBS) --target fuzz-readers
+	@mkdir -p '$(READERS_OUT)/corpus'
+	@build/sanitize/fuzz/readers/fuzz-readers -max_total_time='$(or $(TIME),60)' -seed='$(or $(SEED),0)' -max_len=4000 \
+		-close_fd_mask=2 -dict=fuzz/readers/readers.dict -artifact_prefix='$(READERS_OUT)/' \
+		'$(READERS_OUT)/corpus' fuzz/readers/seeds
 
 # A shard measures no coverage, and the merge runs no AFL++.
 NIGHTLY_TARGETS = $(if $(filter merge,$(SHARD)),,targets-afl) $(if $(findstring /,$(SHARD)),,targets-coverage)

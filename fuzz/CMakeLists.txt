@@ -23,6 +23,10 @@ function(add_fuzz_targets)
   endforeach()
 endfunction()
 
+if(LOCKSTEP_SANITIZE AND LOCKSTEP_FUZZER STREQUAL "libfuzzer")
+  add_subdirectory(readers)
+endif()
+
 # A hunter needs the engines compiled a second time, by its fuzzer's compiler: that is a build of its own.
 function(add_hunter_build fuzzer compiler)
   ExternalProject_Add(hunter-${fuzzer}

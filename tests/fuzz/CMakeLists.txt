@@ -12,3 +12,8 @@ foreach(name IN LISTS names)
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(replay_${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+if(TARGET fuzz-readers)
+  add_test(NAME replay_readers COMMAND test_fuzz_replay $<TARGET_FILE:fuzz-readers> fuzz/readers
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endif()
