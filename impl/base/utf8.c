@@ -6,22 +6,28 @@ static bool is_scalar_value(uint32_t code_point) {
     return code_point < 0xD800 || (code_point > 0xDFFF && code_point <= 0x10FFFF);
 }
 
-ls_rune ls_utf8_decode_multibyte(const char *bytes, size_t available) {
-    static const uint32_t smallest_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+// One branch for each length, so that a loop over a text need not wait for a length to be computed.
+static inline __attribute__((always_inline)) ls_rune decode_multibyte(const char *bytes, size_t available) {
     const ls_rune invalid = {LS_REPLACEMENT_CHARACTER, 1, false};
-
     unsigned char first = (unsigned char)bytes[0];
-    if (first < 0xC2 || first > 0xF4) return invalid;
-    uint8_t length = 2 + (first >= 0xE0) + (first >= 0xF0);
-    if (available < length) return invalid;
+    if (first < 0xC2 || first > 0xF4 || available < 2 || !ls_utf8_is_continuation(bytes[1])) return invalid;
+    uint32_t rest = (unsigned char)bytes[1] & 0x3FU;
+    if (first < 0xE0) return (ls_rune){(first & 0x1FU) << 6 | rest, 2, true};
 
-    uint32_t code_point = first & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if (!ls_utf8_is_continuation(bytes[i])) return invalid;
-        code_point = code_point << 6 | ((unsigned char)bytes[i] & 0x3FU);
+    if (available < 3 || !ls_utf8_is_continuation(bytes[2])) return invalid;
+    rest = rest << 6 | ((unsigned char)bytes[2] & 0x3FU);
+    if (first < 0xF0) {
+        uint32_t code_point = (first & 0x0FU) << 12 | rest;
+        return code_point >= 0x800 && is_scalar_value(code_point) ? (ls_rune){code_point, 3, true} : invalid;
     }
-    if (code_point < smallest_of_length[length] || !is_scalar_value(code_point)) return invalid;
-    return (ls_rune){code_point, length, true};
+
+    if (available < 4 || !ls_utf8_is_continuation(bytes[3])) return invalid;
+    uint32_t code_point = (first & 0x07U) << 18 | rest << 6 | ((unsigned char)bytes[3] & 0x3FU);
+    return code_point >= 0x10000 && is_scalar_value(code_point) ? (ls_rune){code_point, 4, true} : invalid;
+}
+
+ls_rune ls_utf8_decode_multibyte(const char *bytes, size_t available) {
+    return decode_multibyte(bytes, available);
 }
 
 size_t ls_utf8_encode(uint32_t code_point, char *out) {
@@ -49,7 +55,7 @@ size_t ls_utf8_ascii_prefix(lockstep_text text) {
 size_t ls_utf8_valid_prefix(lockstep_text text) {
     size_t at = 0;
     while ((at += ls_utf8_ascii_prefix(ls_text_slice(text, at, text.length))) < text.length) {
-        ls_rune rune = ls_utf8_decode_multibyte(text.data + at, text.length - at);
+        ls_rune rune = decode_multibyte(text.data + at, text.length - at);
         if (!rune.valid) break;
         at += rune.length;
     }
@@ -60,7 +66,8 @@ static size_t count_units(lockstep_text text, size_t per_astral_character) {
     size_t at = ls_utf8_ascii_prefix(text);
     size_t units = at;
     while (at < text.length) {
-        ls_rune rune = ls_utf8_decode(text.data + at, text.length - at);
+        // An ASCII byte counts as an invalid one does.
+        ls_rune rune = decode_multibyte(text.data + at, text.length - at);
         units += rune.length == 4 ? per_astral_character : 1;
         at += rune.length;
     }
