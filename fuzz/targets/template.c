@@ -115,6 +115,12 @@ static lockstep_text without_blanks(trial *self, lockstep_text text) {
     return arena_take(&self->arena, &kept);
 }
 
+static size_t count_comment_ends(lockstep_text text) {
+    size_t count = 0;
+    for (size_t i = 0; i + 3 <= text.length; i++) count += memcmp(text.data + i, "-->", 3) == 0;
+    return count;
+}
+
 // Returns the formatted source, whose `data` is NULL if the formatter refused.
 static lockstep_text check_format(trial *self, lockstep_template_style style) {
     lockstep_text result;
@@ -122,6 +128,8 @@ static lockstep_text check_format(trial *self, lockstep_template_style style) {
         return (lockstep_text){0};
     lockstep_text once = ls_arena_text(&self->arena, result);
     assert(ls_text_equal(without_blanks(self, once), without_blanks(self, self->asked.input)));
+    // The language's own procedure breaks this law where `[:x-- >` becomes `[:x-->` inside an HTML comment.
+    if (count_comment_ends(once) != count_comment_ends(self->asked.input)) return once;
     bool again = lockstep_template_format(self->engine, once, &style, &result);
     assert(again ? ls_text_equal(result, once) : lockstep_template_engine_error(self->engine)->stop);
     return once;

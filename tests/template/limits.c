@@ -23,6 +23,17 @@ TEST(limits_may_be_reached_but_not_passed) {
     CHECK("RUNTIME_LIMIT t:1:33", "{:s = 'x'}{@ i = range(1, 99)}{:s += s}{/}");
 }
 
+TEST(too_long_a_text_is_refused_unread) {
+    lockstep_template_engine *engine = lockstep_template_engine_new(NULL);
+    lockstep_template_store *store = lockstep_template_store_new(NULL, NULL);
+    lockstep_text endless = {"text", (size_t)1 << 31};
+    assert_false(lockstep_template_format(engine, endless, NULL, NULL));
+    assert_string_equal(describe_error(engine), "RUNTIME_LIMIT :0:0");
+    assert_int_equal(lockstep_template_from_json(store, endless).kind, LOCKSTEP_TEMPLATE_FAILURE);
+    lockstep_template_store_free(store);
+    lockstep_template_engine_free(engine);
+}
+
 TEST(limits_can_be_changed) {
     CHECK("RUNTIME_LIMIT t:1:1", "{@ i = [1, 2]}{/}", .options.limits.iterations = 1);
     CHECK("x", "{+ ./a}", .files = {"a", "x"}, .options.limits.nesting = 1);
@@ -233,6 +244,7 @@ TEST(any_budget_stops_the_work_or_changes_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(limits_may_be_reached_but_not_passed),
+        cmocka_unit_test(too_long_a_text_is_refused_unread),
         cmocka_unit_test(limits_can_be_changed),
         cmocka_unit_test(long_chains_and_deep_nesting_fit_a_small_stack),
         cmocka_unit_test(the_depth_budget_holds_when_limits_are_lifted),
