@@ -226,6 +226,7 @@ TEST(manifests) {
           "a = 1\na = b\n[s]\nc = { }\n");
     gives("[std.manifestPython({ a: [true, null, 0.5, 'b'] }), std.manifestPythonVars({ a: false })]",
           "[\"{\\\"a\\\": [True, None, 0.5, \\\"b\\\"]}\", \"a = False\\n\"]");
+    gives("std.manifestYamlDoc({ a: [std.toString({ x: self })] })", "\"a\":\n");
     fails("std.manifestPython(std.id)", "cannot manifest function");
     gives("std.manifestXmlJsonml(['a', { b: 1 }, 'c', ['d']])", "<a b=\"1\">c<d></d></a>");
 }

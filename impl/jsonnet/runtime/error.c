@@ -185,8 +185,15 @@ _Noreturn void jn_stop(jn_vm *vm, lockstep_stop reason) {
     jn_rethrow(vm);
 }
 
+// Of an error that it drops, Go pops only the frames that were writing JSON. After any other overflow, its
+// next frame overflows too.
+static bool leaves_stack_full(const lockstep_jsonnet_result *error) {
+    return ls_text_is(error->message, "max stack frames exceeded.") &&
+           (error->frames[0].range.line > 0 || ls_text_is(error->frames[0].place, jn_std_site.site.phrase));
+}
+
 void jn_swallow(jn_vm *vm) {
-    if (vm->meter.stop) jn_rethrow(vm);
+    if (vm->meter.stop || leaves_stack_full(&vm->result)) jn_rethrow(vm);
     vm->result = (lockstep_jsonnet_result){.document_count = vm->result.document_count};
 }
 
