@@ -58,16 +58,24 @@ def planted_sources() -> dict[str, str]:
 def build_faulty() -> Path:
     """Builds `lockstep` from a copy of the sources, so that no fault is ever in the real ones."""
     copy = WORK / "source"
-    for folder in ("cmake", "impl", "gen", "oracle"):
-        shutil.copytree(
-            ROOT / folder, copy / folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("adapters")
-        )
-    shutil.copy2(ROOT / "CMakeLists.txt", copy)
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(ROOT / "impl", copy / "impl")
+    for entry in ROOT.iterdir():
+        if entry.name not in ("impl", "build"):
+            (copy / entry.name).symlink_to(entry)
     shutil.copy2(Path(__file__).with_name("planted.h"), copy / "impl")
     for file, text in planted_sources().items():
         (copy / file).write_text(text)
     for command in (
-        ["-S", copy, "-B", WORK / "build", "-DLOCKSTEP_TESTS=OFF", "-DCMAKE_BUILD_TYPE=Release"],
+        [
+            "-S",
+            copy,
+            "-B",
+            WORK / "build",
+            "-DLOCKSTEP_TESTS=OFF",
+            "-DLOCKSTEP_HUNTERS=OFF",
+            "-DCMAKE_BUILD_TYPE=Release",
+        ],
         ["--build", WORK / "build", "--target", "lockstep", "--parallel", os.environ.get("JOBS", "2")],
     ):
         subprocess.run(["cmake", *map(str, command)], check=True, stdout=subprocess.DEVNULL)
