@@ -20,10 +20,11 @@ typedef struct adapter_state {
     const char *const *command;
     adapter_link link;
     hello greeting;
-    uint64_t next_id; // that of the first pending request
-    size_t queued;    // how many pending requests this process has been given
-    size_t suspects;  // how many to ask singly
-    bool is_fresh;    // this process has answered nothing
+    uint64_t next_id;       // that of the first pending request
+    size_t queued;          // how many pending requests this process has been given
+    size_t suspects;        // how many to ask singly
+    bool is_fresh;          // this process has answered nothing
+    double warming_seconds; // more for its first case: a runtime that was slow to start is still slow
     bool has_ever_answered;
     size_t failures, notes;
 } adapter_state;
@@ -33,6 +34,7 @@ static bool start(adapter_state *self) {
     ls_arena *arena = self->greeting.languages ? &scratch : &self->base.arena;
     hello greeting;
     double timeout = self->base.setup.timeout > START_SECONDS ? self->base.setup.timeout : START_SECONDS;
+    double before = clock_seconds();
     const char *fault = link_start(&self->link, self->command, timeout, arena, &greeting);
     if (!fault) {
         if (arena != &scratch) self->greeting = greeting;
@@ -41,6 +43,7 @@ static bool start(adapter_state *self) {
         problem("%s did not start: %s", self->base.name, fault);
         note_log(ls_buffer_text(&self->link.log));
     }
+    self->warming_seconds = 1 + 2 * (clock_seconds() - before);
     self->queued = 0;
     self->is_fresh = true;
     ls_arena_free(&scratch);
@@ -125,8 +128,7 @@ static bool receive(side *base, ls_arena *arena, answer *out) {
     for (;; self->suspects = self->queued > self->suspects ? self->queued : self->suspects) {
         if (!self->link.child.id && !start(self)) return false;
         flush(base);
-        // A runtime that has just started is slow, whatever the case.
-        double timeout = base->setup.timeout + (self->is_fresh ? 1 : 0);
+        double timeout = base->setup.timeout + (self->is_fresh ? self->warming_seconds : 0);
         lockstep_text line;
         link_event event = link_read_line(&self->link, timeout, &line);
         if (event == LINK_INTERRUPTED) return false;

@@ -159,7 +159,7 @@ static bool supervise(supervisor *self) {
     while (!self->base.is_over) {
         bool has_time = reduces && self->reducing_seconds < reduction_share * elapsed(self);
         bool was_idle = false;
-        if (!serve(self, has_time ? symptom_share * elapsed(self) : 0, reduces, &was_idle)) return false;
+        if (!serve(self, has_time ? symptom_share * elapsed(self) : 0, true, &was_idle)) return false;
         if (elapsed(self) > self->next_save && !save(self)) return false;
         if (was_idle) sleep_seconds(0.01);
     }
@@ -180,7 +180,7 @@ static bool wind_up(supervisor *self, bool can_ask) {
     while (can_ask && is_alive && !was_idle && !interrupted() && clock_seconds() < deadline + overtime) {
         progress("reducing the last differences");
         if (self->causes.case_budget > 4 * overtime) self->causes.case_budget = 4 * overtime;
-        is_alive = serve(self, clock_seconds() < deadline ? INFINITY : 0, true, &was_idle);
+        is_alive = serve(self, clock_seconds() < deadline && setup->reduces ? INFINITY : 0, true, &was_idle);
     }
     for (was_idle = false; !was_idle;) serve(self, 0, false, &was_idle);
     return is_alive;
@@ -203,7 +203,7 @@ static bool run_scouts(supervisor *self) {
     self->ended_at = elapsed(self);
     while (started > 0) pthread_join(scouts[--started].thread, NULL);
     free(scouts);
-    is_well = wind_up(self, is_well && base->setup->reduces) && is_well;
+    is_well = wind_up(self, is_well) && is_well;
     tally counts = total(self);
     add_sample(self, &counts);
     return (is_well || interrupted()) && !base->has_failed;
@@ -217,6 +217,7 @@ static bool prepare(supervisor *self) {
         !explainer_open(&self->causes, &self->sorter) || !resume_findings(&self->causes, setup->folder) ||
         !triage_check_known(&self->sorter))
         return false;
+    self->causes.only_groups = !setup->reduces;
     announce(self, 0);
     self->new_at_start = self->new_count;
     return true;

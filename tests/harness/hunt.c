@@ -48,6 +48,12 @@ TEST(a_common_hang_does_not_hide_another_fault) {
     assert_text(finding_of(VERDICT_TIMEOUT)->minimal.asked.input, "||");
 }
 
+TEST(a_hang_is_found_without_reduction_too) {
+    scene_begin();
+    assert_exit(hunt(faulty("hang", "&&"), "--timeout", "0.2", "--no-reduce", "--max-findings", "1"), 1);
+    assert_non_null(strstr(finding_of(VERDICT_TIMEOUT)->minimal.asked.input.data, "&&"));
+}
+
 TEST(an_interrupt_keeps_everything) {
     scene_begin();
     test_outcome outcome =
@@ -71,6 +77,7 @@ int main(void) {
         cmocka_unit_test(a_faithful_side_gives_no_finding),
         cmocka_unit_test(a_fault_is_found_and_the_hunt_resumes),
         cmocka_unit_test(a_common_hang_does_not_hide_another_fault),
+        cmocka_unit_test(a_hang_is_found_without_reduction_too),
         cmocka_unit_test(an_interrupt_keeps_everything),
         cmocka_unit_test(a_hunt_needs_two_live_sides),
     };

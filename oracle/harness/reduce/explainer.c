@@ -284,7 +284,10 @@ static bool is_past_found_limit(explainer *self, const trial *original) {
 bool explain(explainer *self, const trial *original, finding **filed) {
     judge_tidy(&self->oracle);
     *filed = NULL;
-    observation *start = self->oracle.can_answer ? judge_adopt(&self->oracle, original) : NULL;
+    if (self->only_groups && original->outcome == VERDICT_TIMEOUT)
+        return explain_again(self, original, filed);
+    observation *start =
+        self->oracle.can_answer && !self->only_groups ? judge_adopt(&self->oracle, original) : NULL;
     if (!start) {
         *filed = explain_briefly(self, original);
         return !interrupted();

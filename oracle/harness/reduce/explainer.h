@@ -15,6 +15,7 @@ typedef struct explainer {
     double timeout;                 // the user's, by which a timeout is confirmed
     double case_budget;             // seconds for reducing one case
     size_t case_bytes, least_batch; // as in reducer.h
+    bool only_groups;               // set it to file cases by symptom, as they are
     cause_marks found;
     LIST(struct unreduced_group) unreduced; // of cases that no side could shrink
     ls_arena arena;

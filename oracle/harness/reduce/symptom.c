@@ -142,7 +142,7 @@ static difference difference_of_texts(lockstep_text a, lockstep_text b) {
     y = fmax(fmin(y, DBL_MAX), -DBL_MAX);
     if (are_numbers && x == 0 && y == 0 && signbit(x) != signbit(y)) return DIFFERENT_SIGN;
     if (are_numbers && fabs(x - y) <= fabs(x) * 1e-14) return DIFFERENT_SPELLING;
-    if (is_truth(ours) && is_truth(theirs)) return DIFFERENT_TRUTH;
+    if (is_truth(ours) && is_truth(theirs) && ours.length != theirs.length) return DIFFERENT_TRUTH;
     if (ours.length < a.length && is_reordering(a, b)) return DIFFERENT_ORDER;
     if (are_numbers) return DIFFERENT_NUMBER;
     return !ls_text_equal(ours, theirs) && (read_number(ours, &x) || read_number(theirs, &y))
