@@ -54,7 +54,12 @@ static void append_axes(ls_buffer *out, const chart *self, point least, point mo
         ls_buffer_format(out,
                          "<path class=\"rule\" d=\"M%d %dH%d\"/><text x=\"%d\" y=\"%d\" text-anchor=\"end\">",
                          LEFT, y, WIDTH - RIGHT, LEFT - 6, y + 4);
-        append_y(out, self, most.y * half / 2);
+        double value = most.y * half / 2;
+        if (value < 10000) {
+            append_y(out, self, value);
+        } else {
+            ls_buffer_format(out, "%g%c", value / (value < 1e6 ? 1e3 : 1e6), value < 1e6 ? 'k' : 'M');
+        }
         ls_buffer_append_string(out, "</text>");
     }
     for (int end = least.x == most.x; end <= 1; end++) {
@@ -155,7 +160,7 @@ void chart_append_nights(const report *self, ls_buffer *out) {
 
 void chart_append_hunts(const report_pair *sides, ls_buffer *out) {
     chart edges = {.title = "Edges covered"};
-    chart findings = {.title = "Findings"};
+    chart findings = {.title = "New findings"};
     for (const run_summary *hunt = sides->hunts.items; hunt != LIST_END(&sides->hunts); hunt++) {
         for (size_t i = 0; i < hunt->sample_count; i++) {
             const sample *at = &hunt->timeline[i];

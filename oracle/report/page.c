@@ -43,13 +43,17 @@ static void append_header(const report *self, ls_buffer *out, ls_arena *arena) {
     if (gmtime_r(&self->time, &parts)) (void)strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", &parts);
     append_element(out, "<header><p class=\"note\"><b>", self->title ? self->title : "Lockstep", "</b>");
     ls_buffer_format(out, " · %s</p>\n<h1>%s</h1>\n", date, report_headline(self, arena));
-    ls_buffer_format(
-        out,
-        "<p>%s cases compared: %s agreed, %s known to differ, %s unexplained. %s skipped.%s</p></header>\n",
-        grouped(tally_compared(&self->counts)).text, grouped(self->counts.agreed).text,
-        grouped(self->counts.known).text, grouped(self->counts.differing).text,
-        grouped(self->counts.skipped).text,
-        self->was_interrupted ? " <b class=\"new\">At least one run stopped early.</b>" : "");
+    const tally *counts = &self->counts;
+    ls_buffer_format(out, "<p>%s cases compared: %s agreed, %s known to differ, %s differing. %s skipped.",
+                     grouped(tally_compared(counts)).text, grouped(counts->agreed).text,
+                     grouped(counts->known).text, grouped(counts->differing).text,
+                     grouped(counts->skipped).text);
+    if (counts->unreduced)
+        ls_buffer_format(out, " There was no time to reduce %s of the differing ones.",
+                         grouped(counts->unreduced).text);
+    if (self->was_interrupted)
+        ls_buffer_append_string(out, " <b class=\"new\">At least one run stopped early.</b>");
+    ls_buffer_append_string(out, "</p></header>\n");
 }
 
 static void append_states(const report_pair *sides, ls_buffer *out) {
@@ -61,12 +65,13 @@ static void append_states(const report_pair *sides, ls_buffer *out) {
 
 static void append_grid_entry(const report_pair *sides, size_t index, ls_buffer *out, ls_arena *arena) {
     const tally *counts = &sides->counts;
-    const char *tone = sides->states[FINDING_NEW] || counts->differing ? "new"
-                       : counts->known || !counts->agreed              ? "known"
-                                                                       : "fixed";
+    bool all_agree = counts->agreed && counts->agreed == tally_compared(counts);
+    const char *tone = sides->states[FINDING_NEW]            ? "new"
+                       : all_agree && !sides->findings.count ? "fixed"
+                                                             : "known";
     ls_buffer_format(out, "<a class=\"entry %s\"", tone);
     if (sides->findings.count) ls_buffer_format(out, " href=\"#pair-%zu\"", index);
-    ls_buffer_format(out, " title=\"%s agreed, %s known, %s unexplained, %s skipped\"><b>%s</b>",
+    ls_buffer_format(out, " title=\"%s agreed, %s known, %s differing, %s skipped\"><b>%s</b>",
                      grouped(counts->agreed).text, grouped(counts->known).text,
                      grouped(counts->differing).text, grouped(counts->skipped).text,
                      report_agreement(counts, arena));
