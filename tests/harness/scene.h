@@ -23,7 +23,7 @@ test_outcome scene_run(const char *const *words);
 const char *faulty(const char *fault, const char *trigger);
 
 // What a run left in `folder`, valid until the next call.
-const results *scene_results(const char *folder);
+const results *scene_results(const char *name);
 #define last_diff() scene_results("lockstep-out/diff")
 
 #define assert_exit(outcome, expected) scene_assert_exit((outcome), (expected), __FILE__, __LINE__)
