@@ -15,16 +15,12 @@ static syntax_span *stored(const syntax *self, size_t *count) {
     return (syntax_span *)(void *)self->storage.data;
 }
 
-static bool is_word_byte(char byte) {
-    return ls_is_letter(byte) || ls_is_digit(byte) || byte == '_';
-}
-
 static size_t plain_token_end(lockstep_text source, size_t start) {
     const char *text = source.data;
     size_t end = start + 1;
-    if (is_word_byte(text[start])) {
+    if (syntax_is_word_byte(text[start])) {
         while (end < source.length &&
-               (is_word_byte(text[end]) || (text[end] == '.' && ls_is_digit(text[start]))))
+               (syntax_is_word_byte(text[end]) || (text[end] == '.' && ls_is_digit(text[start]))))
             end++;
         return end;
     }

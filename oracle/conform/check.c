@@ -153,10 +153,9 @@ static const char *excerpt(lockstep_text text, size_t at, ls_arena *arena) {
 
 static const char *text_difference(lockstep_text expected, lockstep_text given, ls_arena *arena) {
     if (ls_text_equal(expected, given)) return NULL;
-    size_t at = 0;
+    size_t at = text_shared_start(expected, given);
     size_t line = 1;
-    for (; at < expected.length && at < given.length && expected.data[at] == given.data[at]; at++)
-        line += expected.data[at] == '\n';
+    for (size_t i = 0; i < at; i++) line += expected.data[i] == '\n';
     return arena_format(arena, "at byte %zu (line %zu), expected \"%s\", got \"%s\"", at, line,
                         excerpt(expected, at, arena), excerpt(given, at, arena));
 }
@@ -225,7 +224,7 @@ const char *json_difference(const cJSON *expected, const cJSON *given, ls_arena 
 
 static const char *output_difference(lockstep_text expected, lockstep_text given, ls_arena *arena) {
     cJSON *wanted = json_parse(expected, NULL);
-    cJSON *found = json_parse(given, NULL);
+    cJSON *found = json_parse_strictly(given);
     const char *difference =
         found ? json_difference(wanted, found, arena)
               : arena_format(arena, "the output is not JSON: \"%s\"", excerpt(given, 0, arena));

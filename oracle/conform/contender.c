@@ -151,7 +151,7 @@ static void shift_spans(const cJSON *node) {
 }
 
 static const char *judge_vector(attempt *self, vector_part part, const cJSON *expected, const answer *given) {
-    cJSON *output = given->status == ANSWER_OK ? json_parse(given->fields[FIELD_TEXT], NULL) : NULL;
+    cJSON *output = given->status == ANSWER_OK ? json_parse_strictly(given->fields[FIELD_TEXT]) : NULL;
     if (!output)
         return arena_format(&self->arena, "expected JSON, got %s", check_describe(given, &self->arena));
     const cJSON *found = output;

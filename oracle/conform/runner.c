@@ -80,7 +80,7 @@ static bool run_cells(runner *self) {
     size_t opened = 0;
     while (opened < side_count &&
            (sides[opened] = side_open(setup->entrants[opened % setup->entrant_count].name, &alone)))
-        sides[opened++]->is_quiet = true;
+        sides[opened++]->may_always_fail = true;
 
     if (opened == side_count) {
         for (size_t i = 0; i < count; i++)

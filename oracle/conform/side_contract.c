@@ -65,7 +65,7 @@ static answer interpret(per_case_side *self, const request *asked, const run_out
     const char *fault = NULL;
     answer given = {0};
     if (ran->exit_status == EXIT_TEMPLATE_ERROR) {
-        cJSON *error = json_parse(ran->log, NULL);
+        cJSON *error = json_parse_strictly(ran->log);
         fault = check_read_error(error, ls_text_is(asked->op, "format"), arena, &given);
         cJSON_Delete(error);
         if (!fault && ls_text_is(given.fields[FIELD_CODE], "E_INTERNAL")) fault = "an internal error";
@@ -74,14 +74,14 @@ static answer interpret(per_case_side *self, const request *asked, const run_out
     const char *folder = arena_format(arena, "%s/%zu", self->scratch, self->first_run);
     if (ran->exit_status == EXIT_TEMPLATE_ERROR && !fault) {
         lockstep_text *message = &given.fields[FIELD_MESSAGE];
-        if (message->data) *message = ls_text_of(arena_replace(arena, message->data, folder, "."));
+        if (message->data) *message = text_replace(*message, folder, ".", arena);
         return given;
     }
 
     return answer_saying(ANSWER_CRASH,
                          arena_format(arena, "it ended with exit status %d%s%s%s%.*s", ran->exit_status,
                                       fault ? ": " : "", fault ? fault : "", ran->log.length ? "\n" : "",
-                                      MAX_LOG_BYTES, arena_replace(arena, ran->log.data, folder, ".")));
+                                      MAX_LOG_BYTES, text_replace(ran->log, folder, ".", arena).data));
 }
 
 // The command runs elsewhere, so a word that names a file here, alone or after an =, gets its full path.

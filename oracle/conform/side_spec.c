@@ -2,12 +2,12 @@
 #include "conform/sides.h"
 
 #include "harness/console.h"
-#include "harness/request_map.h"
+#include "harness/map.h"
 
 typedef struct spec_state {
     side base;
     corpus cases;
-    request_map answers;
+    hash_map answers;
 } spec_state;
 
 // A request cannot hold a link, so those cases are for `lockstep conform` alone.
@@ -20,10 +20,9 @@ static bool add_runs(const suite *from, corpus *into) {
             corpus_case *added = LIST_ADD(&into->cases);
             added->asked = request_copy(&asked, &into->arena);
             added->file = arena_format(&into->arena, "%s", each->kind == CASE_TREE ? each->id : each->source);
-            if (suite_case_matches(each, REGRESSIONS_GROUP)) continue;
             answer expected = answer_copy(each->expected[run], &into->arena);
             added->recorded = ls_arena_copy(&into->arena, &expected, sizeof expected);
-            added->oracle = into->lang->reference;
+            added->oracle = suite_case_matches(each, REGRESSIONS_GROUP) ? "c" : into->lang->reference;
         }
     }
     return true;
@@ -47,14 +46,14 @@ static bool open_spec(side *base, const char *name) {
     if (!corpus_add_template_cases(&self->cases, NULL)) return false;
     for (size_t i = 0; i < self->cases.cases.count; i++) {
         corpus_case *each = &self->cases.cases.items[i];
-        if (each->recorded) request_map_add(&self->answers, &each->asked, each);
+        if (!side_takes_stand_in(base, each)) map_add_request(&self->answers, &each->asked, each);
     }
     return true;
 }
 
 static bool receive(side *base, ls_arena *arena, answer *out) {
     (void)arena;
-    const corpus_case *known = request_map_find(&((spec_state *)base)->answers, side_pending(base, 0));
+    const corpus_case *known = map_find_request(&((spec_state *)base)->answers, side_pending(base, 0));
     *out = known ? *known->recorded : (answer){.status = ANSWER_UNRECORDED};
     return true;
 }
@@ -62,18 +61,18 @@ static bool receive(side *base, ls_arena *arena, answer *out) {
 static bool add_cases(side *base, lockstep_text op, corpus *into) {
     const corpus *ours = &((spec_state *)base)->cases;
     for (const corpus_case *each = ours->cases.items; each != LIST_END(&ours->cases); each++) {
-        if (!each->recorded || !ls_text_equal(each->asked.op, op)) continue;
+        if (side_takes_stand_in(base, each) || !ls_text_equal(each->asked.op, op)) continue;
         answer expected = answer_copy(each->recorded, &into->arena);
         *LIST_ADD(&into->cases) = (corpus_case){
             request_copy(&each->asked, &into->arena), ls_arena_copy(&into->arena, &expected, sizeof expected),
             each->oracle, .file = arena_format(&into->arena, "%s", each->file)};
     }
-    return true;
+    return side_add_fixtures(base, op, into);
 }
 
 static void close_spec(side *base) {
     spec_state *self = (spec_state *)base;
-    request_map_free(&self->answers);
+    map_free(&self->answers);
     corpus_free(&self->cases);
 }
 

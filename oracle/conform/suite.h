@@ -6,8 +6,7 @@
 #include "conform/check.h"
 #include "conform/tree.h"
 
-// The group of the cases that `lockstep add` writes. Their answers are an engine's, so `spec` leaves them
-// out.
+// The group of the cases that `lockstep add` writes. Their answers are those of `c`, not of `spec`.
 #define REGRESSIONS_GROUP "regressions"
 
 typedef enum case_kind { CASE_DIRECTORY, CASE_TREE, CASE_VECTOR } case_kind;

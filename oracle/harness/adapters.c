@@ -3,6 +3,7 @@
 #include "harness/console.h"
 #include "harness/paths.h"
 #include "harness/stored.h"
+#include "model/text.h"
 
 static const char *declaration_of(const char *name, ls_arena *arena) {
     return arena_format(arena, "%s/oracle/adapters/%s/adapter.json", path_of_data(arena), name);
@@ -40,7 +41,7 @@ static const char *const *read_words(const cJSON *array, const char *home, ls_ar
     size_t count = 0;
     for (const cJSON *item = array->child; item; item = item->next) {
         if (!cJSON_IsString(item)) return NULL;
-        words[count++] = arena_replace(arena, item->valuestring, "{home}", home);
+        words[count++] = text_replace(ls_text_of(item->valuestring), "{home}", home, arena).data;
     }
     return words;
 }

@@ -9,7 +9,6 @@
 #include <inttypes.h>
 
 enum {
-    START_SECONDS = 30,
     SAMPLES = 8,
     SAMPLE_BYTES = 400,
     PIPELINED = 200,
@@ -37,8 +36,7 @@ static void judge(checker *self, const char *rule, const char *fault, const char
 // ---- The wire ----
 
 static const char *start(checker *self) {
-    double patience = self->timeout > START_SECONDS ? self->timeout : START_SECONDS;
-    const char *fault = link_start(&self->link, self->command, patience, self->arena, &self->greeting);
+    const char *fault = link_start(&self->link, self->command, self->timeout, self->arena, &self->greeting);
     self->report->is_cut_short = fault != NULL;
     return fault;
 }

@@ -70,10 +70,10 @@ static bool same_output(const answer *a, const answer *b, ls_arena *scratch) {
     lockstep_text theirs = b->fields[FIELD_TEXT];
     if (ls_text_equal(ours, theirs) || is_with_line_end(ours, theirs) || is_with_line_end(theirs, ours))
         return true;
-    cJSON *our_value = json_parse(ours, NULL);
+    cJSON *our_value = json_parse_strictly(ours);
     bool is_string_form = a->fields[FIELD_KIND].data || b->fields[FIELD_KIND].data;
     bool is_json = our_value && (!is_string_form || cJSON_IsArray(our_value) || cJSON_IsObject(our_value));
-    cJSON *their_value = is_json ? json_parse(theirs, NULL) : NULL;
+    cJSON *their_value = is_json ? json_parse_strictly(theirs) : NULL;
     bool same = their_value && same_value(our_value, their_value, scratch);
     cJSON_Delete(our_value);
     cJSON_Delete(their_value);

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -15,12 +16,17 @@
 enum { LOG_LINES = 12, LOG_LINE_BYTES = 240 };
 
 static const char erase_line[] = "\r\033[K";
-static atomic_bool progress_shown;
+static pthread_mutex_t screen = PTHREAD_MUTEX_INITIALIZER;
+static bool progress_shown;
 static atomic_llong interrupted_at; // milliseconds on the clock; 0 for never
 
-static void emit(ls_buffer *text) {
-    progress_clear();
+// Writes `text` in place of the progress line, and frees it.
+static void emit(ls_buffer *text, bool is_progress) {
+    pthread_mutex_lock(&screen);
+    if (progress_shown) (void)ls_file_write_descriptor(STDERR_FILENO, ls_text_of(erase_line));
     (void)ls_file_write_descriptor(STDERR_FILENO, ls_buffer_text(text));
+    progress_shown = is_progress;
+    pthread_mutex_unlock(&screen);
     ls_buffer_free(text);
 }
 
@@ -31,7 +37,7 @@ __attribute__((format(printf, 1, 0))) static void say(const char *format, va_lis
     ls_buffer_append_string(&line, "lockstep: ");
     ls_display_append(&line, ls_buffer_text(&raw));
     ls_buffer_append_byte(&line, '\n');
-    emit(&line);
+    emit(&line, false);
     ls_buffer_free(&raw);
 }
 
@@ -68,7 +74,7 @@ void note_log(lockstep_text log) {
         ls_buffer_append_byte(&out, '\n');
         start = end + 1;
     }
-    emit(&out);
+    emit(&out, false);
 }
 
 void progress(const char *format, ...) {
@@ -81,13 +87,12 @@ void progress(const char *format, ...) {
     va_end(arguments);
     // A line that wraps cannot be erased.
     if (window.ws_col > 0 && line.length >= window.ws_col) line.length = window.ws_col - 1U;
-    emit(&line);
-    progress_shown = true;
+    emit(&line, true);
 }
 
 void progress_clear(void) {
-    if (atomic_exchange(&progress_shown, false))
-        (void)ls_file_write_descriptor(STDERR_FILENO, ls_text_of(erase_line));
+    ls_buffer nothing = harness_buffer();
+    emit(&nothing, false);
 }
 
 // `timeout` and shells send a signal to a process and again to its group, hence the second's grace.
@@ -100,8 +105,12 @@ static void on_interrupt(int number) {
 
 void catch_interrupts(void) {
     const int caught[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < LS_COUNT(caught); i++)
+    for (size_t i = 0; i < LS_COUNT(caught); i++) {
+        struct sigaction before;
+        sigaction(caught[i], NULL, &before);
+        if (caught[i] == SIGHUP && before.sa_handler == SIG_IGN) continue; // as under nohup
         sigaction(caught[i], &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
+    }
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
 }

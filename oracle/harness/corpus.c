@@ -5,6 +5,7 @@
 #include "harness/paths.h"
 #include "harness/recording.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -21,10 +22,15 @@ bool corpus_add_text_form(corpus *self, const char *path) {
     return true;
 }
 
-static bool is_another_languages(const corpus *self, const char *path) {
-    for (const language *const *other = languages; *other; other++)
-        if (*other != self->lang && path_ends_with(path, (*other)->file_ending)) return true;
-    return false;
+static bool is_named_for(const language *lang, const char *path) {
+    const corpus_reader *reader = corpus_reader_of(lang);
+    return path_ends_with(path, lang->file_ending) || (reader && reader->claims(path, false));
+}
+
+bool corpus_is_another_languages(const language *lang, const char *path) {
+    const language *const *owner = languages;
+    while (*owner && !is_named_for(*owner, path)) owner++;
+    return *owner && !is_named_for(lang, path) && !path_is_folder(path);
 }
 
 static bool is_recording(const char *path) {
@@ -41,6 +47,7 @@ typedef struct survey {
     corpus *into;
     const corpus_reader *reader; // may be NULL
     bool claims_files;           // if not, the reader only gets folders
+    const char *top;
     bool is_repository;
     LIST(const char *) claimed;
     LIST(const char *) others;
@@ -59,7 +66,19 @@ static bool is_left_out(const survey *self, const char *name) {
     for (size_t i = 0; i < LS_COUNT(forges); i++)
         if (strcmp(name, forges[i]) == 0) return false;
     const char *libraries = self->reader ? self->reader->library_folder : NULL;
-    return *name == '.' || strcmp(name, "node_modules") == 0 || (libraries && strcmp(name, libraries) == 0);
+    return *name == '.' || strcmp(name, "node_modules") == 0 || strcmp(name, OUT_FOLDER) == 0 ||
+           (libraries && strcmp(name, libraries) == 0);
+}
+
+// A repository may be anybody's, and its cases end up in reports.
+static bool leads_astray(const survey *self, const char *link) {
+    char target[PATH_MAX];
+    char root[PATH_MAX];
+    if (!self->is_repository || !realpath(link, target) || !realpath(self->top, root) ||
+        path_is_folder(target) || (path_is_below(target, root) && !strstr(target, "/.git/")))
+        return false;
+    if (is_named_for(self->into->lang, link)) note("%s links outside the project, and is left out", link);
+    return true;
 }
 
 // A link to a folder could lead in a circle.
@@ -68,17 +87,19 @@ static bool survey_folder(survey *self, const char *folder) {
     ls_arena *arena = &self->into->arena;
     const char *const *names = path_list(folder, arena);
     if (!names) return file_problem("read", folder);
+    for (const char *const *name = names; *name; name++)
+        self->is_repository |= strcmp(*name, ".git") == 0 || strcmp(*name, ".github") == 0;
     for (; *names && !interrupted(); names++) {
-        self->is_repository |= strcmp(*names, ".git") == 0 || strcmp(*names, ".github") == 0;
         if (is_left_out(self, *names)) continue;
         const char *path =
             arena_format(arena, "%s%s%s", folder, path_ends_with(folder, "/") ? "" : "/", *names);
         struct stat file;
         if (lstat(path, &file) != 0) return file_problem("read", path);
+        if (S_ISLNK(file.st_mode) && leads_astray(self, path)) continue;
         if (S_ISDIR(file.st_mode)) {
             if (!survey_folder(self, path)) return false;
         } else if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && !claim(self, path, false) &&
-                   !is_another_languages(self->into, path)) {
+                   !corpus_is_another_languages(self->into->lang, path)) {
             *LIST_ADD(&self->others) = path;
         }
     }
@@ -106,7 +127,7 @@ static bool add_surveyed(const survey *found, const char *given) {
 
 static bool add_path(corpus *self, const char *path, bool claims_files) {
     path = arena_format(&self->arena, "%s", path);
-    survey found = {self, corpus_reader_of(self->lang), .claims_files = claims_files};
+    survey found = {self, corpus_reader_of(self->lang), .claims_files = claims_files, .top = path};
     bool is_folder = path_is_folder(path);
     if (!is_folder && !claim(&found, path, false)) return add_file(self, path);
     bool added = (!is_folder || survey_folder(&found, path)) && add_surveyed(&found, path);

@@ -31,6 +31,9 @@ static inline corpus corpus_make(const language *lang, lockstep_text context) {
 
 void corpus_free(corpus *self);
 
+// Whether a file's name says that it is for some other language.
+bool corpus_is_another_languages(const language *lang, const char *path);
+
 // These say why when they fail.
 
 // Adds a recording (.jsonl or .jsonl.gz), a fixture, a case in its text form, a file that the language's

@@ -148,8 +148,10 @@ static diff_ending prepare_and_compare(diff_state *self) {
     diff_job *job = self->job;
     ls_arena *lasting = &job->found.findings.arena;
     self->cases.libraries = job->libraries;
-    for (const char *const *path = job->corpus_paths; *path; path++)
+    for (const char *const *path = job->corpus_paths; *path; path++) {
+        if (job->shares_corpus && corpus_is_another_languages(self->cases.lang, *path)) continue;
         if (!corpus_add_path(&self->cases, *path)) return DIFF_FAILED;
+    }
     if (job->setup.side.op) corpus_select_op(&self->cases, job->setup.side.op);
     if (*job->corpus_paths && !self->cases.cases.count) {
         job->excuse = excuse_for_nothing(self, lasting);

@@ -18,6 +18,7 @@ typedef struct diff_job {
     const char *const *corpus_paths; // ending with NULL
     const char *const *libraries;    // as in `corpus`
     const char *known;               // as for known_load
+    bool shares_corpus;              // with other languages' jobs, so a file may be meant for one of them
     bool reduces;
     double reduce_seconds; // after which only new symptoms are reduced
 

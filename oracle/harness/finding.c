@@ -19,6 +19,7 @@ const char *finding_state_name(finding_state state) {
 void finding_list_free(finding_list *self) {
     for (size_t i = 0; i < self->count; i++) free(self->items[i].covers.items);
     free(self->items);
+    map_free(&self->places);
     ls_arena_free(&self->arena);
     *self = finding_list_make();
 }
@@ -55,6 +56,29 @@ bool finding_is_between(const finding *self, const char *const identities[2]) {
     return false;
 }
 
+// Two pairs can show one cause, so the findings of an id are a chain.
+typedef struct place {
+    size_t index;
+    struct place *next;
+} place;
+
+finding *finding_list_find(finding_list *self, const char *id, const char *const *identities) {
+    for (; self->indexed < self->count; self->indexed++) {
+        const char *its_id = self->items[self->indexed].id;
+        place *added = ls_arena_copy(&self->arena, &(place){self->indexed, NULL}, sizeof *added);
+        if (map_add_name(&self->places, its_id, added)) continue;
+        place *last = map_find_name(&self->places, its_id);
+        while (last->next) last = last->next;
+        last->next = added;
+    }
+    for (const place *at = map_find_name(&self->places, id); at; at = at->next) {
+        finding *found = &self->items[at->index];
+        if (found->state != FINDING_FIXED && (!identities || finding_is_between(found, identities)))
+            return found;
+    }
+    return NULL;
+}
+
 static int compare_findings(const void *left, const void *right) {
     const finding *a = left;
     const finding *b = right;
@@ -69,6 +93,8 @@ static int compare_findings(const void *left, const void *right) {
 
 void finding_list_sort(finding_list *self) {
     if (self->count) qsort(self->items, self->count, sizeof *self->items, compare_findings);
+    map_free(&self->places);
+    self->indexed = 0;
 }
 
 void finding_add_variant(finding *self, lockstep_text text, ls_arena *arena) {

@@ -2,6 +2,7 @@
 #ifndef LOCKSTEP_HARNESS_FINDING_H
 #define LOCKSTEP_HARNESS_FINDING_H
 
+#include "harness/map.h"
 #include "harness/pair.h"
 
 typedef enum finding_state { FINDING_NEW, FINDING_KNOWN, FINDING_FIXED } finding_state;
@@ -32,6 +33,8 @@ typedef struct finding_list {
     finding *items;
     size_t count, capacity;
     ls_arena arena;
+    hash_map places; // by id, of the first `indexed`
+    size_t indexed;
 } finding_list;
 
 static inline finding_list finding_list_make(void) {
@@ -45,6 +48,9 @@ finding *finding_list_add(finding_list *self, const finding *original);
 
 // Adds one from its JSON form. Returns NULL, or what is wrong.
 const char *finding_list_read(finding_list *self, const cJSON *object);
+
+// The first with this id that is not fixed, and is between `identities` unless that is NULL; or NULL.
+finding *finding_list_find(finding_list *self, const char *id, const char *const *identities);
 
 // New ones first, then by language and pair; the shortest input first.
 void finding_list_sort(finding_list *self);

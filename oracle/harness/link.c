@@ -8,12 +8,10 @@
 #include <inttypes.h>
 #include <poll.h>
 
-enum { POLL_MILLISECONDS = 50, QUOTED_BYTES = 80 };
+enum { POLL_MILLISECONDS = 50, LEAST_START_SECONDS = 30 };
 
 static const char *with_line(const char *fault, lockstep_text line, ls_arena *arena) {
-    bool is_cut = line.length > QUOTED_BYTES;
-    return arena_format(arena, "%s: %.*s%s", fault, is_cut ? QUOTED_BYTES : (int)line.length, line.data,
-                        is_cut ? "..." : "");
+    return arena_format(arena, "%s: %s", fault, text_preview(line).text);
 }
 
 static const char *joined(const cJSON *array, ls_arena *arena) {
@@ -53,6 +51,7 @@ bool hello_has_language(const hello *self, const char *name) {
 
 const char *link_start(adapter_link *self, const char *const *command, double timeout, ls_arena *arena,
                        hello *out) {
+    if (timeout < LEAST_START_SECONDS) timeout = LEAST_START_SECONDS;
     link_free(self);
     self->outgoing = self->incoming = self->log = harness_buffer();
     if (!process_start(&self->child, &(process_setup){.arguments = command}))

@@ -97,10 +97,10 @@ static trial trial_of(const pair *self, const corpus_case *from) {
     trial made = {.asked = from->asked, .file = from->file, .line = from->line};
     for (int i = IMPL; i <= AGAINST && from->recorded; i++) {
         // A fixture may hold the answer of `c` in place of the reference's, which is of no use against `c`.
-        bool stands_in = strcmp(from->oracle, "c") == 0 && !self->sides[!i]->is_engine &&
-                         strcmp(self->sides[i]->identity, self->how.lang->reference) == 0;
+        bool stands_in = !self->sides[!i]->is_engine && side_takes_stand_in(self->sides[i], from);
         made.is_answered[i] =
             self->sides[i]->is_recorded && (stands_in || strcmp(from->oracle, self->sides[i]->identity) == 0);
+        made.has_stand_in |= made.is_answered[i] && stands_in;
         if (made.is_answered[i]) made.answers[i] = *from->recorded;
     }
     return made;

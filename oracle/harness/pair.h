@@ -12,6 +12,7 @@ typedef struct trial {
     request asked;
     answer answers[2];
     bool is_answered[2]; // set before sending for an answer that is at hand already
+    bool has_stand_in;   // the reference's is that of `c`, from a fixture
     verdict outcome;
     const char *file; // where the case is from; may be NULL
     size_t line;

@@ -5,11 +5,14 @@
 #include "harness/console.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -99,6 +102,11 @@ bool path_ends_with(const char *path, const char *ending) {
     return ls_text_ends_with(ls_text_of(path), ls_text_of(ending));
 }
 
+bool path_is_below(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (length == 1 || !path[length] || path[length] == '/');
+}
+
 static int remove_entry(const char *path, const struct stat *file, int type, struct FTW *place) {
     (void)file, (void)type, (void)place;
     (void)remove(path);
@@ -118,6 +126,18 @@ const char *path_make_temporary(ls_arena *arena) {
     if (made && realpath(made, resolved)) return arena_format(arena, "%s", resolved);
     file_problem("make", pattern);
     return NULL;
+}
+
+// The lock is on the folder itself, and lasts as long as the descriptor, which is never closed.
+bool claim_folder(const char *folder) {
+    ls_arena arena = harness_arena();
+    bool made = ls_file_make_parents(arena_format(&arena, "%s/", folder)) || file_problem("make", folder);
+    ls_arena_free(&arena);
+    if (!made) return false;
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0 || access(folder, W_OK) != 0) return file_problem("write in", folder);
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
+    return problem("another run is using %s; wait for it, or choose another folder", folder);
 }
 
 bool read_file(const char *path, ls_arena *arena, lockstep_text *contents) {

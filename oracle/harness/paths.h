@@ -5,6 +5,12 @@
 
 #include "model/language.h"
 
+// Where commands leave their results, without --out.
+#define OUT_FOLDER "lockstep-out"
+
+// The subfolder in which a hunt keeps its fuzzer's corpus.
+#define HUNT_CORPUS "fuzzer-corpus"
+
 // The folder that holds the shipped corpora/ and oracle/adapters/.
 const char *path_of_data(ls_arena *arena);
 
@@ -25,12 +31,14 @@ const char *const *path_list(const char *folder, ls_arena *arena);
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 bool path_ends_with(const char *path, const char *ending);
+bool path_is_below(const char *path, const char *folder); // or is it; both are resolved
 
 // Removes a file or a whole folder, as far as it can, and follows no link.
 void path_remove(const char *path);
 
 // These report a failure themselves.
 const char *path_make_temporary(ls_arena *arena); // a new folder, by its resolved path
+bool claim_folder(const char *folder); // makes it, and keeps other runs out until this program ends
 bool read_file(const char *path, ls_arena *arena, lockstep_text *contents);
 bool write_file(const char *path, lockstep_text contents); // atomically, making folders as needed
 cJSON *read_json_file(const char *path);

@@ -174,13 +174,11 @@ static void wait_for_any(per_case_side *self, ls_arena *arena) {
         if (run->state == RUN_GOING) attend(run);
 }
 
-static bool holds(lockstep_text text, const char *part) {
-    return text.length && memmem(text.data, text.length, part, strlen(part));
-}
-
 static bool has_panicked(const request *asked, lockstep_text log) {
-    for (size_t i = 0; i < LS_COUNT(panic_marks); i++)
-        if (holds(log, panic_marks[i]) && !holds(asked->input, panic_marks[i])) return true;
+    for (size_t i = 0; i < LS_COUNT(panic_marks); i++) {
+        lockstep_text mark = ls_text_of(panic_marks[i]);
+        if (text_holds(log, mark) && !text_holds(asked->input, mark)) return true;
+    }
     return false;
 }
 
@@ -209,6 +207,9 @@ bool per_case_receive(side *base, ls_arena *arena, answer *out) {
     ls_arena_free(&scratch);
     if (run->state == RUN_GOING || run->state == RUN_FAILED) return false;
     *out = answer_of(self, run, side_pending(base, 0), arena);
+    // Its crashes are quick, so it may go on with those.
+    if (out->status == ANSWER_TIMEOUT && !side_bear_failure(base, ANSWER_TIMEOUT)) return false;
+    base->has_answered |= out->status != ANSWER_TIMEOUT && !run->plan.unsupported;
     self->first_run = (self->first_run + 1) % run_count(self);
     self->started--;
     return true;

@@ -5,10 +5,7 @@
 #include "harness/paths.h"
 #include "harness/stored.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 enum { ID_DIGITS = 6 };
@@ -195,18 +192,6 @@ bool results_read(const char *path, results *into) {
     return read;
 }
 
-// The lock is on the folder itself, and lasts as long as the descriptor, which is never closed.
-bool results_claim(const char *folder) {
-    ls_arena arena = harness_arena();
-    bool made = ls_file_make_parents(arena_format(&arena, "%s/", folder)) || file_problem("make", folder);
-    ls_arena_free(&arena);
-    if (!made) return false;
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0 || access(folder, W_OK) != 0) return file_problem("write in", folder);
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
-    return problem("another run is using %s; wait for it, or choose a folder with --out", folder);
-}
-
 // Such as expr-3fa2c1.expr, or expr-3fa2c1-2.expr.
 static bool is_input_name(const char *name) {
     for (const language *const *lang = languages; *lang; lang++) {
@@ -231,26 +216,21 @@ static bool write_input(const char *path, const request *asked) {
     return written;
 }
 
-static bool is_listed(const char *name, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(names[i], name) == 0) return true;
-    return false;
-}
-
-static bool write_inputs(const finding_list *findings, const char *folder, ls_arena *arena) {
-    const char **names = ls_arena_array(arena, findings->count, sizeof *names);
-    for (size_t i = 0; i < findings->count; i++) {
-        const finding *next = &findings->items[i];
-        names[i] = arena_format(arena, "%s%s", next->id, next->lang->file_ending);
+static bool write_inputs(finding_list *findings, const char *folder, ls_arena *arena) {
+    hash_map names = {0};
+    bool written = true;
+    for (finding *next = findings->items; next < LIST_END(findings) && written; next++) {
+        const char *name = arena_format(arena, "%s%s", next->id, next->lang->file_ending);
         // Two pairs can show one cause.
-        for (int twin = 2; is_listed(names[i], names, i); twin++)
-            names[i] = arena_format(arena, "%s-%d%s", next->id, twin, next->lang->file_ending);
-        if (!write_input(arena_format(arena, "%s/%s", folder, names[i]), &next->minimal.asked)) return false;
+        for (int twin = 2; !map_add_name(&names, name, next); twin++)
+            name = arena_format(arena, "%s-%d%s", next->id, twin, next->lang->file_ending);
+        written = write_input(arena_format(arena, "%s/%s", folder, name), &next->minimal.asked);
     }
-    for (const char *const *name = path_list(folder, arena); name && *name; name++)
-        if (is_input_name(*name) && !is_listed(*name, names, findings->count))
+    for (const char *const *name = path_list(folder, arena); written && name && *name; name++)
+        if (is_input_name(*name) && !map_find_name(&names, *name))
             unlink(arena_format(arena, "%s/%s", folder, *name));
-    return true;
+    map_free(&names);
+    return written;
 }
 
 bool results_write(results *self, const char *folder) {

@@ -4,9 +4,6 @@
 
 #include "harness/finding.h"
 
-// The subfolder in which a hunt keeps its fuzzer's corpus.
-#define HUNT_CORPUS "fuzzer-corpus"
-
 // Every case is in one of the first four.
 typedef struct tally {
     uint64_t agreed, known, skipped, differing;
@@ -61,9 +58,6 @@ size_t results_count(const results *self, finding_state state);
 void results_append_json(const results *self, ls_buffer *out);
 
 // These say why when they fail.
-
-// Makes the folder, and keeps other runs out of it until this program ends.
-bool results_claim(const char *folder);
 
 // Adds what a folder, or a findings.json, holds.
 bool results_read(const char *path, results *into);

@@ -57,9 +57,7 @@ static void add_field_row(table *rows, answer_field field, const answer *answers
         lockstep_text text = answers[i].fields[field];
         is_present |= text.data != NULL;
         differs |= answers[i].status == answers[0].status && field_differs(&answers[0], &answers[i], field);
-        size_t at = 0;
-        while (at < shared && at < text.length && text.data[at] == answers[0].fields[field].data[at]) at++;
-        shared = at;
+        shared = text_shared_start(text, ls_text_slice(answers[0].fields[field], 0, shared));
     }
     if (!is_present) return;
     table_cell(rows, "  %c %s", differs ? '*' : ' ', answer_field_name(field));
@@ -135,7 +133,7 @@ static void show_runs(ls_buffer *out, const results *shown) {
     }
     table_finish(&rows, out);
     if (total.skipped)
-        ls_buffer_format(out, "Skipped: %s not recorded, %s unsupported, %s at a limit.\n",
+        ls_buffer_format(out, "Skipped: %s not recorded, %s unsupported, %s at a limit or too slow.\n",
                          grouped(total.unrecorded).text, grouped(total.unsupported).text,
                          grouped(total.skipped - total.unrecorded - total.unsupported).text);
     if (total.unreduced)

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { MAX_FIRST_CRASHES = 20, MAX_FIRST_TIMEOUTS = 3 };
+
 // A form that ends in a colon takes an argument. Any other name is an adapter's.
 static const struct {
     const char *form;
@@ -89,4 +91,29 @@ bool side_receive(side *self, ls_arena *arena, answer *out) {
 bool side_ask(side *self, const request *asked, ls_arena *arena, answer *out) {
     side_send(self, asked);
     return side_receive(self, arena, out);
+}
+
+bool side_bear_failure(side *self, answer_status failure) {
+    size_t allowed = failure == ANSWER_TIMEOUT ? MAX_FIRST_TIMEOUTS : MAX_FIRST_CRASHES;
+    if (self->has_answered || self->may_always_fail || ++self->failures < allowed) return true;
+    return problem("%s failed on each of its first %zu cases; %s", self->name, self->failures,
+                   self->starts_per_case ? "a slow command needs a longer --timeout"
+                                         : "`lockstep oracles --check` tests an adapter");
+}
+
+bool side_takes_stand_in(const side *self, const corpus_case *fixture) {
+    return strcmp(fixture->oracle, "c") == 0 && strcmp(self->identity, self->setup.lang->reference) == 0;
+}
+
+bool side_add_fixtures(const side *self, lockstep_text op, corpus *into) {
+    size_t kept = into->cases.count;
+    if (!corpus_add_folders(into, "regressions")) return false;
+    for (size_t i = kept; i < into->cases.count; i++) {
+        const corpus_case *fixture = &into->cases.items[i];
+        if (fixture->recorded && ls_text_equal(fixture->asked.op, op) &&
+            (side_takes_stand_in(self, fixture) || strcmp(fixture->oracle, self->identity) == 0))
+            into->cases.items[kept++] = *fixture;
+    }
+    into->cases.count = kept;
+    return true;
 }

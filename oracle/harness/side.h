@@ -49,6 +49,8 @@ struct side {
     bool may_always_fail; // set it if it is asked only about cases that may well kill it
     bool is_quiet;        // set it to keep failures of single cases off the console
 
+    bool has_answered; // with anything but a failure that the harness had to report
+    size_t failures;   // before that
     size_t restarts;
     LIST(const request *) pending;
     size_t first_pending;
@@ -65,6 +67,9 @@ const char *side_recorded_name(const char *oracle, ls_arena *arena);
 // A sentence for a side that lacks its language.
 const char *side_lack(const side *self, ls_arena *arena);
 
+// Whether a case that brings an answer has that of `c`, and this side is the reference.
+bool side_takes_stand_in(const side *self, const corpus_case *fixture);
+
 // `asked` stays valid until its answer is received. Nothing need happen before side_flush or side_receive.
 void side_send(side *self, const request *asked);
 void side_flush(side *self);
@@ -77,6 +82,13 @@ bool side_receive(side *self, ls_arena *arena, answer *out);
 bool side_ask(side *self, const request *asked, ls_arena *arena, answer *out);
 
 // For the kinds.
+
+// Adds the fixtures of `op` that hold this side's answer, or a stand-in's. Says why when it fails.
+bool side_add_fixtures(const side *self, lockstep_text op, corpus *into);
+
+// Counts a crash or a timeout. False, having said why, if the side has done nothing else and must give up.
+bool side_bear_failure(side *self, answer_status failure);
+
 static inline size_t side_pending_count(const side *self) {
     return self->pending.count - self->first_pending;
 }

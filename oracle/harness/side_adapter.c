@@ -7,13 +7,7 @@
 #include "harness/link.h"
 #include "harness/side.h"
 
-enum {
-    START_SECONDS = 30,
-    MAX_CRASHES_UNANSWERED = 20,
-    MAX_TIMEOUTS_UNANSWERED = 3,
-    MAX_NOTES = 3,
-    QUOTED_BYTES = 60
-};
+enum { MAX_NOTES = 3 };
 
 typedef struct adapter_state {
     side base;
@@ -25,17 +19,15 @@ typedef struct adapter_state {
     size_t suspects;        // how many to ask singly
     bool is_fresh;          // this process has answered nothing
     double warming_seconds; // more for its first case: a runtime that was slow to start is still slow
-    bool has_ever_answered;
-    size_t failures, notes;
+    size_t notes;
 } adapter_state;
 
 static bool start(adapter_state *self) {
     ls_arena scratch = harness_arena();
     ls_arena *arena = self->greeting.languages ? &scratch : &self->base.arena;
     hello greeting;
-    double timeout = self->base.setup.timeout > START_SECONDS ? self->base.setup.timeout : START_SECONDS;
     double before = clock_seconds();
-    const char *fault = link_start(&self->link, self->command, timeout, arena, &greeting);
+    const char *fault = link_start(&self->link, self->command, self->base.setup.timeout, arena, &greeting);
     if (!fault) {
         if (arena != &scratch) self->greeting = greeting;
         link_queue_setup(&self->link, self->base.setup.context);
@@ -101,20 +93,14 @@ static answer failure_of(adapter_state *self, link_event event, const char *bad_
 
 static void note_failure(adapter_state *self, const answer *failed) {
     if (self->base.is_quiet || self->notes++ >= MAX_NOTES) return;
-    lockstep_text input = side_pending(&self->base, 0)->input;
-    note("%s failed on `%.*s`%s: %s", self->base.name,
-         input.length > QUOTED_BYTES ? QUOTED_BYTES : (int)input.length, input.data,
-         input.length > QUOTED_BYTES ? "..." : "", failed->fields[FIELD_MESSAGE].data);
+    note("%s failed on `%s`: %s", self->base.name, text_preview(side_pending(&self->base, 0)->input).text,
+         failed->fields[FIELD_MESSAGE].data);
     note_log(ls_buffer_text(&self->link.log));
 }
 
 static bool blame(adapter_state *self, answer *failed, ls_arena *arena) {
     note_failure(self, failed);
-    size_t allowed = failed->status == ANSWER_TIMEOUT ? MAX_TIMEOUTS_UNANSWERED : MAX_CRASHES_UNANSWERED;
-    if (!self->has_ever_answered && !self->base.may_always_fail && ++self->failures >= allowed)
-        return problem(
-            "%s failed on each of its first %zu cases; `lockstep oracles --check` tests an adapter",
-            self->base.name, self->failures);
+    if (!side_bear_failure(&self->base, failed->status)) return false;
     lockstep_text *message = &failed->fields[FIELD_MESSAGE];
     if (self->link.log.length)
         *message =
@@ -137,7 +123,7 @@ static bool receive(side *base, ls_arena *arena, answer *out) {
             self->queued--;
             self->suspects -= self->suspects > 0;
             self->is_fresh = false;
-            self->has_ever_answered = true;
+            base->has_answered = true;
             break;
         }
         *out = failure_of(self, event, bad_reply, arena);

@@ -19,13 +19,15 @@ static bool prepare(per_case_side *self, const request *asked, const char *folde
         out->unsupported = "the command cannot be given this case's op, options, context or files";
         return true;
     }
-    const char *name = arena_format(arena, "input%s", setup->lang->file_ending);
+    const char *name = setup->lang->input_name ? setup->lang->input_name
+                                               : arena_format(arena, "input%s", setup->lang->file_ending);
     const char *file = arena_format(arena, "%s/%s", folder, name);
     const char *context = arena_format(arena, "%s.json", folder);
     const char **arguments = ls_arena_zeroed(arena, self->word_count + 1, sizeof *arguments);
-    for (size_t i = 0; i < self->word_count; i++)
-        arguments[i] =
-            arena_replace(arena, arena_replace(arena, self->words[i], "{context}", context), "{file}", file);
+    for (size_t i = 0; i < self->word_count; i++) {
+        lockstep_text word = text_replace(ls_text_of(self->words[i]), "{context}", context, arena);
+        arguments[i] = text_replace(word, "{file}", file, arena).data;
+    }
     out->arguments = arguments;
     if (has_context && !write_file(context, asked->context.length ? asked->context : setup->context))
         return false;
@@ -33,18 +35,20 @@ static bool prepare(per_case_side *self, const request *asked, const char *folde
     return !has_file || per_case_write_files(asked, folder, name, arena, out);
 }
 
-// The scratch folder's name would make the same error a different one each time.
+// The scratch folder's name would make the same answer a different one each time.
 static answer interpret(per_case_side *self, const request *asked, const run_outcome *ran, ls_arena *arena) {
     (void)asked;
-    if (ran->exit_status == 0) return (answer){ANSWER_OK, .fields[FIELD_TEXT] = ran->out};
     const char *folder = arena_format(arena, "%s/%zu/", self->scratch, self->first_run);
-    return answer_saying(ANSWER_ERROR,
-                         arena_replace(arena, ran->log.length ? ran->log.data : ran->out.data, folder, ""));
+    if (ran->exit_status == 0)
+        return (answer){ANSWER_OK, .fields[FIELD_TEXT] = text_replace(ran->out, folder, "", arena)};
+    return (answer){ANSWER_ERROR, .fields[FIELD_MESSAGE] =
+                                      text_replace(ran->log.length ? ran->log : ran->out, folder, "", arena)};
 }
 
 static bool open_cli(side *base, const char *command) {
     static const per_case_form form = {prepare, interpret};
     base->is_text_only = true;
+    base->lacks = "this_file"; // a program could take its path apart
     return per_case_open(base, command, &form);
 }
 

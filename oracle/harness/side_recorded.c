@@ -1,8 +1,8 @@
 // `recorded:NAME`: the answers in an oracle's recordings and fixtures.
 #include "harness/console.h"
+#include "harness/map.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
-#include "harness/request_map.h"
 #include "harness/side.h"
 
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 typedef struct shelf {
     lockstep_text op;
     corpus cases;
-    request_map answers;
+    hash_map answers;
 } shelf;
 
 typedef struct recorded_state {
@@ -44,17 +44,7 @@ static bool add_cases(side *base, lockstep_text op, corpus *into) {
         base->is_text_only |= header.is_text_only;
         if (header.version) base->version = arena_format(&base->arena, "%s", header.version);
     }
-    size_t kept = into->cases.count;
-    if (!corpus_add_folders(into, "regressions")) return false;
-    for (size_t i = kept; i < into->cases.count; i++) {
-        const corpus_case *fixture = &into->cases.items[i];
-        if (!fixture->recorded || !ls_text_equal(fixture->asked.op, op)) continue;
-        bool stands_in =
-            strcmp(fixture->oracle, "c") == 0 && strcmp(base->identity, into->lang->reference) == 0;
-        if (stands_in || strcmp(fixture->oracle, base->identity) == 0) into->cases.items[kept++] = *fixture;
-    }
-    into->cases.count = kept;
-    return true;
+    return side_add_fixtures(base, op, into);
 }
 
 static const shelf *shelf_of(recorded_state *self, lockstep_text op) {
@@ -67,7 +57,7 @@ static const shelf *shelf_of(recorded_state *self, lockstep_text op) {
     for (size_t i = 0; i < added->cases.cases.count; i++) {
         corpus_case *known = &added->cases.cases.items[i];
         if (known->recorded && strcmp(known->oracle, self->base.identity) == 0)
-            request_map_add(&added->answers, &known->asked, known);
+            map_add_request(&added->answers, &known->asked, known);
     }
     return added;
 }
@@ -77,7 +67,7 @@ static bool receive(side *base, ls_arena *arena, answer *out) {
     const request *asked = side_pending(base, 0);
     const shelf *found = shelf_of((recorded_state *)base, asked->op);
     if (!found) return false;
-    const corpus_case *known = request_map_find(&found->answers, asked);
+    const corpus_case *known = map_find_request(&found->answers, asked);
     *out = known ? *known->recorded : (answer){.status = ANSWER_UNRECORDED};
     return true;
 }
@@ -85,7 +75,7 @@ static bool receive(side *base, ls_arena *arena, answer *out) {
 static void close_recorded(side *base) {
     recorded_state *self = (recorded_state *)base;
     for (size_t i = 0; i < self->shelves.count; i++) {
-        request_map_free(&self->shelves.items[i].answers);
+        map_free(&self->shelves.items[i].answers);
         corpus_free(&self->shelves.items[i].cases);
     }
     free(self->shelves.items);

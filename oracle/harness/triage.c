@@ -54,7 +54,7 @@ bool triage_open(triage *self, pair *sides, const char *known) {
     finding_list_free(&all);
     self->met = ls_arena_zeroed(&self->known.arena, self->known.count, sizeof *self->met);
     for (size_t i = 0; i < self->known.count; i++)
-        request_map_add(&self->entries_by_case, &self->known.items[i].minimal.asked, &self->met[i]);
+        map_add_request(&self->entries_by_case, &self->known.items[i].minimal.asked, &self->met[i]);
     if (self->covers.count) qsort(self->covers.items, self->covers.count, sizeof(cover), compare_covers);
     return loaded;
 }
@@ -63,19 +63,12 @@ void triage_close(triage *self) {
     finding_list_free(&self->findings);
     finding_list_free(&self->known);
     free(self->covers.items);
-    request_map_free(&self->entries_by_case);
+    map_free(&self->entries_by_case);
     *self = (triage){0};
 }
 
-static finding *find_id(const finding_list *list, const char *id) {
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->items[i].id, id) == 0 && list->items[i].state != FINDING_FIXED)
-            return &list->items[i];
-    return NULL;
-}
-
 static finding *finding_of_entry(triage *self, const finding *entry) {
-    finding *found = find_id(&self->findings, entry->id);
+    finding *found = finding_list_find(&self->findings, entry->id, NULL);
     return found ? found : finding_list_add(&self->findings, entry);
 }
 
@@ -88,7 +81,7 @@ static void add_cases(triage *self, finding *found, uint64_t weight) {
 
 bool triage_count(triage *self, const trial *done) {
     tally_count(&self->counts, self->sides, done);
-    trial *met = request_map_find(&self->entries_by_case, &done->asked);
+    trial *met = map_find_request(&self->entries_by_case, &done->asked);
     if (met && !met->is_answered[IMPL]) *met = trial_copy(done, &self->known.arena);
     if (!verdict_differs(done->outcome)) return false;
     if (!self->covers.count) return true;
@@ -104,12 +97,12 @@ bool triage_recount(triage *self, const trial *before, const trial *after) {
     return triage_count(self, after);
 }
 
-bool triage_has(const triage *self, const char *id) {
-    return find_id(&self->findings, id) || find_id(&self->known, id);
+bool triage_has(triage *self, const char *id) {
+    return finding_list_find(&self->findings, id, NULL) || finding_list_find(&self->known, id, NULL);
 }
 
-uint64_t triage_count_of(const triage *self, const char *id) {
-    const finding *found = find_id(&self->findings, id);
+uint64_t triage_count_of(triage *self, const char *id) {
+    const finding *found = finding_list_find(&self->findings, id, NULL);
     return found ? found->count : 0;
 }
 
@@ -134,8 +127,9 @@ static finding *add_finding(triage *self, const char *id) {
 }
 
 finding *triage_file(triage *self, const trial *original, uint64_t weight, const explanation *cause) {
-    const finding *entry = find_id(&self->known, cause->id);
-    finding *found = entry ? finding_of_entry(self, entry) : find_id(&self->findings, cause->id);
+    const finding *entry = finding_list_find(&self->known, cause->id, NULL);
+    finding *found =
+        entry ? finding_of_entry(self, entry) : finding_list_find(&self->findings, cause->id, NULL);
     if (!found) {
         set_case(self, found = add_finding(self, cause->id), original, cause);
     } else if (!entry && request_compare(&cause->minimal->asked, &found->minimal.asked) < 0) {
@@ -150,7 +144,8 @@ finding *triage_file_alone(triage *self, const trial *original) {
     ls_buffer id = ls_buffer_over(&harness_meter, storage, sizeof storage);
     uint64_t digest = triage_digest(self, original);
     ls_buffer_format(&id, "%s-%012" PRIx64, self->sides->how.lang->name, digest >> 16);
-    finding *found = triage_file(self, original, 1, &(explanation){ls_buffer_text(&id).data, original, true});
+    finding *found = triage_file(self, original, 1,
+                                 &(explanation){ls_buffer_text(&id).data, original, !original->has_stand_in});
     ls_buffer_free(&id);
     return found;
 }

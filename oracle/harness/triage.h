@@ -2,7 +2,7 @@
 #ifndef LOCKSTEP_HARNESS_TRIAGE_H
 #define LOCKSTEP_HARNESS_TRIAGE_H
 
-#include "harness/request_map.h"
+#include "harness/map.h"
 #include "harness/results.h"
 
 typedef struct triage {
@@ -11,9 +11,9 @@ typedef struct triage {
     finding_list findings;
     finding_list known; // the entries for this language and pair
     LIST(struct cover) covers;
-    request_map entries_by_case; // to the entry's place in `met`
-    trial *met;                  // for each entry, this run's answers to its case, if it came up
-    bool is_read_through[2];     // a recording that was the corpus: it has no answer that did not come up
+    hash_map entries_by_case; // to the entry's place in `met`
+    trial *met;               // for each entry, this run's answers to its case, if it came up
+    bool is_read_through[2];  // a recording that was the corpus: it has no answer that did not come up
 } triage;
 
 // `known` is as for known_load. Says why when it fails. Close it either way.
@@ -27,10 +27,10 @@ bool triage_count(triage *self, const trial *done);
 bool triage_recount(triage *self, const trial *before, const trial *after);
 
 // Whether a finding or a known entry has this id.
-bool triage_has(const triage *self, const char *id);
+bool triage_has(triage *self, const char *id);
 
 // How many cases its finding stands for so far.
-uint64_t triage_count_of(const triage *self, const char *id);
+uint64_t triage_count_of(triage *self, const char *id);
 
 // What a differing case comes down to.
 typedef struct explanation {

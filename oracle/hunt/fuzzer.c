@@ -19,6 +19,8 @@ enum {
     AFL_GRACE_SECONDS = 2, // to give back its System V memory
 };
 
+#define WORK_MARK ".fuzzer-"
+
 struct fuzzer {
     fuzzer_setup setup; // without the context and the features, which the queue has
     ls_arena lasting, passing;
@@ -132,7 +134,7 @@ static bool prepare_folders(fuzzer *self) {
     char absolute[PATH_MAX];
     if (!realpath(corpus, absolute)) return fail_on_file(self, "find", corpus);
     self->setup.corpus = arena_format(&self->lasting, "%s", absolute);
-    char *work = (char *)arena_format(&self->lasting, "%s.fuzzer-XXXXXX", absolute);
+    char *work = (char *)arena_format(&self->lasting, "%s" WORK_MARK "XXXXXX", absolute);
     self->work = mkdtemp(work);
     return self->work ? write_work_file(self, "start/blank", LS_TEXT("\n"))
                       : fail_on_file(self, "make", work);
@@ -247,6 +249,14 @@ fuzzer_progress fuzzer_read_progress(fuzzer *self) {
     read_output(self);
     return (fuzzer_progress){self->queue->runs, self->queue->limited, self->queue->edges,
                              self->queue->corpus_size};
+}
+
+void fuzzer_sweep(const char *folder) {
+    ls_arena arena = harness_arena();
+    for (const char *const *name = path_list(folder, &arena); name && *name; name++)
+        if (ls_text_starts_with(ls_text_of(*name), LS_TEXT(HUNT_CORPUS WORK_MARK)))
+            path_remove(arena_format(&arena, "%s/%s", folder, *name));
+    ls_arena_free(&arena);
 }
 
 void fuzzer_stop(fuzzer *self) {

@@ -74,6 +74,9 @@ void fuzzer_favor(fuzzer *self, lockstep_text text);
 
 fuzzer_progress fuzzer_read_progress(fuzzer *self);
 
+// Removes what the children of a run that was killed left beside their corpus, which is in `folder`.
+void fuzzer_sweep(const char *folder);
+
 // Ends the child, and frees `self`. The child also ends if this process dies.
 void fuzzer_stop(fuzzer *self);
 

@@ -4,11 +4,12 @@
 #include "harness/console.h"
 #include "hunt/resume.h"
 #include "hunt/scout.h"
+#include "hunt/seeds.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_SAMPLES = 120, QUOTED_BYTES = 60 };
+enum { MAX_SAMPLES = 120 };
 
 // The share of the time that reduction may take, and that one symptom may. A new symptom is outside both.
 static const double reduction_share = 0.4, symptom_share = 0.15;
@@ -21,6 +22,7 @@ typedef struct supervisor {
     explainer causes;
     double reducing_seconds;
     double next_save, ended_at;
+    bool cannot_save;
     size_t announced; // findings
     size_t new_at_start;
 
@@ -85,15 +87,16 @@ static void collect(supervisor *self, results *into) {
 }
 
 static bool save(supervisor *self) {
+    if (self->cannot_save) return false;
     double start = elapsed(self);
     results so_far = results_make();
     collect(self, &so_far);
     so_far.was_interrupted = true; // which it was, if this stays the last word
-    bool saved = results_write(&so_far, self->base.setup->folder);
+    self->cannot_save = !results_write(&so_far, self->base.setup->folder);
     results_free(&so_far);
     // Answers can be megabytes long, and saving them must not become the hunt.
     self->next_save = elapsed(self) + save_seconds + 50 * (elapsed(self) - start);
-    return saved;
+    return !self->cannot_save;
 }
 
 // Tells the scouts and the user of findings that they have not heard of. Returns whether there was one.
@@ -115,9 +118,7 @@ static bool announce(supervisor *self, double found_after) {
         if (found_after == 0) continue;
         found->found_after = found_after;
         if (found->state == FINDING_NEW)
-            note("found %s (%s): %.*s%s", found->id, verdict_name(class),
-                 input.length > QUOTED_BYTES ? QUOTED_BYTES : (int)input.length, input.data,
-                 input.length > QUOTED_BYTES ? "..." : "");
+            note("found %s (%s): %s", found->id, verdict_name(class), text_preview(input).text);
     }
     pthread_mutex_unlock(&self->base.lock);
     return has_news;
@@ -209,9 +210,22 @@ static bool run_scouts(supervisor *self) {
     return (is_well || interrupted()) && !base->has_failed;
 }
 
+// A command is first run for a case, so one that cannot run would show only in the scouts.
+static bool commands_run(pair *sides) {
+    ls_arena arena = harness_arena();
+    request nothing = {.input = LS_TEXT(""), .op = ls_text_of(sides->op)};
+    answer given;
+    bool have_run = true;
+    for (int i = IMPL; i <= AGAINST && have_run; i++)
+        have_run = !sides->sides[i]->starts_per_case || side_ask(sides->sides[i], &nothing, &arena, &given);
+    ls_arena_free(&arena);
+    return have_run;
+}
+
 static bool prepare(supervisor *self) {
     const hunt_setup *setup = self->base.setup;
-    if (!pair_open(&self->sides, &setup->sides) || !pair_is_live(&self->sides)) return false;
+    if (!pair_open(&self->sides, &setup->sides) || !pair_is_live(&self->sides) || !commands_run(&self->sides))
+        return false;
     for (int i = IMPL; i <= AGAINST; i++) self->sides.sides[i]->is_quiet = true;
     if (!triage_open(&self->sorter, &self->sides, setup->known) ||
         !explainer_open(&self->causes, &self->sorter) || !resume_findings(&self->causes, setup->folder) ||
@@ -223,9 +237,11 @@ static bool prepare(supervisor *self) {
     return true;
 }
 
-bool hunt_run(const hunt_setup *setup, results *found) {
+bool hunt_run(const hunt_setup *setup, corpus *seeds, results *found) {
     supervisor self = {.base = {setup, .lock = PTHREAD_MUTEX_INITIALIZER}};
-    bool is_well = prepare(&self);
+    fuzzer_sweep(setup->folder);
+    bool is_well = prepare(&self) && seeds_plant(seeds, setup->fuzzing.corpus);
+    corpus_free(seeds);
     if (is_well) {
         is_well = run_scouts(&self);
         collect(&self, found);

@@ -17,7 +17,7 @@ typedef struct hunt_setup {
 } hunt_setup;
 
 // Takes up the findings in the folder, and saves there as it goes. False, having said why, if it could not
-// run to its end; `found` then has what there was. An interrupt is an ordinary end.
-bool hunt_run(const hunt_setup *setup, results *found);
+// run to its end; `found` then has what there was. An interrupt is an ordinary end. It empties `seeds`.
+bool hunt_run(const hunt_setup *setup, corpus *seeds, results *found);
 
 #endif

@@ -29,8 +29,7 @@ static bool take_up(explainer *causes, const finding *old, ls_arena *arena) {
         if (!pair_ask(sorter->sides, &again, 1, arena)) return false;
     }
     if (again.outcome == VERDICT_AGREED) {
-        note("%s no longer differs: %.*s", old->id,
-             again.asked.input.length > 60 ? 60 : (int)again.asked.input.length, again.asked.input.data);
+        note("%s no longer differs: %s", old->id, text_preview(again.asked.input).text);
         return true;
     }
     if (again.outcome == VERDICT_SKIPPED) again = old->minimal;
@@ -49,7 +48,9 @@ bool resume_findings(explainer *causes, const char *folder) {
     ls_arena *arena = &old.findings.arena;
     const char *path = arena_format(arena, "%s/findings.json", folder);
     bool is_well = !path_exists(path) || results_read(path, &old);
-    bool is_ours = true;
+    // At a coarser level, findings that still differ would seem not to.
+    bool is_ours =
+        !old.findings.count || !old.runs.count || old.runs.items[0].level <= causes->sorter->sides->how.level;
     for (size_t i = 0; i < old.findings.count; i++)
         is_ours &= belongs_to(&old.findings.items[i], causes->sorter->sides);
     if (is_well && !is_ours) is_well = set_aside(path, folder, arena);

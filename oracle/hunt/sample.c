@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-enum { CAUSE_LENGTH = 36, MAX_CAUSES = 2000, SHOWN_CAUSES = 15, SHOWN_BYTES = 100 };
+enum { CAUSE_LENGTH = 36, MAX_CAUSES = 2000, SHOWN_CAUSES = 15 };
 
 // Errors whose messages start alike, digits and quoted text aside.
 typedef struct cause {
@@ -51,8 +51,8 @@ static int commonest_first(const void *left, const void *right) {
 }
 
 static void append_start(ls_buffer *out, lockstep_text text) {
-    ls_display_append(out, ls_text_slice(text, 0, text.length < SHOWN_BYTES ? text.length : SHOWN_BYTES));
-    ls_buffer_append_string(out, text.length > SHOWN_BYTES ? "...\n" : "\n");
+    ls_display_append(out, ls_text_of(text_preview(text).text));
+    ls_buffer_append_byte(out, '\n');
 }
 
 static void summarize(tally *self, uint64_t count, ls_buffer *out) {

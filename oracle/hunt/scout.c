@@ -61,9 +61,7 @@ static bool is_hazardous(expedition *self, const trial *next, double elapsed) {
     bool matches = false;
     pthread_mutex_lock(&base->lock);
     for (const hazard *known = base->hazards.items; known < LIST_END(&base->hazards); known++)
-        matches |= known->traits ? (known->traits & ~present) == 0
-                                 : known->input.length && memmem(input.data, input.length, known->input.data,
-                                                                 known->input.length);
+        matches |= known->traits ? (known->traits & ~present) == 0 : text_holds(input, known->input);
     pthread_mutex_unlock(&base->lock);
     return matches;
 }
@@ -181,7 +179,6 @@ static void report(expedition *self) {
     pthread_mutex_lock(&base->lock);
     tally_add(&base->counts, &self->counts);
     if (state.edges > base->edges) base->edges = state.edges;
-    if (state.corpus_size > base->corpus_size) base->corpus_size = state.corpus_size;
     pthread_mutex_unlock(&base->lock);
     self->counts = (tally){0};
 }

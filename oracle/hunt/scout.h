@@ -24,7 +24,7 @@ typedef struct camp {
     tally counts;         // of the cases that the supervisor has not taken
     backlog waiting;
     LIST(hazard) hazards;
-    size_t edges, corpus_size;
+    size_t edges;
 } camp;
 
 typedef struct scout {

@@ -84,6 +84,35 @@ cJSON *json_parse(lockstep_text text, size_t *error_offset) {
     return value;
 }
 
+static bool is_digit_at(lockstep_text text, size_t at) {
+    return at < text.length && ls_is_digit(text.data[at]);
+}
+
+// cJSON lets pass raw controls, a byte order mark, and numbers such as 01, 1. and -.5.
+static bool is_strict(lockstep_text parsed) {
+    bool is_quoted = false;
+    for (size_t at = 0, number = 0; at < parsed.length; at++) {
+        unsigned char byte = (unsigned char)parsed.data[at];
+        if (byte < ' ' && (is_quoted || !strchr("\t\r\n", byte))) return false;
+        is_quoted ^= byte == '"';
+        at += byte == '\\';
+        if (is_quoted) continue;
+        bool is_leading_zero = byte == '0' && (number == 0 || (number == 1 && parsed.data[at - 1] == '-'));
+        if (byte >= 0x80 || (is_leading_zero && is_digit_at(parsed, at + 1)) ||
+            ((byte == '-' || byte == '.') && !is_digit_at(parsed, at + 1)))
+            return false;
+        number = strchr("0123456789+-.eE", byte) ? number + 1 : 0; // its length so far
+    }
+    return true;
+}
+
+cJSON *json_parse_strictly(lockstep_text text) {
+    cJSON *value = json_parse(text, NULL);
+    if (!value || is_strict(text)) return value;
+    cJSON_Delete(value);
+    return NULL;
+}
+
 lockstep_text json_text(const char *parsed, ls_arena *arena) {
     size_t length = strlen(parsed);
     char *text = ls_arena_copy(arena, parsed, length + 1);

@@ -11,6 +11,9 @@
 // `*error_offset`, if given, to a byte on the line at fault. Free the result with cJSON_Delete.
 cJSON *json_parse(lockstep_text text, size_t *error_offset);
 
+// The same for an implementation's output, where what cJSON forgives would hide a fault.
+cJSON *json_parse_strictly(lockstep_text text);
+
 // A terminated copy of a key or string of a parsed value. A lone surrogate gives its three
 // ill-formed bytes.
 lockstep_text json_text(const char *parsed, ls_arena *arena);

@@ -25,6 +25,7 @@ typedef struct engine_setup {
 typedef struct language {
     const char *name;
     const char *file_ending;    // with its dot
+    const char *input_name;     // the file that the input is, where a program can ask; or NULL
     const char *reference;      // the oracle whose answer is right
     const char *next_reference; // the one that `c-next` follows; NULL if there is no `c-next`
     bool has_context;           // whether it takes the protocol's `setup.context`

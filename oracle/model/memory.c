@@ -38,16 +38,6 @@ const char *arena_format(ls_arena *arena, const char *format, ...) {
     return arena_take(arena, &text).data;
 }
 
-const char *arena_replace(ls_arena *arena, const char *string, const char *part, const char *replacement) {
-    ls_buffer text = harness_buffer();
-    for (const char *found; (found = strstr(string, part)); string = found + strlen(part)) {
-        ls_buffer_append(&text, string, (size_t)(found - string));
-        ls_buffer_append_string(&text, replacement);
-    }
-    ls_buffer_append_string(&text, string);
-    return arena_take(arena, &text).data;
-}
-
 void *list_make_room(void *items, size_t count, size_t *capacity, size_t item_size) {
     char *grown = required(ls_reserve(NULL, items, capacity, count + 1, item_size));
     memset(grown + count * item_size, 0, item_size);

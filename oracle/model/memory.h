@@ -20,9 +20,6 @@ __attribute__((returns_nonnull)) void *harness_allocate(size_t count, size_t ite
 
 __attribute__((format(printf, 2, 3))) const char *arena_format(ls_arena *arena, const char *format, ...);
 
-// A copy of `string` with each `part`, which is not empty, replaced.
-const char *arena_replace(ls_arena *arena, const char *string, const char *part, const char *replacement);
-
 // Moves what `buffer` holds into `arena`, and frees the buffer.
 lockstep_text arena_take(ls_arena *arena, ls_buffer *buffer);
 

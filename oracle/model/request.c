@@ -55,8 +55,7 @@ static int plainness(char byte) {
 
 static int compare_plainness(lockstep_text a, lockstep_text b) {
     if (a.length != b.length) return a.length < b.length ? -1 : 1;
-    size_t at = 0;
-    while (at < a.length && a.data[at] == b.data[at]) at++;
+    size_t at = text_shared_start(a, b);
     return at < a.length ? plainness(a.data[at]) - plainness(b.data[at]) : 0;
 }
 

@@ -3,6 +3,7 @@
 #define LOCKSTEP_MODEL_REQUEST_H
 
 #include "model/json.h"
+#include "model/text.h"
 
 typedef struct request_file {
     const char *name; // valid UTF-8 without control characters
@@ -55,6 +56,9 @@ void request_append_text(const request *self, ls_buffer *out);
 
 // Every text is a case: one whose sections are malformed is a bare input. It may borrow from `text`.
 request request_from_text(lockstep_text text, ls_arena *arena);
+
+// Whether `read`, which came from `text`, is bare because its sections were malformed.
+bool request_ignored_sections(lockstep_text text, const request *read);
 
 bool request_is_file_name(lockstep_text name);
 

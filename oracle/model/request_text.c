@@ -54,7 +54,13 @@ static lockstep_text read_content(lockstep_text text, size_t *at, ls_arena *aren
     size_t extra = 0;
     while ((*at = find_marked_line(text, *at, &extra)) < text.length && extra > 0)
         *at += extra + marker.length;
-    size_t end = *at<text.length && * at> start ? *at - 1 : *at;
+    size_t end = *at;
+    if (end < text.length && end > start) {
+        // A file that was saved with CRLF shows it in the heading's own line end.
+        const char *heading_end = memchr(text.data + end, '\n', text.length - end);
+        end--;
+        end -= heading_end && heading_end[-1] == '\r' && end > start && text.data[end - 1] == '\r';
+    }
     ls_buffer content = harness_buffer();
     append_content(&content, ls_text_slice(text, start, end), false);
     return arena_take(arena, &content);
@@ -111,4 +117,9 @@ request request_from_text(lockstep_text text, ls_arena *arena) {
     result.file_count = files.count;
     free(files.items);
     return well_formed ? result : bare;
+}
+
+bool request_ignored_sections(lockstep_text text, const request *read) {
+    size_t extra = 0;
+    return read->input.data == text.data && find_marked_line(text, 0, &extra) < text.length;
 }

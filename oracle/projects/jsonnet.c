@@ -1,8 +1,8 @@
 // Jsonnet programs with their imports. A case finds a file by its exact name and never reaches the file
 // system, so each imported file gets a name without folders, and the imports are rewritten to match.
 #include "harness/console.h"
+#include "harness/map.h"
 #include "harness/paths.h"
-#include "harness/request_map.h"
 #include "jsonnet/syntax/lexer.h"
 #include "projects/readers.h"
 
@@ -27,7 +27,8 @@ typedef struct project {
     LIST(const char *) roots; // resolved: the project's, and then the library folders as they were given
     LIST(unit *) units;       // those from `loaded` on have no text yet
     size_t loaded;
-    request_map by_path, by_name;
+    hash_map by_path[2]; // as data, and as code
+    hash_map by_name;
     lockstep_jsonnet *parser;
     size_t missing;
     const char *first_missing; // in words
@@ -48,11 +49,6 @@ static bool holds(const char *folder, const char *name, ls_arena *arena) {
     return path_exists(arena_format(arena, "%s/%s", folder, name));
 }
 
-static bool is_below(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (length == 1 || !path[length] || path[length] == '/');
-}
-
 // The nearest repository around `start`; or else the outermost jsonnet-bundler project; or else `start`.
 static const char *root_around(const char *start, ls_arena *arena) {
     const char *root = start;
@@ -69,7 +65,7 @@ static const char *find_in(project *self, const char *folder, const char *path, 
     struct stat file;
     if (!found || stat(found, &file) != 0 || !S_ISREG(file.st_mode) || strstr(found, "/.git/")) return NULL;
     for (size_t i = 0; i < self->roots.count; i++)
-        if (is_below(found, self->roots.items[i])) return found;
+        if (path_is_below(found, self->roots.items[i])) return found;
     self->outside = found;
     return NULL;
 }
@@ -81,7 +77,7 @@ static const char *find_import(project *self, const unit *from, const char *path
     const char *found = find_in(self, folder, path, arena);
     for (size_t i = self->roots.count; !found && --i > 0;)
         found = find_in(self, self->roots.items[i], path, arena);
-    for (const char *root = self->roots.items[0]; !found && is_below(folder, root);
+    for (const char *root = self->roots.items[0]; !found && path_is_below(folder, root);
          folder = parent_of(folder, arena)) {
         static const char *const parts[] = {"lib", "vendor", "."};
         bool is_root = strcmp(folder, root) == 0;
@@ -93,21 +89,13 @@ static const char *find_import(project *self, const unit *from, const char *path
     return found;
 }
 
-// A request_map serves as a table of strings.
-static const request *key_of(project *self, const char *string, bool variant) {
-    request *key = LS_ARENA_NEW(&self->into->arena, request);
-    *key = (request){.input = ls_text_of(string), .op = variant ? LS_TEXT("1") : LS_TEXT("")};
-    return key;
-}
-
 static unit *unit_of(project *self, const char *path, bool is_code) {
     ls_arena *arena = &self->into->arena;
-    const request *key = key_of(self, arena_format(arena, "%s", path), is_code);
-    unit *known = request_map_find(&self->by_path, key);
+    unit *known = map_find_name(&self->by_path[is_code], path);
     if (known) return known;
     unit *added = *LIST_ADD(&self->units) = LS_ARENA_NEW(arena, unit);
-    *added = (unit){key->input.data, .is_code = is_code};
-    request_map_add(&self->by_path, key, added);
+    *added = (unit){arena_format(arena, "%s", path), .is_code = is_code};
+    map_add_name(&self->by_path[is_code], added->path, added);
     return added;
 }
 
@@ -122,9 +110,8 @@ static const char *name_of(project *self, unit *file) {
         if (attempt > 1) name = arena_format(arena, "%zu-%s", self->by_name.count + attempt, name);
         if (!request_is_file_name(ls_text_of(name)) || strlen(name) > NAME_MAX)
             name = arena_format(arena, "file-%zu", self->by_name.count + attempt);
-        bool is_the_programs = strcmp(name, "main.jsonnet") == 0 || strcmp(name, "input.jsonnet") == 0;
-        if (!is_the_programs && request_map_add(&self->by_name, key_of(self, name, false), file))
-            file->name = name;
+        bool is_the_programs = strcmp(name, self->into->lang->input_name) == 0;
+        if (!is_the_programs && map_add_name(&self->by_name, name, file)) file->name = name;
     }
     return file->name;
 }
@@ -255,8 +242,8 @@ static bool read_programs(corpus *into, const corpus_source *from) {
     for (size_t i = 0; i < self.units.count; i++) free((void *)self.units.items[i]->imports.items);
     free((void *)self.units.items);
     free((void *)self.roots.items);
-    request_map_free(&self.by_path);
-    request_map_free(&self.by_name);
+    for (size_t i = 0; i < LS_COUNT(self.by_path); i++) map_free(&self.by_path[i]);
+    map_free(&self.by_name);
     lockstep_jsonnet_delete(self.parser);
     return is_read;
 }

@@ -23,23 +23,18 @@ excerpt excerpt_of(lockstep_text text) {
     return split(text, 0, 0);
 }
 
-static bool is_word_byte(char byte) {
-    return ls_is_letter(byte) || ls_is_digit(byte);
-}
-
 // Whether a mark that began or ended at `at` would split a character or, with `keeps_words`, a word.
 static bool is_inside(lockstep_text text, size_t at, bool keeps_words) {
     if (at == 0 || at >= text.length) return false;
     return ls_utf8_is_continuation(text.data[at]) ||
-           (keeps_words && is_word_byte(text.data[at - 1]) && is_word_byte(text.data[at]));
+           (keeps_words && syntax_is_word_byte(text.data[at - 1]) && syntax_is_word_byte(text.data[at]));
 }
 
 // The middle parts are what lies between the start and the end that the texts share.
 static void split_both(lockstep_text a, lockstep_text b, excerpt *out) {
     size_t shortest = a.length < b.length ? a.length : b.length;
-    size_t start = 0;
+    size_t start = text_shared_start(a, b);
     size_t tail = 0;
-    while (start < shortest && a.data[start] == b.data[start]) start++;
     while (start + tail < shortest && a.data[a.length - 1 - tail] == b.data[b.length - 1 - tail]) tail++;
     for (int steps = 0; is_inside(a, start, steps < WORD_BYTES) || is_inside(b, start, steps < WORD_BYTES);
          steps++)

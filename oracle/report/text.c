@@ -40,13 +40,6 @@ bool text_is_visible(lockstep_text text) {
     return true;
 }
 
-lockstep_text text_head(lockstep_text text, size_t limit) {
-    if (text.length <= limit) return text;
-    for (int back = 1; back < LS_UTF8_MAX && limit > 0 && ls_utf8_is_continuation(text.data[limit]); back++)
-        limit--;
-    return ls_text(text.data, limit);
-}
-
 bool text_append_lines(ls_buffer *out, lockstep_text text) {
     bool has_spelled = false;
     for (character next; take_character(&text, &next);) {

@@ -8,9 +8,6 @@
 // Whether it is one line in which nothing needs spelling out.
 bool text_is_visible(lockstep_text text);
 
-// The first `limit` bytes or fewer, in whole characters.
-lockstep_text text_head(lockstep_text text, size_t limit);
-
 // Keeps line breaks and tabs, and spells out the rest. Returns whether it had to.
 bool text_append_lines(ls_buffer *out, lockstep_text text);
 

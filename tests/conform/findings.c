@@ -76,12 +76,25 @@ TEST(what_the_layout_cannot_hold_is_an_ordinary_fixture) {
     assert_text(added("{+ case.json}\n%%lockstep file case.json\n"), "fixture.json\n");
 }
 
+TEST(diff_replays_both_kinds_of_fixture) {
+    scene_begin();
+    added("{/}");
+    assert_exit(shell("mv corpora/template/regressions kept"), 0);
+    added("{+ case.json}\n%%lockstep file case.json\n");
+    assert_exit(shell("mv kept/* corpora/template/regressions"), 0);
+    assert_exit(lockstep("diff", "template", "--impl", "exec:lockstep serve"), 0);
+    uint64_t with_fixtures = last_diff()->runs.items[0].counts.agreed;
+    assert_exit(shell("rm -r corpora; lockstep diff template --impl 'exec:lockstep serve'"), 0);
+    assert_int_equal(with_fixtures, last_diff()->runs.items[0].counts.agreed + 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(conform_and_hunt_both_catch_a_faulty_command),
         cmocka_unit_test(reduce_drops_what_does_not_matter),
         cmocka_unit_test(a_case_directory_is_complete),
         cmocka_unit_test(what_the_layout_cannot_hold_is_an_ordinary_fixture),
+        cmocka_unit_test(diff_replays_both_kinds_of_fixture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

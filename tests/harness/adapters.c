@@ -120,6 +120,14 @@ TEST(an_interrupt_keeps_the_findings) {
     assert_ended("child");
 }
 
+TEST(a_hangup_is_ignored_under_nohup) {
+    scene_begin();
+    scene_inputs("1");
+    assert_exit(shell("echo $$ >parent; exec nohup lockstep diff expr --against c --corpus inputs "
+                      "--impl 'exec:kill -HUP $(cat parent); lockstep serve'"),
+                0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dying),
@@ -134,6 +142,7 @@ int main(void) {
         cmocka_unit_test(full_pipes_do_not_deadlock),
         cmocka_unit_test(no_child_outlives_the_run),
         cmocka_unit_test(an_interrupt_keeps_the_findings),
+        cmocka_unit_test(a_hangup_is_ignored_under_nohup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,6 +86,33 @@ TEST(a_command_can_be_recorded) {
     assert_int_equal(last_diff()->runs.items[0].counts.agreed, 2);
 }
 
+TEST(what_is_not_json_is_not_forgiven) {
+    const char *pairs[][2] = {
+        {"\"a\tb\"", "\"a\\tb\""}, {"[01]", "[1]"}, {"[-01]", "[-1]"},         {"1.", "1"},
+        {"-.5", "-0.5"},           {"[\1]", "[]"},  {"\xEF\xBB\xBF[1]", "[1]"}};
+    for (size_t i = 0; i < LS_COUNT(pairs); i++)
+        assert_int_equal(compare_texts(pairs[i][0], pairs[i][1], NULL), VERDICT_VALUE);
+    assert_int_equal(compare_texts("[100,-0.05,1e-07,\"\\\\\",\"\\\"01\",true,0]",
+                                   "[1E+02, -5e-2, 0.0000001, \"\\\\\", \"\\\"01\", true, 0.00]", NULL),
+                     VERDICT_AGREED);
+}
+
+TEST(a_command_gets_the_cases_own_op_and_name) {
+    scene_begin();
+    assert_answer("cli:cat", "1\n%%lockstep op\ntokens\n", "\"ok\",\"text\":\"1\"");
+    scene_write("case.jsonnet", "[std.thisFile, import 'a']\n%%lockstep file a\nstd.thisFile");
+    assert_exit(lockstep("diff", "jsonnet", "--impl", "cli:lockstep-jsonnet {file}", "--against", "c",
+                         "--corpus", "case.jsonnet"),
+                0);
+    assert_refused(lockstep("diff", "--impl", "cli:lockstep-jsonnet {file}"), "name a language");
+}
+
+TEST(hanging_on_everything_ends_the_run) {
+    scene_begin();
+    assert_refused(lockstep("diff", "expr", "--impl", "cli:sleep 600", "--timeout", "0.05", "--no-reduce"),
+                   "each of its first 3 cases");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(input_never_meets_a_shell),
@@ -94,6 +121,9 @@ int main(void) {
         cmocka_unit_test(json_is_compared_by_value),
         cmocka_unit_test(cases_run_at_once_and_answer_in_order),
         cmocka_unit_test(a_command_can_be_recorded),
+        cmocka_unit_test(what_is_not_json_is_not_forgiven),
+        cmocka_unit_test(a_command_gets_the_cases_own_op_and_name),
+        cmocka_unit_test(hanging_on_everything_ends_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

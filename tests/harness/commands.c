@@ -90,6 +90,7 @@ TEST(every_command_has_help_with_an_example) {
         const char *name = test_format("%.*s", (int)strcspn(line + 2, " "), line + 2);
         const char *examples = strstr(assert_exit(lockstep(name, "--help"), 0).out.data, "Examples:\n");
         assert_contains(ls_text_of(examples), test_format("lockstep %s", name));
+        assert_contains(lockstep("help", name).out, examples);
         assert_refused(lockstep(name, "--nonsense"), "there is no option --nonsense");
     }
 }
@@ -99,11 +100,31 @@ TEST(wrong_usage_is_named) {
     assert_refused(lockstep("fight"), "no command 'fight'");
     assert_refused(lockstep("diff", "cobol"), "'cobol' is not one of the languages (expr, fromjson");
     assert_refused(lockstep("diff", "--impl"), "--impl needs a value");
+    assert_refused(lockstep("report", ".", "--out", ""), "--out needs a value");
     assert_refused(lockstep("diff", "--compare", "all"), "not 'all'");
     assert_refused(lockstep("diff", "--jobs", "-1"), "whole number");
     assert_refused(lockstep("diff", "--timeout", "soon"), "number of seconds");
     assert_refused(lockstep("diff", "fromjson", "--op", "tokens"), "fromjson has no op 'tokens'");
     assert_refused(lockstep("diff", "--recorded-pairs", "--impl", "js"), "does not go with --impl");
+}
+
+TEST(a_recording_is_not_overwritten_by_another_oracle) {
+    scene_begin();
+    scene_inputs("1");
+    assert_exit(
+        lockstep("record", "expr", "--oracle", faulty("", ""), "--corpus", "inputs", "--out", "a.jsonl"), 0);
+    assert_refused(lockstep("record", "expr", "--oracle", "cli:cat", "--name", "cat", "--out", "a.jsonl"),
+                   "a.jsonl holds the answers of mock");
+}
+
+TEST(a_case_with_sections_is_read_as_people_save_it) {
+    scene_begin();
+    scene_write("case", "x\r\n%%lockstep context\r\n{\"x\":1}\r\n");
+    assert_contains(lockstep("run", "expr", "case", "--json").out, "\"input\":\"x\",\"context\":{\"x\":1}");
+    scene_write("case", "x\r\n%%lockstep context\n{\"x\":1}");
+    assert_contains(lockstep("run", "expr", "case", "--json").out, "\"input\":\"x\\r\"");
+    scene_write("case", "x\n%%lockstep context\n{x:1}");
+    assert_contains(lockstep("run", "expr", "case").err, "sections are malformed");
 }
 
 int main(void) {
@@ -116,6 +137,8 @@ int main(void) {
         cmocka_unit_test(oracles_says_what_is_ready),
         cmocka_unit_test(every_command_has_help_with_an_example),
         cmocka_unit_test(wrong_usage_is_named),
+        cmocka_unit_test(a_recording_is_not_overwritten_by_another_oracle),
+        cmocka_unit_test(a_case_with_sections_is_read_as_people_save_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

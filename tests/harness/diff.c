@@ -170,6 +170,26 @@ TEST(the_workflows_agree) {
     assert_int_equal(scene_results("out")->runs.items[0].counts.agreed, 1835);
 }
 
+TEST(a_file_goes_to_the_language_of_its_ending) {
+    scene_begin();
+    scene_write("a.libsonnet", "1");
+    assert_exit(lockstep("diff", "--against", "exec:lockstep serve", "--corpus", "a.libsonnet"), 0);
+    assert_int_equal(last_diff()->runs.count, 1);
+    assert_string_equal(last_diff()->runs.items[0].lang->name, "jsonnet");
+}
+
+TEST(a_repository_gives_neither_our_results_nor_what_lies_outside) {
+    scene_begin();
+    scene_write("private", "1");
+    scene_write("repo/.git/HEAD", "");
+    scene_write("repo/a.jsonnet", "2");
+    scene_write("repo/lockstep-out/diff/jsonnet-000000.jsonnet", "3");
+    assert_exit(shell("ln -s ../private repo/b.jsonnet; ln -s a.jsonnet repo/c.jsonnet"), 0);
+    test_outcome outcome = lockstep("diff", "jsonnet", "--impl", "exec:lockstep serve", "--corpus", "repo");
+    assert_contains(assert_exit(outcome, 0).err, "repo/b.jsonnet links outside the project");
+    assert_int_equal(last_diff()->runs.items[0].counts.agreed, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_falsified_answer_is_found),
@@ -183,6 +203,8 @@ int main(void) {
         cmocka_unit_test(a_damaged_known_list_is_refused),
         cmocka_unit_test(findings_that_cannot_be_saved_are_still_shown),
         cmocka_unit_test(the_workflows_agree),
+        cmocka_unit_test(a_file_goes_to_the_language_of_its_ending),
+        cmocka_unit_test(a_repository_gives_neither_our_results_nor_what_lies_outside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,11 @@ TEST(a_fault_is_found_and_the_hunt_resumes) {
 
     assert_exit(hunt("exec:sh adapter", "--max-inputs", "1"), 1);
     assert_string_equal(finding_of(VERDICT_VALUE)->id, id);
-    assert_exit(shell("cp -r out copy"), 0);
+    assert_exit(shell("cp -r out copy; cp -r out coarse; mkdir coarse/fuzzer-corpus.fuzzer-killed"), 0);
+    assert_exit(lockstep("hunt", "expr", "--impl", "exec:sh adapter", "--out", "coarse", "--max-inputs", "1",
+                         "--compare", "status"),
+                0);
+    assert_text(shell("ls coarse").out, "earlier-findings-1.json\nfindings.json\nfuzzer-corpus\n");
     scene_write("adapter", "lockstep serve");
     assert_contains(assert_exit(hunt("exec:sh adapter", "--max-inputs", "1"), 0).err, "no longer differs");
     test_outcome other =
@@ -68,6 +72,9 @@ TEST(a_hunt_needs_two_live_sides) {
     assert_refused(hunt("c", "--against", "recorded:runner"), "cannot answer new inputs");
     assert_refused(hunt("c", "--against", "c"), "both sides are c");
     assert_refused(hunt(faulty("no-hello", ""), "--seconds", "1"), "did not start");
+    assert_refused(hunt("cli:./none {file}", "--seconds", "1"), "cannot run ./none");
+    assert_refused(hunt("c-next", "--without", "nonsense"), "no feature 'nonsense'");
+    assert_text(shell("ls").out, "");
     assert_refused(hunt(faulty("unsupported", ""), "--seconds", "0.5"), "nothing was compared");
     assert_refused(hunt("c-next", "--engine", "honggfuzz"), "--engine does not take");
 }

@@ -165,6 +165,7 @@ TEST(a_finding_becomes_a_fixture_once) {
 
     assert_exit(lockstep("diff", "expr", "--impl", "exec:sh adapter", "--corpus", "corpora/expr/regressions"),
                 1);
+    assert_false(last_diff()->findings.items[0].is_confirmed); // the fixture's answer is that of c
     scene_write("adapter", "lockstep serve");
     assert_exit(lockstep("diff", "expr", "--impl", "exec:sh adapter", "--corpus", "corpora/expr/regressions"),
                 0);
@@ -190,6 +191,19 @@ TEST(a_known_difference_covers_its_cause_and_no_other) {
     assert_int_equal(last_diff()->runs.items[0].counts.known, 0);
 }
 
+TEST(add_takes_several_folders) {
+    scene_begin();
+    scene_inputs("7", "8");
+    const char *triggers[] = {"7", "8"};
+    for (size_t i = 0; i < LS_COUNT(triggers); i++)
+        assert_exit(lockstep("diff", "expr", "--impl", faulty("wrong", triggers[i]), "--against", "c",
+                             "--corpus", "inputs", "--out", test_format("out-%zu", i)),
+                    1);
+    assert_contains(assert_exit(shell("lockstep add out-*"), 0).err, "2 added");
+    assert_refused(shell("flock corpora/expr lockstep add out-* --known why"), "another run is using");
+    assert_contains(assert_exit(shell("lockstep add out-* --known why"), 0).err, "2 added");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_cuts_along_the_tree),
@@ -207,6 +221,7 @@ int main(void) {
         cmocka_unit_test(where_the_engine_differs_the_smallest_recorded_input_stands),
         cmocka_unit_test(a_finding_becomes_a_fixture_once),
         cmocka_unit_test(a_known_difference_covers_its_cause_and_no_other),
+        cmocka_unit_test(add_takes_several_folders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,7 +76,7 @@ TEST(a_repository_is_not_a_folder_of_inputs) {
     scene_begin();
     scene_write("repo/notes", "1");
     scene_write("repo/a.yml", "a");
-    assert_text(cases_of("fromjson", "repo"), "a.yml:0 a\nnotes:0 1\n");
+    assert_text(cases_of("fromjson", "repo"), "notes:0 1\n");
     scene_write("repo/.git/HEAD", "");
     assert_text(cases_of("fromjson", "repo"), "");
     assert_text(cases_of("yaml", "repo"), "a.yml:0 a\n");

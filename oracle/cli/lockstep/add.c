@@ -10,9 +10,19 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+// A language's own known.json, read when first needed and written at the end.
+typedef struct ledger {
+    const language *lang;
+    const char *path;
+    finding_list entries;
+    bool is_read;
+    LIST(const char *) listed; // the ids that changed it
+} ledger;
+
 typedef struct keeper {
     arguments *given;
     LIST(side *) references; // opened when first needed, one for each language
+    LIST(ledger) ledgers;
     size_t added, unchanged;
 } keeper;
 
@@ -140,11 +150,8 @@ static void warn_if_ours(const finding *entry) {
 
 // Returns whether the list changed.
 static bool merge(finding_list *entries, const finding *entry) {
-    finding *same = entries->items;
-    finding *end = LIST_END(entries);
-    while (same < end && (strcmp(same->id, entry->id) != 0 || !finding_is_between(same, entry->identities)))
-        same++;
-    if (same == end) {
+    finding *same = finding_list_find(entries, entry->id, entry->identities);
+    if (!same) {
         warn_if_ours(finding_list_add(entries, entry));
         return true;
     }
@@ -157,35 +164,67 @@ static bool merge(finding_list *entries, const finding *entry) {
     return is_reworded || same->covers.count > covered;
 }
 
+static ledger *ledger_of(keeper *self, const language *lang) {
+    for (size_t i = 0; i < self->ledgers.count; i++)
+        if (self->ledgers.items[i].lang == lang) return &self->ledgers.items[i];
+    ls_arena *arena = &self->given->arena;
+    ledger *added = LIST_ADD(&self->ledgers);
+    *added = (ledger){lang, path_own(lang, "known.json", arena), .entries = finding_list_make()};
+    added->is_read = claim_folder(path_own(lang, "", arena)) &&
+                     (!path_exists(added->path) || known_read(added->path, &added->entries));
+    return added;
+}
+
 static bool add_known(keeper *self, const finding *found, const char *reason) {
-    const char *path = path_own(found->lang, "known.json", &self->given->arena);
+    ledger *list = ledger_of(self, found->lang);
     finding entry = *found;
     entry.state = FINDING_KNOWN;
     entry.reason = reason;
-    finding_list entries = finding_list_make();
-    bool is_well = (!path_exists(path) || known_read(path, &entries)) && confirm(self, &entry);
-    if (is_well && !merge(&entries, &entry)) {
+    if (!list->is_read || !confirm(self, &entry)) return false;
+    if (merge(&list->entries, &entry)) {
+        *LIST_ADD(&list->listed) = found->id;
+    } else {
         self->unchanged++;
-    } else if (is_well && (is_well = known_write(path, &entries))) {
-        note("listed %s in %s", found->id, path);
-        self->added++;
     }
-    finding_list_free(&entries);
+    return true;
+}
+
+// Writes the ledgers that changed, and frees all.
+static bool close_ledgers(keeper *self) {
+    bool is_well = true;
+    for (ledger *list = self->ledgers.items; list < LIST_END(&self->ledgers); list++) {
+        bool is_saved = !list->listed.count || known_write(list->path, &list->entries);
+        for (size_t i = 0; i < list->listed.count && is_saved; i++, self->added++)
+            note("listed %s in %s", list->listed.items[i], list->path);
+        is_well &= is_saved;
+        free((void *)list->listed.items);
+        finding_list_free(&list->entries);
+    }
+    free(self->ledgers.items);
     return is_well;
 }
 
-static bool is_chosen(const arguments *given, const finding *found) {
-    for (size_t i = 1; i < given->word_count; i++)
-        if (strcmp(given->words[i], found->id) == 0) return found->state != FINDING_FIXED;
-    return given->word_count == 1 && found->state == FINDING_NEW;
+// The ids follow the folders, of which a shell's pattern may give several.
+static size_t count_folders(const arguments *given) {
+    size_t count = 1;
+    while (count < given->word_count &&
+           (strchr(given->words[count], '/') || path_exists(given->words[count])))
+        count++;
+    return count;
 }
 
-static bool has_every_id(const arguments *given, const finding_list *findings) {
-    for (size_t i = 1; i < given->word_count; i++) {
-        size_t at = 0;
-        while (at < findings->count && strcmp(findings->items[at].id, given->words[i]) != 0) at++;
-        if (at == findings->count) return problem("%s has no finding %s", given->words[0], given->words[i]);
-    }
+static bool is_chosen(const arguments *given, size_t first_id, const finding *found) {
+    for (size_t i = first_id; i < given->word_count; i++)
+        if (strcmp(given->words[i], found->id) == 0) return found->state != FINDING_FIXED;
+    return given->word_count == first_id && found->state == FINDING_NEW;
+}
+
+static bool read_findings(const arguments *given, size_t first_id, results *into) {
+    for (size_t i = 0; i < first_id; i++)
+        if (!results_read(given->words[i], into)) return false;
+    for (size_t i = first_id; i < given->word_count; i++)
+        if (!finding_list_find(&into->findings, given->words[i], NULL))
+            return problem("%s has no finding %s to keep", given->words[first_id - 1], given->words[i]);
     return true;
 }
 
@@ -193,17 +232,18 @@ static int run(arguments *given) {
     const char *reason = flag_value(given, "known", NULL);
     if (given->word_count == 0 && !usage_problem(given, "name the folder that holds findings.json"))
         return EXIT_SETUP;
-    if (reason && !*reason && !usage_problem(given, "--known needs a reason")) return EXIT_SETUP;
     catch_interrupts();
     keeper self = {given, .added = 0};
     results found = results_make();
-    bool is_ready = results_read(given->words[0], &found) && has_every_id(given, &found.findings);
+    size_t first_id = count_folders(given);
+    bool is_ready = read_findings(given, first_id, &found);
     bool is_well = is_ready;
     for (size_t i = 0; is_ready && i < found.findings.count && !interrupted(); i++) {
         const finding *next = &found.findings.items[i];
-        if (is_chosen(given, next))
+        if (is_chosen(given, first_id, next))
             is_well &= reason ? add_known(&self, next, reason) : add_fixture(&self, next);
     }
+    is_well &= close_ledgers(&self);
     if (is_ready) note("%zu added, %zu there already", self.added, self.unchanged);
     while (self.references.count) side_close(self.references.items[--self.references.count]);
     free((void *)self.references.items);
@@ -213,7 +253,7 @@ static int run(arguments *given) {
 
 const command add_command = {
     .name = "add",
-    .usage = "DIR [ID...] [--known REASON]",
+    .usage = "DIR... [ID...] [--known REASON]",
     .summary = "Keep findings as regression fixtures, or as known differences",
     .details =
         "Without ID, every new finding. A fixture goes into corpora/LANG/regressions/ with the reference's\n"

@@ -70,6 +70,11 @@ static int parse(arguments *given, int count, char **words) {
         }
         size_t index = 0;
         while (options[index].val != code) index++;
+        // An unset variable in a script must not become the root folder.
+        if (flags[index].value && !*optarg && strcmp(flags[index].value, "TEXT") != 0) {
+            usage_problem(given, "--%s needs a value", flags[index].name);
+            return EXIT_SETUP;
+        }
         *LIST_ADD(&given->uses) = (flag_use){&flags[index], flags[index].value ? optarg : ""};
     }
     given->words = words + optind;
@@ -117,7 +122,8 @@ bool flag_seconds(const arguments *given, const char *name, double *out) {
     char *end = NULL;
     *out = strtod(text, &end);
     return (!*end && *out > 0 && *out <= MAX_SECONDS) ||
-           usage_problem(given, "--%s takes a number of seconds above 0, not '%s'", name, text);
+           usage_problem(given, "--%s takes a number of seconds above 0 and up to %d, not '%s'", name,
+                         MAX_SECONDS, text);
 }
 
 const language *language_argument(const arguments *given, size_t index) {

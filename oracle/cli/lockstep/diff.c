@@ -11,7 +11,8 @@ enum { DEFAULT_REDUCE_SECONDS = 300 };
 
 typedef struct plan {
     LIST(diff_job) jobs;
-    atomic_size_t next, finished;
+    atomic_size_t next;
+    atomic_bool finished;
     bool names_languages; // then each must be compared
 } plan;
 
@@ -19,6 +20,7 @@ static bool plan_language(arguments *given, const language *lang, plan *into) {
     diff_job job = {.corpus_paths = flag_values(given, "corpus"),
                     .libraries = flag_values(given, "library"),
                     .known = flag_value(given, "known", NULL),
+                    .shares_corpus = given->word_count == 0,
                     .reduces = !flag_given(given, "no-reduce"),
                     .reduce_seconds = DEFAULT_REDUCE_SECONDS,
                     .found = results_make()};
@@ -45,6 +47,9 @@ static bool make_plan(arguments *given, plan *into) {
     for (size_t i = 0; is_fixed && i < LS_COUNT(choosers); i++)
         if (flag_given(given, choosers[i]))
             return usage_problem(given, "--recorded-pairs does not go with --%s", choosers[i]);
+    for (size_t i = IMPL; i <= AGAINST && !given->word_count; i++)
+        if (ls_text_starts_with(ls_text_of(flag_value(given, choosers[i], NULL)), LS_TEXT("cli:")))
+            return usage_problem(given, "a cli: command does not say what it implements, so name a language");
     into->names_languages = is_fixed || given->word_count > 0;
     for (size_t i = 0; i < given->word_count; i++)
         if (!language_argument(given, i)) return false;
@@ -64,7 +69,6 @@ static void *work(void *context) {
         diff_run(&self->jobs.items[index]);
         if (self->jobs.items[index].ending == DIFF_FAILED) self->next = self->jobs.count;
     }
-    self->finished++;
     return NULL;
 }
 
@@ -87,11 +91,15 @@ static void *show_progress(void *context) {
 static void run_plan(plan *self, bool is_offline) {
     size_t wanted = is_offline && self->jobs.count ? (size_t)self->jobs.items[0].setup.side.jobs : 1;
     pthread_t *threads = harness_allocate(wanted, sizeof *threads);
-    size_t started = isatty(STDERR_FILENO) && pthread_create(threads, NULL, show_progress, self) == 0;
+    pthread_t watcher;
+    bool is_watched = isatty(STDERR_FILENO) && pthread_create(&watcher, NULL, show_progress, self) == 0;
+    size_t started = 0;
     for (size_t i = 1; i < wanted && i < self->jobs.count; i++)
         started += pthread_create(&threads[started], NULL, work, self) == 0;
     work(self);
     while (started > 0) pthread_join(threads[--started], NULL);
+    self->finished = true;
+    if (is_watched) pthread_join(watcher, NULL);
     free(threads);
 }
 
@@ -113,14 +121,14 @@ static bool gather(const plan *self, results *all) {
 }
 
 static int run(arguments *given) {
-    const char *folder = flag_value(given, "out", "lockstep-out/diff");
+    const char *folder = flag_value(given, "out", OUT_FOLDER "/diff");
     plan jobs = {0};
     results all = results_make();
     int status = EXIT_SETUP;
     catch_interrupts();
     if (path_exists(arena_format(&given->arena, "%s/" HUNT_CORPUS, folder))) {
         problem("%s holds a hunt, whose findings this would replace; choose another --out", folder);
-    } else if (make_plan(given, &jobs) && results_claim(folder)) {
+    } else if (make_plan(given, &jobs) && claim_folder(folder)) {
         run_plan(&jobs, !flag_given(given, "impl") && !flag_given(given, "against"));
         bool is_whole = gather(&jobs, &all);
         all.was_interrupted = !is_whole;

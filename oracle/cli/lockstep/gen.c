@@ -1,42 +1,10 @@
 // lockstep gen: inputs from a language's grammar.
+#include "cli/lockstep/features.h"
 #include "cli/lockstep/sides.h"
-#include "harness/paths.h"
 #include "harness/show.h"
 #include "hunt/sample.h"
 
 enum { DEFAULT_COUNT = 10, MAX_LENGTH = 1 << 20 };
-
-static void append_features(ls_buffer *out, const grammar *rules, const char *between) {
-    text_list features = grammar_features(rules);
-    for (size_t i = 0; i < features.count; i++)
-        ls_buffer_format(out, "%s%.*s", i ? between : "", LS_PRINTF_TEXT(features.items[i]));
-}
-
-// An adapter may name features of several languages, but on a command line an unknown one is a slip.
-static bool check_features(arguments *given, const grammar *rules, const char *without) {
-    text_list features = grammar_features(rules);
-    for (const char *name = without; name && *(name += strspn(name, ", ")); name += strcspn(name, ", ")) {
-        lockstep_text wanted = ls_text(name, strcspn(name, ", "));
-        if (text_list_find(features, wanted) < features.count) continue;
-        ls_buffer known = harness_buffer();
-        append_features(&known, rules, ", ");
-        return usage_problem(given, "there is no feature '%.*s'; there are: %s", LS_PRINTF_TEXT(wanted),
-                             arena_take(&given->arena, &known).data);
-    }
-    return true;
-}
-
-static const grammar *load_grammar(arguments *given, const inputs_setup *setup) {
-    if (setup->grammar_folder && !path_is_folder(setup->grammar_folder)) {
-        usage_problem(given, "--grammar takes a folder, and %s is not one", setup->grammar_folder);
-        return NULL;
-    }
-    const char *error = NULL;
-    grammar_setup wanted = {setup->language->name, setup->without, setup->grammar_folder};
-    const grammar *rules = grammar_load(&wanted, &given->arena, &error);
-    if (!rules) problem("%s", error);
-    return rules && check_features(given, rules, setup->without) ? rules : NULL;
-}
 
 static int describe(const arguments *given, const grammar *rules) {
     ls_buffer out = harness_buffer();
@@ -70,7 +38,7 @@ static int run(arguments *given) {
         !flag_count(given, "max-length", 1, MAX_LENGTH, &max_length))
         return EXIT_SETUP;
     setup.max_length = max_length;
-    const grammar *rules = load_grammar(given, &setup.inputs);
+    const grammar *rules = read_grammar(given, lang);
     if (!rules) return EXIT_SETUP;
     if (flag_given(given, "dictionary") || flag_given(given, "features")) return describe(given, rules);
 

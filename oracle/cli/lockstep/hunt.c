@@ -1,14 +1,14 @@
 // lockstep hunt: differential fuzzing of two implementations.
 #include "hunt/hunt.h"
 
+#include "cli/lockstep/features.h"
 #include "cli/lockstep/sides.h"
-#include "harness/digest.h"
 #include "harness/paths.h"
 
-#include <inttypes.h>
 #include <sys/random.h>
+#include <unistd.h>
 
-enum { DEFAULT_SECONDS = 60, MAX_SEEDS = 5000, MAX_NAME_BYTES = 40 };
+enum { DEFAULT_SECONDS = 60, MAX_NAME_BYTES = 40 };
 
 static bool read_choice(const arguments *given, const char *name, const char *const *choices, int *chosen) {
     const char *value = flag_value(given, name, choices[0]);
@@ -22,7 +22,7 @@ static const char *default_folder(const arguments *given, const pair_setup *side
     const char *parts[] = {sides->side.lang->name, sides->side.op, flag_value(given, "impl", NULL),
                            flag_value(given, "against", NULL)};
     ls_buffer name = harness_buffer();
-    ls_buffer_append_string(&name, "lockstep-out/hunt");
+    ls_buffer_append_string(&name, OUT_FOLDER "/hunt");
     for (size_t i = 0; i < LS_COUNT(parts); i++) {
         bool is_new_word = true;
         for (size_t at = 0; parts[i] && parts[i][at] && at < MAX_NAME_BYTES; at++) {
@@ -62,49 +62,37 @@ static bool read_setup(arguments *given, const language *lang, hunt_setup *out) 
     return true;
 }
 
-static bool plant(const corpus *seeds, const char *folder) {
-    ls_buffer text = harness_buffer();
-    ls_arena arena = harness_arena();
-    bool planted = true;
-    for (size_t i = 0; i < seeds->cases.count && planted; i += seeds->cases.count / MAX_SEEDS + 1) {
-        request bare = seeds->cases.items[i].asked;
-        bare.op.length = 0;
-        ls_buffer_clear(&text);
-        request_append_text(&bare, &text);
-        const char *path =
-            arena_format(&arena, "%s/seed-%016" PRIx64, folder, digest_text(ls_buffer_text(&text)));
-        planted = path_exists(path) || write_file(path, ls_buffer_text(&text));
-    }
-    ls_arena_free(&arena);
-    ls_buffer_free(&text);
-    return planted;
+static bool read_seeds(arguments *given, corpus *into) {
+    return read_corpus_flags(given, into) &&
+           (flag_given(given, "no-seeds") ||
+            (corpus_add_folders(into, "seeds") && corpus_add_folders(into, "regressions")));
 }
 
-static bool plant_seeds(arguments *given, const hunt_setup *setup) {
-    corpus seeds = corpus_make(setup->sides.side.lang, setup->sides.side.context);
-    bool planted = read_corpus_flags(given, &seeds) &&
-                   (flag_given(given, "no-seeds") ||
-                    (corpus_add_folders(&seeds, "seeds") && corpus_add_folders(&seeds, "regressions"))) &&
-                   plant(&seeds, setup->fuzzing.corpus);
-    corpus_free(&seeds);
-    return planted;
+static int hunt(const arguments *given, const hunt_setup *setup, corpus *seeds) {
+    bool is_fresh = !path_exists(setup->folder);
+    if (!claim_folder(setup->folder)) return EXIT_SETUP;
+    catch_interrupts();
+    results found = results_make();
+    bool is_whole = hunt_run(setup, seeds, &found);
+    int status = EXIT_SETUP;
+    if (found.runs.count && (is_whole || found.findings.count))
+        status = conclude(given, &found, setup->folder);
+    if (is_whole && !tally_compared(&found.runs.items[0].counts)) is_whole = problem("nothing was compared");
+    if (is_fresh && !found.runs.count) (void)rmdir(setup->folder);
+    results_free(&found);
+    return is_whole ? status : EXIT_SETUP;
 }
 
 static int run(arguments *given) {
     const language *lang = language_argument(given, 0);
     hunt_setup setup;
     if (!lang || (given->word_count > 1 && !usage_problem(given, "a hunt is of one language")) ||
-        !read_setup(given, lang, &setup) || !results_claim(setup.folder) || !plant_seeds(given, &setup))
+        !read_setup(given, lang, &setup) || !read_grammar(given, lang))
         return EXIT_SETUP;
-    catch_interrupts();
-    results found = results_make();
-    bool is_whole = hunt_run(&setup, &found);
-    int status = EXIT_SETUP;
-    if (found.runs.count && (is_whole || found.findings.count))
-        status = conclude(given, &found, setup.folder);
-    if (is_whole && !tally_compared(&found.runs.items[0].counts)) is_whole = problem("nothing was compared");
-    results_free(&found);
-    return is_whole ? status : EXIT_SETUP;
+    corpus seeds = corpus_make(lang, setup.sides.side.context);
+    int status = read_seeds(given, &seeds) ? hunt(given, &setup, &seeds) : EXIT_SETUP;
+    corpus_free(&seeds);
+    return status;
 }
 
 const command hunt_command = {

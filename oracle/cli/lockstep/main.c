@@ -51,8 +51,16 @@ static int show_overview(void) {
     return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
 }
 
+static int dispatch(int count, char **words) {
+    for (size_t i = 0; i < LS_COUNT(commands); i++)
+        if (strcmp(words[0], commands[i]->name) == 0) return command_main(commands[i], count, words);
+    problem("there is no command '%s'; `lockstep --help` lists them", words[0]);
+    return EXIT_SETUP;
+}
+
 int main(int count, char **words) {
     const char *name = count > 1 ? words[1] : "";
+    if (count > 2 && strcmp(name, "help") == 0) return dispatch(2, (char *[]){words[2], "--help", NULL});
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
         return show_overview();
     if (strcmp(name, "--version") == 0) {
@@ -60,12 +68,7 @@ int main(int count, char **words) {
         ls_buffer_append_string(&out, "lockstep " LOCKSTEP_VERSION "\n");
         return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
     }
-    for (size_t i = 0; i < LS_COUNT(commands); i++)
-        if (strcmp(name, commands[i]->name) == 0) return command_main(commands[i], count - 1, words + 1);
-    if (count > 1) {
-        problem("there is no command '%s'; `lockstep --help` lists them", name);
-    } else {
-        show_overview();
-    }
+    if (count > 1) return dispatch(count - 1, words + 1);
+    show_overview();
     return EXIT_SETUP;
 }

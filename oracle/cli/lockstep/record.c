@@ -2,9 +2,9 @@
 #include "cli/lockstep/sides.h"
 #include "conform/sides.h"
 #include "harness/adapters.h"
+#include "harness/map.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
-#include "harness/request_map.h"
 #include "harness/show.h"
 
 // An oracle that answers at random has not drifted, so a difference is asked about again.
@@ -58,22 +58,26 @@ static bool add_recordings_of(recorder *self, const char *oracle, lockstep_text 
 }
 
 static void drop_repeats(corpus *cases) {
-    request_map seen = {0};
+    hash_map seen = {0};
     size_t kept = 0;
     for (size_t i = 0; i < cases->cases.count; i++) {
         corpus_case *next = &cases->cases.items[kept];
         *next = cases->cases.items[i];
-        kept += request_map_add(&seen, &next->asked, next);
+        kept += map_add_request(&seen, &next->asked, next);
     }
     cases->cases.count = kept;
-    request_map_free(&seen);
+    map_free(&seen);
 }
 
 static bool gather_to_record(recorder *self) {
     corpus *cases = &self->cases;
     if (!read_corpus_flags(self->given, cases)) return false;
     bool is_first = !path_exists(self->path) || flag_given(self->given, "replace");
-    if (!is_first && !recording_read(self->path, cases, NULL)) return false;
+    recording_header header;
+    if (!is_first && !recording_read(self->path, cases, &header)) return false;
+    if (!is_first && strcmp(header.oracle, self->name) != 0)
+        return problem("%s holds the answers of %s; choose another --out, or --replace them", self->path,
+                       header.oracle);
     if (!flag_given(self->given, "corpus")) {
         if (is_first && !add_recordings_of(self, cases->lang->reference, LS_TEXT(""))) return false;
         if (is_first && !corpus_add_template_cases(cases, NULL)) return false;
@@ -210,6 +214,7 @@ const command record_command = {
                             {"replace", NULL, "Drop the cases that the recording holds now", 0},
                             {"name", "NAME", "What to call a command's answers (the name in its hello)", 0},
                             {"out", "FILE", "The recording (corpora/LANG/recorded/NAME.jsonl.gz)", 0},
+                            FLAG_COMMAND_JOBS,
                             FLAGS_OF_SIDES,
                             {0}},
     .run = run,

@@ -56,10 +56,10 @@ static int run(arguments *given) {
     pair_setup setup;
     request asked;
     double seconds = DEFAULT_SECONDS;
-    if (!lang || !read_pair_setup(given, lang, &setup) || !read_case_argument(given, 1, &asked) ||
-        !flag_seconds(given, "seconds", &seconds) || !choose_live_reference(&setup, &given->arena))
+    if (!lang || !read_pair_setup(given, lang, &setup) ||
+        !read_case_argument(given, 1, &setup.side, &asked) || !flag_seconds(given, "seconds", &seconds) ||
+        !choose_live_reference(&setup, &given->arena))
         return EXIT_SETUP;
-    if (asked.op.length) setup.side.op = asked.op.data;
     catch_interrupts();
     pair sides;
     triage sorter = {0};
@@ -88,6 +88,7 @@ const command reduce_command = {
                             FLAG_LIVE_AGAINST,
                             FLAG_COMPARE,
                             {"seconds", "N", "Stop after this long (300)", 0},
+                            FLAG_COMMAND_JOBS,
                             FLAGS_OF_SIDES,
                             FLAG_JSON,
                             {0}},

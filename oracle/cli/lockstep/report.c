@@ -18,7 +18,7 @@ static const struct {
 static bool write_forms(arguments *given, const report *merged) {
     bool wants_all = true;
     for (size_t i = 0; i < LS_COUNT(forms); i++) wants_all &= !flag_given(given, forms[i].flag);
-    const char *folder = flag_value(given, "out", wants_all ? "lockstep-out/report" : NULL);
+    const char *folder = flag_value(given, "out", wants_all ? OUT_FOLDER "/report" : NULL);
     for (size_t i = 0; i < LS_COUNT(forms); i++) {
         const char *path =
             flag_value(given, forms[i].flag,
@@ -66,7 +66,6 @@ const command report_command = {
             {"markdown", "FILE", "Write the job summary here", 0},
             {"junit", "FILE", "Write the JUnit XML here", 0},
             {"title", "TEXT", "What the report is of", 0},
-
             {0}},
     .run = run,
 };

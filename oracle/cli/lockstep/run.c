@@ -45,7 +45,7 @@ static int run(arguments *given) {
     const language *lang = language_argument(given, 0);
     pair_setup setup;
     request asked;
-    if (!lang || !read_pair_setup(given, lang, &setup) || !read_case_argument(given, 1, &asked))
+    if (!lang || !read_pair_setup(given, lang, &setup) || !read_case_argument(given, 1, &setup.side, &asked))
         return EXIT_SETUP;
     catch_interrupts();
     const char *const *names =

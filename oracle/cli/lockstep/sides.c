@@ -16,7 +16,7 @@ bool read_pair_setup(arguments *given, const language *lang, pair_setup *out) {
                         .has_level = level != NULL};
     if (level && !level_named(level, &out->level))
         return usage_problem(given, "--compare takes status, value or message, not '%s'", level);
-    if (out->side.op && (!*out->side.op || !language_has_op(lang, ls_text_of(out->side.op))))
+    if (out->side.op && !language_has_op(lang, ls_text_of(out->side.op)))
         return usage_problem(given, "%s has no op '%s'", lang->name, out->side.op);
     if (!flag_count(given, "jobs", 1, MAX_JOBS, &jobs)) return false;
     out->side.jobs = (int)jobs;
@@ -48,13 +48,16 @@ bool read_corpus_flags(arguments *given, corpus *into) {
     return true;
 }
 
-bool read_case_argument(arguments *given, size_t index, request *out) {
+bool read_case_argument(arguments *given, size_t index, side_setup *setup, request *out) {
     lockstep_text text = ls_text_of(flag_value(given, "text", NULL));
     if (given->word_count != index + !text.data) return usage_problem(given, "give one FILE, or -e TEXT");
     const char *path = text.data ? NULL : given->words[index];
     if (path && !read_file(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &given->arena, &text)) return false;
     *out = request_from_text(text, &given->arena);
-    if (flag_given(given, "op")) out->op = ls_text_of(flag_value(given, "op", NULL));
+    if (request_ignored_sections(text, out))
+        note("the %%%%lockstep sections are malformed, so all of the text is the input");
+    if (setup->op) out->op = ls_text_of(setup->op);
+    if (out->op.length) setup->op = ls_arena_text(&given->arena, out->op).data;
     return true;
 }
 

@@ -13,6 +13,7 @@
     {"corpus", "PATH", "A file, a folder of inputs, a repository or a recording; may be repeated", 0}, \
     {"library", "DIR", "One more folder in which a corpus's imports are found; may be repeated", 'J'}
 #define FLAG_KNOWN {"known", "FILE|none", "The accepted differences (corpora/LANG/known.json)", 0}
+#define FLAG_COMMAND_JOBS {"jobs", "N", "How many cases a cli: or contract: command runs at once (one for each core)", 0}
 #define FLAG_JSON {"json", NULL, "Print JSON, for scripts", 0}
 #define FLAGS_OF_SIDES \
     {"op", "OP", "What to ask for in place of evaluation, such as tokens or format", 0}, \
@@ -30,8 +31,8 @@ bool choose_live_reference(pair_setup *setup, ls_arena *arena);
 // Adds each --corpus.
 bool read_corpus_flags(arguments *given, corpus *into);
 
-// Reads FILE ("-" for stdin) or -e TEXT as one case, with --op.
-bool read_case_argument(arguments *given, size_t index, request *out);
+// Reads FILE ("-" for stdin) or -e TEXT as one case. It and `setup` get the op of --op, or else its own.
+bool read_case_argument(arguments *given, size_t index, side_setup *setup, request *out);
 
 // Opens one side that has the language.
 side *open_serving(const char *name, const side_setup *setup);

@@ -67,10 +67,6 @@ void drop_tokens(draft *self) {
     propose_runs(self, starts, ends, count);
 }
 
-static bool is_word_byte(char byte) {
-    return ls_is_letter(byte) || ls_is_digit(byte) || byte == '_';
-}
-
 // For input that has no tree: a pair of brackets goes with or without what it holds, and the word before it.
 void drop_brackets(draft *self) {
     const char *text = self->text.data;
@@ -80,7 +76,7 @@ void drop_brackets(draft *self) {
         if (!depth || !text[at] || !strchr(")]}", text[at])) continue;
         size_t start = open[--depth];
         size_t word = start;
-        while (word > 0 && is_word_byte(text[word - 1])) word--;
+        while (word > 0 && syntax_is_word_byte(text[word - 1])) word--;
         lockstep_text inside = ls_text_slice(self->text, start + 1, at);
         propose(self, 0, self->text.length, inside);
         propose(self, word, at + 1, LS_TEXT("0"));
@@ -168,7 +164,7 @@ void simplify_tokens(draft *self) {
         for (size_t k = 0; is_comparison(text) && k < LS_COUNT(comparisons); k++)
             propose(self, token->start, token->end, ls_text_of(comparisons[k]));
         bool is_string = is_quoted(self, token);
-        if (!is_string && !is_word_byte(*text.data)) continue;
+        if (!is_string && !syntax_is_word_byte(*text.data)) continue;
         if (is_string) text = ls_text_slice(text, 1, text.length - 1);
         if (text.length < 2) continue;
         propose_everywhere(self, text, LS_TEXT("0"));

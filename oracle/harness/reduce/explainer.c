@@ -198,7 +198,7 @@ static finding *file_root(explainer *self, const trial *original, const observat
     bool is_confirmed = confirm(self, &minimal);
     if (original && request_equal(&original->asked, &minimal.asked) && minimal.outcome != VERDICT_FLAKY) {
         minimal = *original;
-        is_confirmed = true;
+        is_confirmed = !original->has_stand_in;
     }
     finding *found = triage_file(self->sorter, original, original != NULL,
                                  &(explanation){root->id, &minimal, is_confirmed});
@@ -221,7 +221,7 @@ finding *explain_briefly(explainer *self, const trial *original) {
             symptom, arena_format(&self->arena, "%s-%06" PRIx64, self->reader.lang->name,
                                   triage_digest(self->sorter, original) >> 40)};
     return triage_file(self->sorter, original, 1,
-                       &(explanation){self->unreduced.items[group].id, original, true});
+                       &(explanation){self->unreduced.items[group].id, original, !original->has_stand_in});
 }
 
 // Divergences that candidates showed, with a symptom that no finding has.

@@ -32,8 +32,7 @@ static size_t quotation_end(lockstep_text message, size_t start) {
 // A message starts with its fixed words, perhaps after a label or a place, and goes on to quote the input.
 static void append_gist(ls_buffer *out, lockstep_text message, lockstep_text input) {
     if (message.length > MAX_SCANNED_BYTES) message.length = MAX_SCANNED_BYTES;
-    if (message.length && input.length && memmem(input.data, input.length, message.data, message.length))
-        return;
+    if (text_holds(input, message)) return;
     size_t in_clause = 0;
     for (size_t at = 0, words = 0; at < message.length && words < MAX_WORDS; at++) {
         size_t start = at;
@@ -131,8 +130,7 @@ static bool is_reordering(lockstep_text a, lockstep_text b) {
 }
 
 static difference difference_of_texts(lockstep_text a, lockstep_text b) {
-    size_t at = 0;
-    while (at < a.length && at < b.length && a.data[at] == b.data[at]) at++;
+    size_t at = text_shared_start(a, b);
     lockstep_text ours = scalar_at(a, at);
     lockstep_text theirs = scalar_at(b, at);
     double x = 0;

@@ -9,10 +9,6 @@
 
 enum { LONG_NUMBER_DIGITS = 10, MAX_TRAITS = 64 };
 
-static bool is_word_byte(char byte) {
-    return ls_is_letter(byte) || ls_is_digit(byte) || byte == '_';
-}
-
 static int compare_words(const void *left, const void *right) {
     const lockstep_text *a = left;
     const lockstep_text *b = right;
@@ -29,7 +25,7 @@ void trait_reader_open(trait_reader *self, const language *lang, void *parser) {
     LIST(lockstep_text) words = {0};
     for (const lockstep_text *text = texts.items; text < LIST_END(&texts); text++) {
         for (size_t at = 0, start = 0; at < text->length; start = ++at) {
-            while (at < text->length && is_word_byte(text->data[at])) at++;
+            while (at < text->length && syntax_is_word_byte(text->data[at])) at++;
             if (at - start > 1) *LIST_ADD(&words) = ls_text_slice(*text, start, at);
         }
     }
@@ -112,7 +108,7 @@ static void read_token(const trait_reader *reader, lockstep_text token, bool is_
     static const char *const comparisons[] = {"<", ">", "<=", ">=", "==", "!=", NULL};
     char first = *token.data;
     if (is_among(token, plain) || ls_is_digit(first) || first == '"' || first == '\'') return;
-    if (is_word_byte(first)) {
+    if (syntax_is_word_byte(first)) {
         if (reader->words.count &&
             bsearch(&token, reader->words.items, reader->words.count, sizeof token, compare_words))
             add(out, is_called ? TRAIT_CALL : TRAIT_SYNTAX, token);

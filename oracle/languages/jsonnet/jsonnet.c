@@ -71,6 +71,7 @@ static lockstep_text value_of(void *engine, const request *asked, const syntax_s
 const language jsonnet_language = {
     .name = "jsonnet",
     .file_ending = ".jsonnet",
+    .input_name = "main.jsonnet",
     .reference = "go-jsonnet",
     .ops = (const char *const[]){"format", "lint", NULL},
     .pairs = (const recorded_pair[]){{"c", "recorded:go-jsonnet", COMPARE_MESSAGE, NULL},

@@ -1,0 +1,36 @@
+#include "cli/lockstep/features.h"
+
+#include "harness/paths.h"
+
+void append_features(ls_buffer *out, const grammar *rules, const char *between) {
+    text_list features = grammar_features(rules);
+    for (size_t i = 0; i < features.count; i++)
+        ls_buffer_format(out, "%s%.*s", i ? between : "", LS_PRINTF_TEXT(features.items[i]));
+}
+
+// An adapter may name features of several languages, but on a command line an unknown one is a slip.
+static bool check_features(arguments *given, const grammar *rules, const char *without) {
+    text_list features = grammar_features(rules);
+    for (const char *name = without; name && *(name += strspn(name, ", ")); name += strcspn(name, ", ")) {
+        lockstep_text wanted = ls_text(name, strcspn(name, ", "));
+        if (text_list_find(features, wanted) < features.count) continue;
+        ls_buffer known = harness_buffer();
+        append_features(&known, rules, ", ");
+        return usage_problem(given, "there is no feature '%.*s'; there are: %s", LS_PRINTF_TEXT(wanted),
+                             arena_take(&given->arena, &known).data);
+    }
+    return true;
+}
+
+const grammar *read_grammar(arguments *given, const language *lang) {
+    const char *without = flag_value(given, "without", NULL);
+    const char *folder = flag_value(given, "grammar", NULL);
+    if (folder && !path_is_folder(folder)) {
+        usage_problem(given, "--grammar takes a folder, and %s is not one", folder);
+        return NULL;
+    }
+    const char *error = NULL;
+    const grammar *rules = grammar_load(&(grammar_setup){lang->name, without, folder}, &given->arena, &error);
+    if (!rules) problem("%s", error);
+    return rules && check_features(given, rules, without) ? rules : NULL;
+}

@@ -1,0 +1,46 @@
+#include "model/text.h"
+
+#include "base/utf8.h"
+
+enum { PREVIEW_BYTES = 80 };
+
+bool text_holds(lockstep_text text, lockstep_text part) {
+    return text.length && part.length && memmem(text.data, text.length, part.data, part.length);
+}
+
+size_t text_shared_start(lockstep_text a, lockstep_text b) {
+    size_t at = 0;
+    while (at < a.length && at < b.length && a.data[at] == b.data[at]) at++;
+    return at;
+}
+
+lockstep_text text_replace(lockstep_text text, const char *part, const char *replacement, ls_arena *arena) {
+    ls_buffer changed = harness_buffer();
+    for (const char *found; text.length && (found = memmem(text.data, text.length, part, strlen(part)));) {
+        size_t at = (size_t)(found - text.data);
+        ls_buffer_append(&changed, text.data, at);
+        ls_buffer_append_string(&changed, replacement);
+        text = ls_text_slice(text, at + strlen(part), text.length);
+    }
+    ls_buffer_append_text(&changed, text);
+    return arena_take(arena, &changed);
+}
+
+lockstep_text text_head(lockstep_text text, size_t limit) {
+    if (text.length <= limit) return text;
+    for (int back = 1; back < LS_UTF8_MAX && limit > 0 && ls_utf8_is_continuation(text.data[limit]); back++)
+        limit--;
+    return ls_text(text.data, limit);
+}
+
+preview text_preview(lockstep_text text) {
+    preview out = {0};
+    ls_buffer shown = ls_buffer_over(&harness_meter, out.text, sizeof out.text);
+    size_t at = 0;
+    for (size_t length; at < text.length && shown.length < PREVIEW_BYTES; at += length) {
+        length = ls_utf8_decode(text.data + at, text.length - at).length;
+        ls_buffer_append_text(&shown, text.data[at] ? ls_text(text.data + at, length) : LS_TEXT("<U+0000>"));
+    }
+    ls_buffer_append_string(&shown, at < text.length ? "..." : "");
+    return out;
+}

@@ -1,0 +1,25 @@
+// Looking into users' texts, which may hold NUL and need not be UTF-8.
+#ifndef LOCKSTEP_MODEL_TEXT_H
+#define LOCKSTEP_MODEL_TEXT_H
+
+#include "model/memory.h"
+
+// False for an empty `part`.
+bool text_holds(lockstep_text text, lockstep_text part);
+
+// How many bytes the two start with in common.
+size_t text_shared_start(lockstep_text a, lockstep_text b);
+
+// A terminated copy with each `part`, which is not empty, replaced.
+lockstep_text text_replace(lockstep_text text, const char *part, const char *replacement, ls_arena *arena);
+
+// The first `limit` bytes or fewer, in whole characters.
+lockstep_text text_head(lockstep_text text, size_t limit);
+
+// The start of a text as a string for a message, with its NULs spelled out and "..." where it is cut.
+typedef struct preview {
+    char text[128];
+} preview;
+preview text_preview(lockstep_text text);
+
+#endif
