@@ -102,18 +102,36 @@ static void join(ls_buffer *out, lockstep_text folder, lockstep_text path) {
 }
 
 // Judges by the longest part of the path that exists, so that the answer tells nothing about what is outside.
-static bool is_inside(const lockstep_jsonnet_files *self, lockstep_text path) {
+// `*cause` becomes 0 if that part is the whole, which `resolved` then spells without links.
+static bool is_inside(const lockstep_jsonnet_files *self, lockstep_text path, char *resolved, int *cause) {
     char start[PATH_MAX];
-    char resolved[PATH_MAX + 1];
     if (path.length >= sizeof start) return false;
     memcpy(start, path.data, path.length + 1);
+    *cause = path.length ? 0 : ENOENT;
     while (!realpath(*start ? start : ".", resolved)) {
         if (!*start || errno == ENAMETOOLONG || errno == ENOMEM) return false;
+        if (!*cause) *cause = errno;
         char *slash = strrchr(start, '/');
         *(!slash ? start : slash == start && start[1] ? slash + 1 : slash) = '\0';
     }
-    memcpy(resolved + strlen(resolved), "/", 2);
-    return strncmp(resolved, self->root, strlen(self->root)) == 0;
+    size_t length = strlen(self->root) - 1;
+    return strncmp(resolved, self->root, length) == 0 && (!resolved[length] || resolved[length] == '/');
+}
+
+// Goes down one component at a time, so a link that was swapped in since the path was resolved is refused.
+static int open_without_links(char *resolved) {
+    int descriptor = open("/", (resolved[1] ? O_PATH : O_RDONLY) | O_CLOEXEC);
+    char *rest = resolved[1] ? resolved + 1 : NULL;
+    while (descriptor >= 0 && rest) {
+        const char *component = strsep(&rest, "/");
+        int inner =
+            openat(descriptor, component, (rest ? O_PATH | O_DIRECTORY : O_RDONLY) | O_NOFOLLOW | O_CLOEXEC);
+        int cause = errno;
+        close(descriptor);
+        errno = cause;
+        descriptor = inner;
+    }
+    return descriptor;
 }
 
 static outcome fail(lockstep_jsonnet_files *self, const char *operation, int cause) {
@@ -127,11 +145,14 @@ static outcome read_from(lockstep_jsonnet_files *self, lockstep_text folder, loc
     if (self->path.failed) return FAILED;
     lockstep_text path = ls_buffer_text(&self->path);
     if (strlen(path.data) != path.length) return fail(self, "open", EINVAL);
-    if (*self->root && !is_inside(self, path)) return OUTSIDE;
-    int descriptor = open(path.data, O_RDONLY | O_CLOEXEC);
+    char resolved[PATH_MAX];
+    int cause = 0;
+    if (*self->root && !is_inside(self, path, resolved, &cause)) return OUTSIDE;
+    if (cause) return fail(self, "open", cause);
+    int descriptor = *self->root ? open_without_links(resolved) : open(path.data, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return fail(self, "open", errno);
     ls_buffer_clear(&self->contents);
-    int cause = ls_file_read_descriptor(descriptor, LS_FILE_LIMIT, &self->contents) ? 0 : errno;
+    cause = ls_file_read_descriptor(descriptor, LS_FILE_LIMIT, &self->contents) ? 0 : errno;
     close(descriptor);
     return cause ? fail(self, "read", cause) : FOUND;
 }

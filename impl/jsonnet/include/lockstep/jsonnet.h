@@ -37,7 +37,8 @@ typedef struct lockstep_jsonnet_importer {
 typedef struct lockstep_jsonnet_files lockstep_jsonnet_files;
 
 // With a `root`, a file outside that folder is refused, whether it is reached by .., an absolute path or a
-// symbolic link. Both arguments may be NULL. Returns NULL, with the cause in errno, on failure.
+// symbolic link, even one that appears meanwhile. Both arguments may be NULL. Returns NULL, with the cause in
+// errno, on failure.
 lockstep_jsonnet_files *lockstep_jsonnet_files_new(const lockstep_allocator *allocator, const char *root);
 void lockstep_jsonnet_files_delete(lockstep_jsonnet_files *self);
 
