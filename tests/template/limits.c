@@ -162,6 +162,16 @@ TEST(shared_members_cannot_outrun_a_budget) {
           .options.budget.max_bytes = 1 << 20);
 }
 
+TEST(a_value_that_doubles_is_refused_without_a_budget) {
+    static const char *const steps[] = {"{:s += s}", "{:s = join([s, s])}", "{:l = [...l, ...l]}"};
+    for (size_t i = 0; i < LS_COUNT(steps); i++) {
+        ordeal doubling = {.source = test_format("{:s = 'ab'}{:l = [1]}{@ i = range(1, 60)}%s{/}", steps[i]),
+                           .options.limits.value_bytes = 1 << 20};
+        test_on_small_stack(undergo, &doubling);
+        assert_true(doubling.parsed && !doubling.rendered && !doubling.stop);
+    }
+}
+
 static bool always(__attribute__((unused)) void *context) {
     return true;
 }
@@ -250,6 +260,7 @@ int main(void) {
         cmocka_unit_test(the_depth_budget_holds_when_limits_are_lifted),
         cmocka_unit_test(costs_follow_the_work),
         cmocka_unit_test(shared_members_cannot_outrun_a_budget),
+        cmocka_unit_test(a_value_that_doubles_is_refused_without_a_budget),
         cmocka_unit_test(work_can_be_cancelled),
         cmocka_unit_test(failed_allocations),
         cmocka_unit_test(any_budget_stops_the_work_or_changes_nothing),

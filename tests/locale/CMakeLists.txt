@@ -1,0 +1,1 @@
+lockstep_add_test(locale SOURCES locale.c LINK lockstep_inputs)
