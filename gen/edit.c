@@ -3,9 +3,7 @@
 #include "gen/tree.h"
 
 size_t section_start(lockstep_text text, size_t from) {
-    if (from >= text.length) return text.length;
-    const char *found = memmem(text.data + from, text.length - from, SECTION_MARKER, strlen(SECTION_MARKER));
-    return found ? (size_t)(found - text.data) : text.length;
+    return ls_text_find(text, from, LS_TEXT(SECTION_MARKER));
 }
 
 void change_case(char *text, size_t length, ls_random *random) {
@@ -47,7 +45,7 @@ static size_t find_json_mark(lockstep_text json, size_t at, const char *marks) {
     bool in_string = false;
     for (size_t depth = 0; at < json.length; at++) {
         char byte = json.data[at];
-        if (!in_string && !depth && byte && strchr(marks, byte)) return at;
+        if (!in_string && !depth && ls_is_one_of(byte, marks)) return at;
         if (byte == '"') in_string = !in_string;
         if (in_string) at += byte == '\\';
         if (!in_string) depth += (size_t)(byte == '[' || byte == '{') - (byte == ']' || byte == '}');

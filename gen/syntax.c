@@ -18,9 +18,9 @@ static syntax_span *stored(const syntax *self, size_t *count) {
 static size_t plain_token_end(lockstep_text source, size_t start) {
     const char *text = source.data;
     size_t end = start + 1;
-    if (syntax_is_word_byte(text[start])) {
+    if (ls_is_word_byte(text[start])) {
         while (end < source.length &&
-               (syntax_is_word_byte(text[end]) || (text[end] == '.' && ls_is_digit(text[start]))))
+               (ls_is_word_byte(text[end]) || (text[end] == '.' && ls_is_digit(text[start]))))
             end++;
         return end;
     }

@@ -60,10 +60,6 @@ void syntax_item_extent(const syntax *self, size_t index, size_t *start, size_t 
 void syntax_clear(syntax *self);
 void syntax_free(syntax *self);
 
-static inline bool syntax_is_word_byte(char byte) {
-    return ls_is_letter(byte) || ls_is_digit(byte) || byte == '_';
-}
-
 static inline lockstep_text syntax_text(const syntax_span *span, lockstep_text source) {
     return ls_text_slice(source, span->start, span->end);
 }

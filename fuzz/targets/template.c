@@ -42,10 +42,6 @@ static void assert_same(answer a, answer b, answer_field end) {
         assert(ls_text_equal(a.fields[field], b.fields[field]));
 }
 
-static bool holds(lockstep_text text, const char *part) {
-    return text.length && memmem(text.data, text.length, part, strlen(part));
-}
-
 // The input, and then the files.
 static lockstep_text text_at(const request *asked, size_t index) {
     return index ? asked->files[index - 1].text : asked->input;
@@ -53,7 +49,7 @@ static lockstep_text text_at(const request *asked, size_t index) {
 
 static bool any_text_holds(const request *asked, const char *part) {
     for (size_t i = 0; i <= asked->file_count; i++)
-        if (holds(text_at(asked, i), part)) return true;
+        if (ls_text_holds(text_at(asked, i), ls_text_of(part))) return true;
     return false;
 }
 
@@ -152,7 +148,7 @@ static bool is_written_in_text(trial *self, const char *mark) {
     bool found = false;
     for (size_t i = 0; !found && i <= self->asked.file_count; i++) {
         // JSON is text only if a template includes it.
-        if (i && holds(ls_text_of(self->asked.files[i - 1].name), ".json") &&
+        if (i && ls_text_holds(ls_text_of(self->asked.files[i - 1].name), LS_TEXT(".json")) &&
             !any_text_holds(&self->asked, "json"))
             continue;
         lockstep_template *parsed = NULL;
@@ -160,7 +156,8 @@ static bool is_written_in_text(trial *self, const char *mark) {
             found = lockstep_template_engine_error(self->engine)->stop;
             continue;
         }
-        for (size_t k = 0; k < parsed->tag_count; k++) found |= holds(parsed->tags[k].text, mark);
+        for (size_t k = 0; k < parsed->tag_count; k++)
+            found |= ls_text_holds(parsed->tags[k].text, ls_text_of(mark));
         lockstep_template_free(parsed);
     }
     return found;
@@ -176,11 +173,12 @@ static bool starts_entity(lockstep_text text) {
 static void check_escaping(trial *self, lockstep_text output) {
     const request_file *definitions = request_find_file(&self->asked, LS_TEXT("define.json"));
     if (any_text_holds(&self->asked, "raw") ||
-        (definitions && (holds(definitions->text, "html") || holds(definitions->text, "\\u"))))
+        (definitions && (ls_text_holds(definitions->text, LS_TEXT("html")) ||
+                         ls_text_holds(definitions->text, LS_TEXT("\\u")))))
         return;
     static const char *const marks[] = {"<", ">", "\"", "'"};
     for (size_t i = 0; i < LS_COUNT(marks); i++)
-        assert(!holds(output, marks[i]) || is_written_in_text(self, marks[i]));
+        assert(!ls_text_holds(output, ls_text_of(marks[i])) || is_written_in_text(self, marks[i]));
     for (size_t at = 0; at < output.length; at++) {
         if (output.data[at] != '&' || starts_entity(ls_text_slice(output, at, output.length))) continue;
         assert(is_written_in_text(self, "&"));
@@ -193,7 +191,7 @@ static void check_escaping(trial *self, lockstep_text output) {
 // False for a source whose meaning would change: it does not parse, or has a directive or an escape.
 static bool swap_delimiters(trial *self, lockstep_text *source) {
     lockstep_template *parsed = NULL;
-    if (holds(*source, (char[]){'\\', self->open, '\0'}) ||
+    if (ls_text_holds(*source, ls_text_of((char[]){'\\', self->open, '\0'})) ||
         !lockstep_template_parse(self->engine, LS_TEXT(""), *source, &parsed))
         return false;
     char *copy = ls_arena_copy(&self->arena, source->data, source->length);
@@ -217,7 +215,9 @@ static void check_other_delimiters(trial *self, answer rendered) {
         return;
     request_file *files = ls_arena_copy(&self->arena, other.files, other.file_count * sizeof *files);
     for (size_t i = 0; i < other.file_count; i++)
-        if (!holds(ls_text_of(files[i].name), ".json") && !swap_delimiters(self, &files[i].text)) return;
+        if (!ls_text_holds(ls_text_of(files[i].name), LS_TEXT(".json")) &&
+            !swap_delimiters(self, &files[i].text))
+            return;
     other.files = files;
     other.options = LS_TEXT("{\"delimiters\":\"`~\"}");
     assert_same(rendered, run_within(self, &other, roomy), FIELD_MESSAGE);

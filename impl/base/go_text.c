@@ -154,3 +154,42 @@ void ls_go_append_repaired(ls_buffer *out, lockstep_text text) {
         text = ls_text_slice(text, valid + 1, text.length);
     }
 }
+
+static int base64_digit(char c) {
+    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
+    if (c >= 'A' && c <= 'Z') return c - 'A';
+    if (ls_is_digit(c)) return c - '0' + 52;
+    return c == '+' ? 62 : c == '/' ? 63 : -1;
+}
+
+static size_t after_line_breaks(lockstep_text text, size_t at) {
+    while (at < text.length && (text.data[at] == '\n' || text.data[at] == '\r')) at++;
+    return at;
+}
+
+// The digits end at `at`, `pending` into a group of four. Returns the byte that Go blames, or SIZE_MAX.
+static size_t base64_ending_fault(lockstep_text text, size_t at, size_t pending) {
+    if (at == text.length) return pending == 0 ? SIZE_MAX : at - pending;
+    if (text.data[at] != '=' || pending < 2) return at;
+    at = after_line_breaks(text, at + 1);
+    if (pending == 2) {
+        if (at == text.length) return at;
+        if (text.data[at] != '=') return at - 1;
+        at = after_line_breaks(text, at + 1);
+    }
+    return at < text.length ? at : SIZE_MAX;
+}
+
+size_t ls_go_decode_base64(lockstep_text text, char *bytes, size_t *length) {
+    size_t written = 0;
+    size_t digits = 0;
+    size_t at = 0;
+    for (uint32_t bits = 0; (at = after_line_breaks(text, at)) < text.length; at++) {
+        int digit = base64_digit(text.data[at]);
+        if (digit < 0) break;
+        bits = (bits & 0xFFFF) << 6 | (uint32_t)digit;
+        if (digits++ % 4 > 0) bytes[written++] = (char)(bits >> (8 - 2 * digits) % 8);
+    }
+    *length = written;
+    return base64_ending_fault(text, at, digits % 4);
+}

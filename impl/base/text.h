@@ -52,6 +52,14 @@ static inline bool ls_text_ends_with(lockstep_text text, lockstep_text suffix) {
            ls_text_equal(ls_text_slice(text, text.length - suffix.length, text.length), suffix);
 }
 
+// Where `part` first occurs at or after `from`, or else the text's length.
+size_t ls_text_find(lockstep_text text, size_t from, lockstep_text part);
+
+// False for an empty `part`.
+static inline bool ls_text_holds(lockstep_text text, lockstep_text part) {
+    return part.length && ls_text_find(text, 0, part) < text.length;
+}
+
 // ASCII classes, which unlike <ctype.h> ignore the locale and accept any int.
 static inline bool ls_is_digit(int c) {
     return c >= '0' && c <= '9';
@@ -61,11 +69,36 @@ static inline bool ls_is_letter(int c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+static inline bool ls_is_alphanumeric(int c) {
+    return ls_is_letter(c) || ls_is_digit(c);
+}
+
+static inline bool ls_is_word_byte(int c) {
+    return ls_is_alphanumeric(c) || c == '_';
+}
+
+// Unlike strchr, this finds NUL in no set.
+static inline bool ls_is_one_of(char c, const char *set) {
+    return c && strchr(set, c);
+}
+
+static inline char ls_to_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 // The value of a hexadecimal digit, or -1.
 static inline int ls_hex_value(int c) {
     if (ls_is_digit(c)) return c - '0';
     if (c >= 'a' && c <= 'f') return c - 'a' + 10;
     return c >= 'A' && c <= 'F' ? c - 'A' + 10 : -1;
+}
+
+// Reads the four hexadecimal digits of a \u escape, and returns how many of them were there.
+static inline size_t ls_read_hex4(const char *digits, size_t available, uint32_t *unit) {
+    size_t count = 0;
+    for (*unit = 0; count < 4 && count < available && ls_hex_value(digits[count]) >= 0; count++)
+        *unit = *unit << 4 | (uint32_t)ls_hex_value(digits[count]);
+    return count;
 }
 
 #endif

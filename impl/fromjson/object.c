@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/sort.h"
 
 // Up to here, comparing every hash is quicker than a binary search.
 enum { SMALL_OBJECT = 16 };
@@ -59,26 +60,18 @@ static size_t fill_small(lockstep_member *members, const lockstep_member *from, 
     return kept;
 }
 
-// A merge sort, because equal keys must stay in order.
-static void sort_positions(const lockstep_member *members, lockstep_keys keys, uint32_t *order,
-                           uint32_t *spare, size_t count) {
-    for (size_t width = 1; width < count; width *= 2) {
-        memcpy(spare, order, count * sizeof *order);
-        for (size_t start = 0; start + width < count; start += 2 * width) {
-            size_t middle = start + width;
-            size_t end = count - middle < width ? count : middle + width;
-            size_t left = start;
-            size_t right = middle;
-            for (size_t to = start; left < middle; to++) {
-                bool take_right =
-                    right < end && compare_members(&members[spare[right]], &members[spare[left]], keys) < 0;
-                order[to] = take_right ? spare[right++] : spare[left++];
-            }
-        }
-    }
+typedef struct member_order {
+    const lockstep_member *members;
+    lockstep_keys keys;
+} member_order;
+
+static inline bool position_precedes(const void *a, const void *b, void *context) {
+    const member_order *by = context;
+    return compare_members(&by->members[*(const uint32_t *)a], &by->members[*(const uint32_t *)b], by->keys) <
+           0;
 }
 
-// The same for a large object, which has room after its members for two lists of positions.
+// A large object has room after its members for two lists of positions.
 static size_t fill_large(lockstep_member *members, const lockstep_member *from, size_t count,
                          lockstep_keys keys, fromjson_repeats repeats) {
     uint32_t *order = (uint32_t *)(members + count);
@@ -88,7 +81,7 @@ static size_t fill_large(lockstep_member *members, const lockstep_member *from, 
         members[i].hash = lockstep_key_hash(from[i].key, from[i].key_length);
         order[i] = (uint32_t)i;
     }
-    sort_positions(members, keys, order, moved_to, count);
+    ls_sort(order, count, sizeof *order, moved_to, position_precedes, &(member_order){members, keys});
 
     memset(moved_to, 0, count * sizeof *moved_to);
     size_t distinct = 1;

@@ -29,13 +29,7 @@ char fromjson_unescape(int letter) {
 }
 
 size_t fromjson_read_hex4(const fromjson_reader *self, const char *at, uint32_t *unit) {
-    size_t count = 0;
-    for (*unit = 0; count < 4; count++) {
-        int digit = ls_hex_value(fromjson_peek(self, at + count));
-        if (digit < 0) break;
-        *unit = *unit << 4 | (uint32_t)digit;
-    }
-    return count;
+    return ls_read_hex4(at, at < self->end ? (size_t)(self->end - at) : 0, unit);
 }
 
 static lockstep_fromjson_status explain(fromjson_reader *self, lockstep_fromjson_error *error) {

@@ -103,10 +103,10 @@ static bool add_function(tpl_engine *self, lockstep_text name, tpl_host_function
     if (!can_register(name))
         return ls_tpl_fail(self, (tpl_place){0}, TPL_E(RUNTIME_HOST_FUNCTION),
                            "a host function cannot be named '%.*s'", TPL_QUOTED(name));
-    tpl_host_function *row = ls_tpl_table_find(&self->functions, name);
+    tpl_host_function *row = ls_table_find(&self->functions, name);
     if (!row) {
         name = ls_arena_text(&self->lasting, name);
-        row = name.data ? ls_tpl_table_add(&self->functions, &self->lasting, name, sizeof *row) : NULL;
+        row = name.data ? ls_table_add(&self->functions, &self->lasting, name, sizeof *row) : NULL;
     }
     if (row) *row = function;
     return row;

@@ -5,7 +5,7 @@
 #ifndef LOCKSTEP_TEMPLATE_ENGINE_H
 #define LOCKSTEP_TEMPLATE_ENGINE_H
 
-#include "template/table.h"
+#include "base/table.h"
 #include "template/tree.h"
 
 enum { TPL_MESSAGE_SIZE = 256 };
@@ -27,9 +27,9 @@ typedef struct lockstep_template_engine {
     lockstep_template_loader loader;
     char open, close;
 
-    ls_arena lasting;    // holds these two tables
-    tpl_table functions; // of tpl_host_function
-    tpl_table loaded;    // of tpl_loaded
+    ls_arena lasting;   // holds these two tables
+    ls_table functions; // of tpl_host_function
+    ls_table loaded;    // of tpl_loaded
 
     // Working memory, kept between calls so that an everyday render allocates nothing.
     ls_buffer result;

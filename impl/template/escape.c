@@ -94,14 +94,8 @@ void ls_tpl_append_json_string(ls_buffer *out, lockstep_text text, bool for_scri
 }
 
 static bool read_unit(lockstep_text text, size_t at, uint32_t *unit) {
-    if (text.length - at < 6 || text.data[at] != '\\' || text.data[at + 1] != 'u') return false;
-    *unit = 0;
-    for (size_t i = at + 2; i < at + 6; i++) {
-        int digit = ls_hex_value(text.data[i]);
-        if (digit < 0) return false;
-        *unit = *unit << 4 | (uint32_t)digit;
-    }
-    return true;
+    return text.length - at >= 6 && text.data[at] == '\\' && text.data[at + 1] == 'u' &&
+           ls_read_hex4(text.data + at + 2, 4, unit) == 4;
 }
 
 size_t ls_tpl_read_unicode_escape(lockstep_text text, size_t at, uint32_t *code_point) {

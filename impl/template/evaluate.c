@@ -294,7 +294,7 @@ static tpl_value evaluate_call(tpl_render *self, const tpl_node *node, size_t de
     if (node->op) return ls_tpl_call_builtin(self, node, call.arguments, call.count);
 
     if (node->kind != NODE_MEMBER_CALL) {
-        const tpl_host_function *host = ls_tpl_table_find(&self->engine->functions, call.name);
+        const tpl_host_function *host = ls_table_find(&self->engine->functions, call.name);
         if (host && host->function) return call_host(self, node, *host, call);
     } else if (call.arguments->kind == TPL_OBJECT && call.arguments->as.object->method) {
         const lockstep_template_object *object = call.arguments++->as.object;

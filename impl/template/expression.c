@@ -29,7 +29,7 @@ tpl_node *ls_tpl_node_add(tpl_node *parent, tpl_node *child) {
 }
 
 bool ls_tpl_find_slot(tpl_parser *self, lockstep_text name, uint32_t *slot) {
-    uint32_t *known = ls_tpl_table_find(&self->slots, name);
+    uint32_t *known = ls_table_find(&self->slots, name);
     if (!known) {
         lockstep_template *parsed = self->parsed;
         lockstep_text *variables =
@@ -37,7 +37,7 @@ bool ls_tpl_find_slot(tpl_parser *self, lockstep_text name, uint32_t *slot) {
                        parsed->variable_count + 1, sizeof *variables);
         if (!variables) return false;
         parsed->variables = variables;
-        known = ls_tpl_table_add(&self->slots, &self->engine->work, name, sizeof *known);
+        known = ls_table_add(&self->slots, &self->engine->work, name, sizeof *known);
         if (!known) return false;
         *known = (uint32_t)parsed->variable_count++;
         variables[*known] = name;

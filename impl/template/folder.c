@@ -4,7 +4,7 @@
 // link that is swapped in while it works cannot lead out of the root.
 #include "base/file.h"
 #include "base/hash.h"
-#include "template/table.h"
+#include "base/table.h"
 
 #include <lockstep/template.h>
 
@@ -18,7 +18,7 @@ struct lockstep_template_folder {
     ls_meter meter;
     ls_arena arena;
     const char *root;
-    tpl_table names; // of lockstep_text: what each file was read as, by its identity
+    ls_table names; // of lockstep_text: what each file was read as, by its identity
     ls_buffer contents;
 };
 
@@ -84,14 +84,14 @@ static bool leads_to(const lockstep_template_folder *self, lockstep_text name, c
 static const char *claim(lockstep_template_folder *self, lockstep_text name, const struct stat *status) {
     identity file = identity_of(status);
     lockstep_text key = ls_text((const char *)&file, sizeof file);
-    lockstep_text *earlier = ls_tpl_table_find(&self->names, key);
+    lockstep_text *earlier = ls_table_find(&self->names, key);
     if (earlier && ls_text_equal(*earlier, name)) return NULL;
     if (earlier && leads_to(self, *earlier, status))
         return "the same file was already read under another name";
     name = ls_arena_text(&self->arena, name);
     if (!earlier && name.data && (key = ls_arena_text(&self->arena, key)).data)
-        earlier = ls_tpl_table_add(&self->names, &self->arena, key, sizeof *earlier);
-    if (!earlier || !name.data) return strerror(ENOMEM);
+        earlier = ls_table_add(&self->names, &self->arena, key, sizeof *earlier);
+    if (!earlier || !name.data) return strerrordesc_np(ENOMEM);
     *earlier = name;
     return NULL;
 }
@@ -101,7 +101,7 @@ static const char *read_contents(lockstep_template_folder *self, const location 
     int descriptor = openat(at->folder, at->last, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     ls_buffer_clear(&self->contents);
     bool was_read = descriptor >= 0 && ls_file_read_descriptor(descriptor, LS_FILE_LIMIT, &self->contents);
-    const char *problem = was_read ? NULL : strerror(errno);
+    const char *problem = was_read ? NULL : strerrordesc_np(errno);
     if (descriptor >= 0) close(descriptor);
     return problem;
 }

@@ -1,4 +1,5 @@
 // The functions of lists and maps, some of which take a string as a list of code points.
+#include "base/sort.h"
 #include "base/utf8.h"
 #include "template/functions.h"
 
@@ -111,19 +112,17 @@ static tpl_value follow_path(const tpl_call *call, tpl_value value, lockstep_tex
     return value;
 }
 
-// A stable merge sort of the positions in `order`, by their keys. It ends early if the meter stops.
-static void sort_positions(ls_meter *meter, const tpl_value *keys, uint32_t *order, uint32_t *spare,
-                           size_t count) {
-    size_t half = count / 2;
-    if (!half) return;
-    sort_positions(meter, keys, order, spare, half);
-    sort_positions(meter, keys, order + half, spare, count - half);
-    memcpy(spare, order, half * sizeof *order);
-    for (size_t left = 0, right = half, to = 0; left < half; to++) {
-        tpl_value key = keys[spare[left]];
-        if (!ls_meter_step(meter, 4 + key.length / TPL_BYTES_PER_STEP)) return;
-        order[to] = right < count && tpl_order(keys[order[right]], key) < 0 ? order[right++] : spare[left++];
-    }
+typedef struct key_order {
+    ls_meter *meter;
+    const tpl_value *keys;
+} key_order;
+
+// Once the meter has stopped nothing moves, so the sort soon ends.
+static inline bool position_precedes(const void *a, const void *b, void *context) {
+    const key_order *by = context;
+    tpl_value key = by->keys[*(const uint32_t *)b];
+    return ls_meter_step(by->meter, 4 + key.length / TPL_BYTES_PER_STEP) &&
+           tpl_order(by->keys[*(const uint32_t *)a], key) < 0;
 }
 
 tpl_value ls_tpl_sort(const tpl_call *call) {
@@ -139,7 +138,8 @@ tpl_value ls_tpl_sort(const tpl_call *call) {
         if (keys[i].kind != keys[0].kind || (keys[i].kind != TPL_NUMBER && keys[i].kind != TPL_STRING))
             return ls_tpl_refuse(call, "needs keys that are all numbers or all strings");
     }
-    sort_positions(meter, keys, order, order + list.length, list.length);
+    ls_sort(order, list.length, sizeof *order, order + list.length, position_precedes,
+            &(key_order){meter, keys});
     if (meter->stop) return TPL_FAILED;
     tpl_value *sorted = keys;
     for (size_t i = 0; i < list.length; i++) sorted[i] = list.as.members[order[i]];

@@ -44,19 +44,13 @@ tpl_value ls_tpl_trim(const tpl_call *call) {
     return tpl_substring(call->arguments[0], start, end);
 }
 
-// Where `part` next occurs, from `at`; or the end of the text.
-static size_t find(lockstep_text text, size_t at, lockstep_text part) {
-    const char *found = memmem(text.data + at, text.length - at, part.data, part.length);
-    return found ? (size_t)(found - text.data) : text.length;
-}
-
 tpl_value ls_tpl_replace(const tpl_call *call) {
     lockstep_text text = tpl_text(call->arguments[0]);
     lockstep_text from = tpl_text(call->arguments[1]);
     if (!from.length) return tpl_substring(call->arguments[0], 0, text.length);
     if (!tpl_call_spends(call, text.length * TPL_SEARCH_WEIGHT)) return TPL_FAILED;
     for (size_t at = 0; ls_tpl_may_grow(call);) {
-        size_t found = find(text, at, from);
+        size_t found = ls_text_find(text, at, from);
         ls_buffer_append_text(call->out, ls_text_slice(text, at, found));
         if (found == text.length) return ls_tpl_built(call);
         ls_buffer_append_text(call->out, tpl_text(call->arguments[2]));
@@ -71,7 +65,7 @@ tpl_value ls_tpl_split(const tpl_call *call) {
     if (!separator.length) return ls_tpl_refuse(call, "needs a separator that is not empty");
     if (!tpl_call_spends(call, text.length * TPL_SEARCH_WEIGHT)) return TPL_FAILED;
     for (size_t at = 0; at <= text.length;) {
-        size_t found = find(text, at, separator);
+        size_t found = ls_text_find(text, at, separator);
         tpl_value piece = tpl_substring(call->arguments[0], at, found);
         ls_buffer_append(call->out, &piece, sizeof piece);
         if (!ls_tpl_may_grow(call)) return TPL_FAILED;

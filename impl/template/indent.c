@@ -168,10 +168,6 @@ static bool pass_template_tag(indenter *self, uint32_t *at) {
 
 // ---- HTML ----
 
-static char lower(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
-}
-
 // `names` has a space on each side of each name.
 static bool is_among(lockstep_text name, const char *names) {
     for (const char *found = names; (found = strstr(found, name.data)); found++)
@@ -256,7 +252,7 @@ static bool pass_markup(indenter *self, uint32_t *at) {
     lockstep_text name = {letters, 0};
     for (size_t i = 1 + is_end_tag; i < NAME_WINDOW; i++) {
         if (!ls_is_letter(text[i]) && (!name.length || (!ls_is_digit(text[i]) && text[i] != '-'))) break;
-        letters[name.length++] = lower(text[i]);
+        letters[name.length++] = ls_to_lower(text[i]);
     }
     letters[name.length] = '\0';
 

@@ -14,7 +14,7 @@ typedef struct tpl_parser {
     uint32_t length;
     uint32_t at;
     char open, close;
-    tpl_table slots; // of uint32_t, by a variable's name
+    ls_table slots; // of uint32_t, by a variable's name
 
     // The tag that is being read.
     uint32_t open_at;

@@ -31,9 +31,9 @@ bool ls_tpl_resolve(tpl_engine *engine, lockstep_text from, lockstep_text path, 
 }
 
 static tpl_cell *cell_named(tpl_render *self, lockstep_text name) {
-    tpl_cell *cell = ls_tpl_table_find(&self->cells, name);
+    tpl_cell *cell = ls_table_find(&self->cells, name);
     if (cell) return cell;
-    cell = ls_tpl_table_add(&self->cells, &self->engine->work, name, sizeof *cell);
+    cell = ls_table_add(&self->cells, &self->engine->work, name, sizeof *cell);
     if (cell) cell->in_data = lockstep_template_get(self->request->data, name);
     return cell;
 }
@@ -49,12 +49,12 @@ bool ls_tpl_bind_file(tpl_render *self, const lockstep_template *parsed, tpl_fil
 
 static tpl_loaded *add_loaded(tpl_engine *engine, lockstep_text name) {
     name = ls_arena_text(&engine->lasting, name);
-    return name.data ? ls_tpl_table_add(&engine->loaded, &engine->lasting, name, sizeof(tpl_loaded)) : NULL;
+    return name.data ? ls_table_add(&engine->loaded, &engine->lasting, name, sizeof(tpl_loaded)) : NULL;
 }
 
 // `name` lasts for the call.
 static const lockstep_template *fetch(tpl_engine *engine, lockstep_text name, tpl_place place) {
-    tpl_loaded *loaded = ls_tpl_table_find(&engine->loaded, name);
+    tpl_loaded *loaded = ls_table_find(&engine->loaded, name);
     bool is_cached = loaded && loaded->parsed;
     lockstep_template_source source = {.version = is_cached ? loaded->version : 0};
     lockstep_template_found found = engine->loader.load
@@ -82,11 +82,11 @@ static const lockstep_template *fetch(tpl_engine *engine, lockstep_text name, tp
 
 const tpl_file *ls_tpl_load(tpl_render *self, lockstep_text name, tpl_place place) {
     tpl_engine *engine = self->engine;
-    tpl_file *file = ls_tpl_table_find(&self->files, name);
+    tpl_file *file = ls_table_find(&self->files, name);
     if (file) return file;
     // Parsing reuses the buffer that a resolved name is in.
     name = ls_arena_text(&engine->work, name);
     const lockstep_template *parsed = name.data ? fetch(engine, name, place) : NULL;
-    file = parsed ? ls_tpl_table_add(&self->files, &engine->work, name, sizeof *file) : NULL;
+    file = parsed ? ls_table_add(&self->files, &engine->work, name, sizeof *file) : NULL;
     return file && ls_tpl_bind_file(self, parsed, file) ? file : NULL;
 }

@@ -159,12 +159,12 @@ static bool choose_block(tpl_render *self, const tpl_tag *tag, tpl_definition *c
     *chosen = (tpl_definition){0};
     if (tag->path.data && !resolve_path(self, tag, &chosen->text)) return false;
     if (!tag->name.data) return true;
-    tpl_definition *known = ls_tpl_table_find(&self->definitions, tag->name);
+    tpl_definition *known = ls_table_find(&self->definitions, tag->name);
     if (!known && !tag->path.data)
         return ls_tpl_fail(engine, place_of(self, tag), TPL_E(RUNTIME_BLOCK_UNDEFINED),
                            "the block '%.*s' is not defined", TPL_QUOTED(tag->name));
     if (!known) {
-        known = ls_tpl_table_add(&self->definitions, &engine->work, tag->name, sizeof *known);
+        known = ls_table_add(&self->definitions, &engine->work, tag->name, sizeof *known);
         if (!known || !(known->text = ls_arena_text(&engine->work, chosen->text)).data) return false;
     }
     if (tag->path.data && (known->is_html || !ls_text_equal(known->text, chosen->text)))
@@ -251,7 +251,7 @@ static inline const tpl_tag *run_tag(tpl_render *self, const tpl_tag *tags, cons
     case TAG_INCLUDE: return run_include(self, tag) ? tag : NULL;
     case TAG_BLOCK: return run_block(self, tag) ? tag : NULL;
     case TAG_IF: return choose_branch(self, tags, tag);
-    case TAG_IF_BLOCK: return ls_tpl_table_find(&self->definitions, tag->name) ? tag : &tags[tag->next];
+    case TAG_IF_BLOCK: return ls_table_find(&self->definitions, tag->name) ? tag : &tags[tag->next];
     case TAG_LOOP: return begin_loop(self, tags, tag);
     case TAG_ELSE_IF:
     case TAG_ELSE:
@@ -316,7 +316,7 @@ bool lockstep_template_render(tpl_engine *engine, const lockstep_template *parse
 }
 
 static bool load_entry(tpl_render *self, lockstep_text name) {
-    const tpl_definition *definition = ls_tpl_table_find(&self->definitions, name);
+    const tpl_definition *definition = ls_table_find(&self->definitions, name);
     if (definition && !definition->is_html) name = definition->text;
     tpl_place place = {.name = name};
     if (!ls_tpl_resolve(self->engine, LS_TEXT(""), place.name, &name))

@@ -69,9 +69,9 @@ typedef struct tpl_render {
     size_t threshold; // the length of that buffer past which it is over the limit or due to be streamed
 
     // In the engine's work arena.
-    tpl_table cells;       // of tpl_cell
-    tpl_table files;       // of tpl_file
-    tpl_table definitions; // of tpl_definition
+    ls_table cells;       // of tpl_cell
+    ls_table files;       // of tpl_file
+    ls_table definitions; // of tpl_definition
 
     ls_buffer loops;  // of tpl_loop
     ls_buffer hidden; // of tpl_hidden, for the locals of the open blocks

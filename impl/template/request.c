@@ -29,8 +29,7 @@ static bool read_definitions(tpl_render *self, tpl_value map, tpl_place place) {
     tpl_engine *engine = self->engine;
     for (size_t i = 0; i < map.length; i++) {
         lockstep_text id = tpl_text(map.as.members[2 * i]);
-        tpl_definition *definition =
-            ls_tpl_table_add(&self->definitions, &engine->work, id, sizeof *definition);
+        tpl_definition *definition = ls_table_add(&self->definitions, &engine->work, id, sizeof *definition);
         if (!definition) return false;
         const char *problem = read_definition(engine, map.as.members[2 * i + 1], definition);
         if (problem)

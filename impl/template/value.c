@@ -2,7 +2,7 @@
 #include "template/value.h"
 
 #include "base/number.h"
-#include "template/table.h"
+#include "base/table.h"
 
 #include <math.h>
 
@@ -59,7 +59,7 @@ static inline size_t scan(const tpl_value *members, size_t count, lockstep_text 
 
 // The place in `index` that holds that number, or the free place where it belongs.
 static size_t probe(const tpl_value *members, const uint32_t *index, size_t capacity, lockstep_text key) {
-    size_t at = ls_tpl_hash(key) & (capacity - 1);
+    size_t at = ls_table_hash(key) & (capacity - 1);
     while (index[at] && !is_key(&members[2 * (size_t)index[at] - 2], key)) at = (at + 1) & (capacity - 1);
     return at;
 }

@@ -1,9 +1,8 @@
 // Turns keys and values into an object. Duplicates are found by sorting, so no choice of keys is slow.
+#include "base/sort.h"
 #include "yaml/value.h"
 
 #include <math.h>
-
-typedef int key_order(const yaml_value *a, const yaml_value *b);
 
 static inline int compare_names(const yaml_value *a, const yaml_value *b) {
     if (a->count && b->count && a->bytes[0] != b->bytes[0])
@@ -11,37 +10,20 @@ static inline int compare_names(const yaml_value *a, const yaml_value *b) {
     return ls_text_compare(yaml_text_of(a), yaml_text_of(b));
 }
 
-enum { RUN = 8 };
-
-// A stable merge sort. `spare` has room for `count` members.
-static inline __attribute__((always_inline)) void sort(yaml_member *members, size_t count, yaml_member *spare,
-                                                       key_order *compare) {
-    for (size_t i = 1; i < count; i++) {
-        yaml_member moved = members[i];
-        size_t at = i;
-        for (; at % RUN && compare(&members[at - 1].key, &moved.key) > 0; at--) members[at] = members[at - 1];
-        members[at] = moved;
-    }
-    for (size_t width = RUN; width < count; width *= 2) {
-        for (size_t middle = width; middle < count; middle += 2 * width) {
-            if (compare(&members[middle - 1].key, &members[middle].key) <= 0) continue;
-            size_t end = middle + width < count ? middle + width : count;
-            yaml_member *out = &members[middle - width];
-            memcpy(spare, out, width * sizeof *spare);
-            for (size_t left = 0, right = middle; left < width;) {
-                bool takes_right = right < end && compare(&spare[left].key, &members[right].key) > 0;
-                *out++ = takes_right ? members[right++] : spare[left++];
-            }
-        }
-    }
+static inline bool name_precedes(const void *a, const void *b, __attribute__((unused)) void *context) {
+    return compare_names(&((const yaml_member *)a)->key, &((const yaml_member *)b)->key) < 0;
 }
 
-static void sort_slowly(yaml_member *members, size_t count, yaml_member *spare, key_order *compare) {
-    sort(members, count, spare, compare);
+static bool key_precedes(const void *a, const void *b, __attribute__((unused)) void *context) {
+    return yaml_compare_keys(&((const yaml_member *)b)->key, &((const yaml_member *)a)->key) > 0;
+}
+
+static void sort_slowly(yaml_member *members, size_t count, yaml_member *spare, ls_precedes *precedes) {
+    ls_sort(members, count, sizeof *members, spare, precedes, NULL);
 }
 
 static void fill_with_string_keys(yaml_value *object, yaml_member *given, size_t count) {
-    sort(given, count, object->members, compare_names);
+    ls_sort(given, count, sizeof *given, object->members, name_precedes, NULL);
     for (size_t i = 0; i < count; i++) {
         if (i + 1 < count && ls_text_equal(yaml_text_of(&given[i].key), yaml_text_of(&given[i + 1].key)))
             continue;
@@ -53,7 +35,7 @@ static void fill_with_string_keys(yaml_value *object, yaml_member *given, size_t
 // Marks each key that a later one repeats, as Go types them. `ranks` and `spare` have room for `count`.
 static void mark_overridden(yaml_member *given, size_t count, yaml_member *ranks, yaml_member *spare) {
     for (size_t i = 0; i < count; i++) ranks[i] = (yaml_member){given[i].key, {.count = (uint32_t)i}};
-    sort_slowly(ranks, count, spare, yaml_compare_keys);
+    sort_slowly(ranks, count, spare, key_precedes);
     for (size_t i = 0; i + 1 < count; i++) {
         const yaml_value *key = &ranks[i].key;
         bool is_nan = key->type == TYPE_FLOAT && isnan(key->real);
@@ -80,7 +62,7 @@ static bool fill_with_any_keys(yaml_job *job, yaml_value *object, yaml_member *g
         yaml_adopt(object, &given[i].value);
         given[distinct++] = given[i];
     }
-    sort_slowly(given, distinct, object->members, compare_names);
+    sort_slowly(given, distinct, object->members, name_precedes);
     size_t first_shadowed = distinct;
     for (size_t i = 0; i < distinct; i++) {
         bool is_shadowed = i + 1 < distinct && compare_names(&given[i].key, &given[i + 1].key) == 0;
@@ -113,6 +95,6 @@ bool yaml_make_object(yaml_job *job, yaml_values *values, size_t base) {
 
 bool yaml_sort_as_go(yaml_job *job, yaml_member *members, size_t count) {
     yaml_member *spare = ls_arena_array(job->arena, count, sizeof *spare);
-    if (spare) sort_slowly(members, count, spare, yaml_compare_keys);
+    if (spare) sort_slowly(members, count, spare, key_precedes);
     return spare != NULL;
 }

@@ -2,11 +2,7 @@
 #include "yaml/token.h"
 
 static bool is_name_character(char c) {
-    return ls_is_letter(c) || ls_is_digit(c) || c == '_' || c == '-';
-}
-
-static bool is_one_of(char c, const char *set) {
-    return c && strchr(set, c);
+    return ls_is_word_byte(c) || c == '-';
 }
 
 static lockstep_text take_name(yaml_cursor *cursor) {
@@ -19,7 +15,8 @@ static lockstep_text take_name(yaml_cursor *cursor) {
 bool yaml_read_name(yaml_cursor *cursor, yaml_token *token) {
     cursor->at++;
     token->text = take_name(cursor);
-    if (token->text.length && (yaml_ends_word(cursor->at) || is_one_of(*cursor->at, "?:,]}%@`"))) return true;
+    if (token->text.length && (yaml_ends_word(cursor->at) || ls_is_one_of(*cursor->at, "?:,]}%@`")))
+        return true;
     return yaml_cursor_fail(cursor, "did not find expected alphabetic or numeric character");
 }
 
@@ -36,7 +33,7 @@ static bool read_uri(yaml_cursor *cursor, lockstep_text *out) {
     for (;;) {
         const char *at = cursor->at;
         if (!owed && *at != '%') {
-            if (!is_name_character(*at) && !is_one_of(*at, ";/?:@&=+$,.!~*'()[]")) break;
+            if (!is_name_character(*at) && !ls_is_one_of(*at, ";/?:@&=+$,.!~*'()[]")) break;
             ls_buffer_append_byte(uri, *cursor->at++);
             continue;
         }

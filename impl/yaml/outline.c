@@ -66,9 +66,9 @@ static yaml_tag classify_tag(lockstep_text prefix, lockstep_text suffix) {
 
 static bool resolve_tag(yaml_outline *self, const yaml_token *token, uint8_t *out) {
     lockstep_text prefix = handle_of(self, token);
-    const yaml_name *declared = yaml_names_find(&self->names, prefix);
+    const lockstep_text *declared = ls_table_find(&self->handles, prefix);
     if (declared) {
-        prefix = declared->prefix;
+        prefix = *declared;
     } else if (prefix.length == 2) {
         prefix = standard_prefix;
     } else if (prefix.length > 2) {
@@ -85,11 +85,12 @@ static progress take_directive(yaml_outline *self, const yaml_token *token) {
         return ls_text_is(token->text, "1.1") ? TAKEN
                                               : refuse(self, token, "found incompatible YAML document");
     }
-    if (yaml_names_find(&self->names, handle_of(self, token)))
+    if (ls_table_find(&self->handles, handle_of(self, token)))
         return refuse(self, token, "found duplicate %TAG directive");
-    yaml_name *handle = yaml_names_add(&self->names, self->job->meter, handle_of(self, token));
-    if (!handle) return STOPPED;
-    handle->prefix = token->text;
+    lockstep_text *prefix =
+        ls_table_add(&self->handles, &self->table_arena, handle_of(self, token), sizeof *prefix);
+    if (!prefix) return STOPPED;
+    *prefix = token->text;
     return TAKEN;
 }
 
@@ -102,9 +103,11 @@ static bool attach_properties(yaml_outline *self, yaml_node *node) {
         node->start = gap->tag.start;
     }
     if (gap->has_anchor) {
-        yaml_name *anchor = yaml_names_add(&self->names, self->job->meter, gap->anchor.text);
+        uint32_t *anchor = ls_table_find(&self->anchors, gap->anchor.text);
+        if (!anchor)
+            anchor = ls_table_add(&self->anchors, &self->table_arena, gap->anchor.text, sizeof *anchor);
         if (!anchor) return false;
-        anchor->node = (uint32_t)self->nodes.count - 1;
+        *anchor = (uint32_t)self->nodes.count - 1;
         if (gap->anchor.start < node->start) node->start = gap->anchor.start;
     }
     gap->has_anchor = gap->has_tag = false;
@@ -134,14 +137,14 @@ static inline yaml_node leaf(const yaml_token *token, yaml_node_kind kind, yaml_
 }
 
 static progress add_alias(yaml_outline *self, const yaml_token *token) {
-    const yaml_name *anchor = yaml_names_find(&self->names, token->text);
+    const uint32_t *anchor = ls_table_find(&self->anchors, token->text);
     if (!anchor) {
         yaml_fail(self->job, token->line + 1, "unknown anchor '%.*s' referenced",
                   LS_PRINTF_TEXT(token->text));
         return STOPPED;
     }
     yaml_node node = leaf(token, NODE_ALIAS, TAG_NONE);
-    node.target = anchor->node;
+    node.target = *anchor;
     return add(self, node) ? TAKEN : STOPPED;
 }
 
@@ -306,7 +309,9 @@ bool yaml_outline_push(yaml_outline *self, yaml_token_kind kind, const yaml_toke
 }
 
 bool yaml_outline_begin(yaml_outline *self, const yaml_document *document) {
-    yaml_names_clear(&self->names, self->job->meter);
+    ls_arena_free(&self->table_arena);
+    self->table_arena = ls_arena_make(self->job->meter);
+    self->anchors = self->handles = (ls_table){0};
     self->text = document->text.data;
     self->nodes.count = self->open.count = 0;
     self->last_end = 0;
@@ -315,7 +320,7 @@ bool yaml_outline_begin(yaml_outline *self, const yaml_document *document) {
 }
 
 void yaml_outline_free(yaml_outline *self) {
-    yaml_names_clear(&self->names, self->job->meter);
+    ls_arena_free(&self->table_arena);
     YAML_FREE(self->job->meter, self->nodes);
     YAML_FREE(self->job->meter, self->open);
 }

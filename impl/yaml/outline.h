@@ -3,7 +3,8 @@
 #ifndef LOCKSTEP_YAML_OUTLINE_H
 #define LOCKSTEP_YAML_OUTLINE_H
 
-#include "yaml/names.h"
+#include "base/table.h"
+#include "yaml/job.h"
 #include "yaml/token.h"
 
 typedef enum yaml_node_kind { NODE_SCALAR, NODE_ALIAS, NODE_SEQUENCE, NODE_MAPPING } yaml_node_kind;
@@ -64,7 +65,9 @@ typedef struct yaml_outline {
     YAML_STACK(yaml_node) nodes; // none for a document without content
     YAML_STACK(yaml_open_node) open;
     yaml_gap gap;
-    yaml_names names;
+    ls_table anchors;     // of uint32_t: the node that each names
+    ls_table handles;     // of lockstep_text: the prefix that each stands for
+    ls_arena table_arena; // holds both, for one document
     uint32_t last_end;
     bool has_version;
     bool is_complete;

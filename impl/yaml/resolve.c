@@ -55,7 +55,7 @@ static bool read_integer(lockstep_text text, yaml_value *out) {
     unsigned radix = 10;
     if (text.length > 1 && text.data[0] == '0') {
         char letter = text.data[1];
-        bool has_letter = letter && strchr("xXoObB", letter);
+        bool has_letter = ls_is_one_of(letter, "xXoObB");
         radix = (letter | 0x20) == 'x' ? 16 : (letter | 0x20) == 'b' ? 2 : 8;
         text = ls_text_slice(text, 1 + has_letter, text.length);
         if (!sign && letter == 'b') sign = take_sign(&text);
@@ -116,28 +116,13 @@ static inline bool infer(yaml_job *job, lockstep_text text, yaml_value *out) {
     return true;
 }
 
-// Padded base64, in which only line breaks are ignored.
-static bool decode_base64(lockstep_text text, ls_buffer *out) {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint32_t bits = 0;
-    size_t symbols = 0;
-    size_t padding = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.data[i];
-        padding += c == '=';
-        if (c == '\n' || c == '\r' || c == '=') continue;
-        const char *found = memchr(alphabet, c, sizeof alphabet - 1);
-        if (!found || padding) return false;
-        bits = bits << 6 | (uint32_t)(found - alphabet);
-        size_t place = symbols++ % 4;
-        if (place) ls_buffer_append_byte(out, (char)(bits >> (6 - 2 * place)));
-    }
-    return padding <= 2 && (symbols + padding) % 4 == 0;
-}
-
 static bool read_binary(yaml_job *job, const yaml_node *scalar, yaml_value *out) {
-    if (!decode_base64(yaml_text_of(out), &job->scratch))
+    char *room = ls_buffer_reserve(&job->scratch, out->count);
+    size_t length = 0;
+    if (!room) return false;
+    if (ls_go_decode_base64(yaml_text_of(out), room, &length) != SIZE_MAX)
         return yaml_fail(job, scalar->line + 1, "!!binary value contains invalid base64 data");
+    job->scratch.length += length;
     lockstep_text bytes;
     if (!yaml_keep_scratch(job, &bytes)) return false;
     *out = yaml_string(bytes);

@@ -65,9 +65,9 @@ bool tree_read_options(const request *asked, ls_arena *arena, tree_options *out)
 
 lockstep_text tree_fixed_environment(const request *asked, ls_arena *arena) {
     const request_file *own = request_find_file(asked, LS_TEXT("env.json"));
-    bool may_ask = text_holds(asked->input, LS_TEXT("now"));
+    bool may_ask = ls_text_holds(asked->input, LS_TEXT("now"));
     for (size_t i = 0; i < asked->file_count; i++)
-        may_ask |= text_holds(asked->files[i].text, LS_TEXT("now"));
+        may_ask |= ls_text_holds(asked->files[i].text, LS_TEXT("now"));
     if (!may_ask) return (lockstep_text){0};
 
     cJSON *environment = json_parse(own ? own->text : LS_TEXT("null"), NULL);

@@ -177,7 +177,7 @@ static void wait_for_any(per_case_side *self, ls_arena *arena) {
 static bool has_panicked(const request *asked, lockstep_text log) {
     for (size_t i = 0; i < LS_COUNT(panic_marks); i++) {
         lockstep_text mark = ls_text_of(panic_marks[i]);
-        if (text_holds(log, mark) && !text_holds(asked->input, mark)) return true;
+        if (ls_text_holds(log, mark) && !ls_text_holds(asked->input, mark)) return true;
     }
     return false;
 }

@@ -73,8 +73,7 @@ static const char *read_case(reader *self, const cJSON *object) {
 
 static const char *read_line(reader *self, lockstep_text line) {
     if (++self->line == 1) line = ls_utf8_skip_bom(line);
-    while (line.length > 0 && line.data[line.length - 1] && strchr(" \t\r", line.data[line.length - 1]))
-        line.length--;
+    while (line.length > 0 && ls_is_one_of(line.data[line.length - 1], " \t\r")) line.length--;
     if (line.length == 0) return NULL;
     cJSON *object = json_parse(line, NULL);
     if (!object) return "not valid JSON in UTF-8";

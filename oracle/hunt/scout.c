@@ -61,7 +61,7 @@ static bool is_hazardous(expedition *self, const trial *next, double elapsed) {
     bool matches = false;
     pthread_mutex_lock(&base->lock);
     for (const hazard *known = base->hazards.items; known < LIST_END(&base->hazards); known++)
-        matches |= known->traits ? (known->traits & ~present) == 0 : text_holds(input, known->input);
+        matches |= known->traits ? (known->traits & ~present) == 0 : ls_text_holds(input, known->input);
     pthread_mutex_unlock(&base->lock);
     return matches;
 }

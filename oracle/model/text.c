@@ -4,10 +4,6 @@
 
 enum { PREVIEW_BYTES = 80 };
 
-bool text_holds(lockstep_text text, lockstep_text part) {
-    return text.length && part.length && memmem(text.data, text.length, part.data, part.length);
-}
-
 size_t text_shared_start(lockstep_text a, lockstep_text b) {
     size_t at = 0;
     while (at < a.length && at < b.length && a.data[at] == b.data[at]) at++;

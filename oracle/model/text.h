@@ -4,9 +4,6 @@
 
 #include "model/memory.h"
 
-// False for an empty `part`.
-bool text_holds(lockstep_text text, lockstep_text part);
-
 // How many bytes the two start with in common.
 size_t text_shared_start(lockstep_text a, lockstep_text b);
 

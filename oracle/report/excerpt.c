@@ -27,7 +27,7 @@ excerpt excerpt_of(lockstep_text text) {
 static bool is_inside(lockstep_text text, size_t at, bool keeps_words) {
     if (at == 0 || at >= text.length) return false;
     return ls_utf8_is_continuation(text.data[at]) ||
-           (keeps_words && syntax_is_word_byte(text.data[at - 1]) && syntax_is_word_byte(text.data[at]));
+           (keeps_words && ls_is_word_byte(text.data[at - 1]) && ls_is_word_byte(text.data[at]));
 }
 
 // The middle parts are what lies between the start and the end that the texts share.

@@ -28,9 +28,7 @@ static bool is_layout(const character *self) {
 
 static bool is_made_of(lockstep_text text, const char *others) {
     for (size_t i = 0; i < text.length; i++)
-        if (!ls_is_letter(text.data[i]) && !ls_is_digit(text.data[i]) &&
-            !(text.data[i] && strchr(others, text.data[i])))
-            return false;
+        if (!ls_is_alphanumeric(text.data[i]) && !ls_is_one_of(text.data[i], others)) return false;
     return text.length > 0;
 }
 

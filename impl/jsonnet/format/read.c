@@ -189,7 +189,7 @@ static jfmt_part *read_sequence(reader *self, const jast_node *node, int spacing
 // The token may be `:` or `::`, or a string that holds one of those. Returns whether it was two.
 static bool read_colon(reader *self, jfmt_part **colon) {
     *colon = take(self, JFMT_TIGHT);
-    bool is_double = memmem((*colon)->text.data, (*colon)->text.length, "::", 2);
+    bool is_double = ls_text_holds((*colon)->text, LS_TEXT("::"));
     (*colon)->text = LS_TEXT(":");
     return is_double;
 }

@@ -23,7 +23,7 @@ static void replay(jlint_graph *self, const uint8_t *bits) {
 void jlint_answer(jlint_graph *self, jlint_question *questions, size_t count) {
     uint8_t *bits = NULL;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        if (!bits) bits = jlint_allocate(self->linter, JLINT_FIRST_FIELD + self->linter->name_count, 1);
+        if (!bits) bits = jlint_allocate(self->linter, JLINT_FIRST_FIELD + self->linter->names.count, 1);
         uint8_t names = 0;
         for (; end < count && names < NAMES_AT_ONCE; end++) {
             jlint_question *question = &questions[end];

@@ -5,6 +5,7 @@
 #ifndef LOCKSTEP_JSONNET_LINT_LINTER_H
 #define LOCKSTEP_JSONNET_LINT_LINTER_H
 
+#include "base/table.h"
 #include "jsonnet/syntax/place.h"
 
 #include <lockstep/jsonnet_lint.h>
@@ -116,8 +117,7 @@ typedef struct jlint {
     ls_buffer message, report;
     uint64_t allowance; // steps left; it grows with each file read
     lockstep_jsonnet *checker;
-    jlint_name **names; // a hash table
-    size_t name_count, name_capacity;
+    ls_table names;                    // of jlint_name
     JLINT_LIST(jlint_file *) programs; // the files that have a root
     JLINT_LIST(lockstep_jsonnet_problem) problems;
     jlint_terms pending; // of a walk

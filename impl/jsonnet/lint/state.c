@@ -1,5 +1,4 @@
 // The linter's memory and names.
-#include "base/hash.h"
 #include "jsonnet/lint/linter.h"
 
 void jlint_stop(jlint *self, lockstep_stop reason) {
@@ -30,28 +29,11 @@ lockstep_text jlint_copy(jlint *self, ls_arena *arena, lockstep_text text) {
     return text;
 }
 
-static jlint_name **find_slot(const jlint *self, lockstep_text text) {
-    for (size_t at = ls_hash_text((uintptr_t)self, text);; at++) {
-        jlint_name **slot = &self->names[at & (self->name_capacity - 1)];
-        if (!*slot || ls_text_equal((*slot)->text, text)) return slot;
-    }
-}
-
-static void enlarge_names(jlint *self) {
-    jlint_name **old = self->names;
-    size_t old_capacity = self->name_capacity;
-    self->name_capacity = old ? 2 * old_capacity : 1024;
-    self->names = jlint_allocate(self, self->name_capacity, sizeof(jlint_name *));
-    for (size_t i = 0; i < old_capacity; i++)
-        if (old[i]) *find_slot(self, old[i]->text) = old[i];
-}
-
 jlint_name *jlint_intern(jlint *self, lockstep_text text) {
-    if (2 * self->name_count >= self->name_capacity) enlarge_names(self);
-    jlint_name **slot = find_slot(self, text);
-    if (!*slot) {
-        *slot = jlint_allocate(self, 1, sizeof **slot);
-        **slot = (jlint_name){.text = text, .number = (uint32_t)self->name_count++};
-    }
-    return *slot;
+    jlint_name *name = ls_table_find(&self->names, text);
+    if (name) return name;
+    name = ls_table_add(&self->names, &self->arena, text, sizeof *name);
+    if (!name) jlint_stop(self, LOCKSTEP_STOP_OUT_OF_MEMORY);
+    *name = (jlint_name){.text = text, .number = (uint32_t)self->names.count - 1};
+    return name;
 }

@@ -1,7 +1,8 @@
 // An object's fields in order, with their visibility settled.
+#include "base/sort.h"
 #include "jsonnet/runtime/object.h"
 
-enum { ON_STACK = 48, SHORT_RUN = 12 };
+enum { ON_STACK = 48 };
 
 typedef struct candidate {
     uint64_t prefix; // the name's first bytes, in an order that integers keep
@@ -22,31 +23,10 @@ static uint64_t prefix_of(const jn_string *name) {
     return prefix;
 }
 
-JN_INLINE bool precedes(const candidate *a, const candidate *b) {
+static inline bool precedes(const void *first, const void *second, __attribute__((unused)) void *context) {
+    const candidate *a = first, *b = second;
     if (a->prefix != b->prefix) return a->prefix < b->prefix;
     return ls_text_compare(jn_text(a->field->name), jn_text(b->field->name)) < 0;
-}
-
-// A merge sort. `spare` has room for half of the items.
-static void sort(candidate *items, size_t count, candidate *spare) {
-    if (count <= SHORT_RUN) {
-        for (size_t i = 1; i < count; i++) {
-            candidate moving = items[i];
-            size_t at = i;
-            for (; at && precedes(&moving, &items[at - 1]); at--) items[at] = items[at - 1];
-            items[at] = moving;
-        }
-        return;
-    }
-    size_t half = count / 2;
-    sort(items, half, spare);
-    sort(items + half, count - half, spare);
-    if (precedes(&items[half - 1], &items[half])) return;
-    memcpy(spare, items, half * sizeof *items);
-    for (size_t left = 0, right = half; left < half;) {
-        candidate *next = &items[left + right - half];
-        *next = right < count && precedes(&items[right], &spare[left]) ? items[right++] : spare[left++];
-    }
 }
 
 static candidate candidate_for(const jn_shape *shape, size_t layer, size_t index) {
@@ -108,7 +88,7 @@ static JN_OUT_OF_LINE const jn_listing *list(jn_vm *vm, jn_object *object) {
     } else {
         for (size_t i = 0; i < count; i++) found[i] = candidate_for(shape, 0, i);
     }
-    sort(found, count, found + most);
+    ls_sort(found, count, sizeof *found, found + most, precedes, NULL);
 
     jn_listing *listing = listing_new(vm, count, shape && (shape->cell.flags & JN_SHAPE_STATIC));
     if (jn_layer_count(object) >= JN_TALL_SUM) vm->heap.derived += (count + most * 2) * sizeof(jn_entry);

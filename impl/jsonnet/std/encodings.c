@@ -1,4 +1,5 @@
 // Strings as bytes, base64, digests and escapes.
+#include "base/go_text.h"
 #include "base/utf8.h"
 #include "jsonnet/std/members.h"
 #include "jsonnet/std/support.h"
@@ -80,32 +81,6 @@ jn_value jstd_base64(jn_vm *vm, const jn_argument *arguments) {
     return result;
 }
 
-static int base64_digit(char c) {
-    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-    if (c >= 'A' && c <= 'Z') return c - 'A';
-    if (ls_is_digit(c)) return c - '0' + 52;
-    return c == '+' ? 62 : c == '/' ? 63 : -1;
-}
-
-static size_t after_line_breaks(lockstep_text text, size_t at) {
-    while (at < text.length && (text.data[at] == '\n' || text.data[at] == '\r')) at++;
-    return at;
-}
-
-// The digits end at `at`, `pending` into a group of four. Returns the byte that Go blames, or SIZE_MAX.
-static size_t base64_ending_fault(lockstep_text text, size_t at, size_t pending) {
-    if (at == text.length) return pending == 0 ? SIZE_MAX : at - pending;
-    if (text.data[at] != '=' || pending < 2) return at;
-    at = after_line_breaks(text, at + 1);
-    if (pending == 2) {
-        if (at == text.length) return at;
-        if (text.data[at] != '=') return at - 1;
-        at = after_line_breaks(text, at + 1);
-    }
-    return at < text.length ? at : SIZE_MAX;
-}
-
-// Nettle's decoder allows other white space, refuses stray bits, and does not say where it failed.
 static lockstep_text decode_base64(jn_vm *vm, jn_value input) {
     jstd_require(vm, jn_is_string(input), "base64DecodeBytes requires a string, got ", input);
     lockstep_text text = jn_text(jn_as_string(input));
@@ -114,15 +89,7 @@ static lockstep_text decode_base64(jn_vm *vm, jn_value input) {
                  text.length);
     char *bytes = jn_scratch(vm, text.length / 4 * 3 + 1, 1);
     size_t length = 0;
-    size_t digits = 0;
-    size_t at = 0;
-    for (uint32_t bits = 0; (at = after_line_breaks(text, at)) < text.length; at++) {
-        int digit = base64_digit(text.data[at]);
-        if (digit < 0) break;
-        bits = (bits & 0xFFFF) << 6 | (uint32_t)digit;
-        if (digits++ % 4 > 0) bytes[length++] = (char)(bits >> (8 - 2 * digits) % 8);
-    }
-    size_t fault = base64_ending_fault(text, at, digits % 4);
+    size_t fault = ls_go_decode_base64(text, bytes, &length);
     if (fault != SIZE_MAX) jn_raise(vm, "failed to decode: illegal base64 data at input byte %zu", fault);
     return ls_text(bytes, length);
 }

@@ -122,7 +122,7 @@ static bool read_directive(const job *self, size_t at, directive *out) {
     case 'F':
     case 'G':
         out->style.capitals = true;
-        out->style.conversion = (char)(letter - 'A' + 'a');
+        out->style.conversion = ls_to_lower((char)letter);
         break;
     case 'c':
     case 'd':

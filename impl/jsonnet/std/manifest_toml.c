@@ -14,8 +14,7 @@ static void append_key(ls_buffer *out, const jn_string *name) {
     lockstep_text key = jn_text(name);
     bool is_bare = true;
     for (size_t i = 0; is_bare && i < key.length; i++)
-        is_bare =
-            ls_is_letter(key.data[i]) || ls_is_digit(key.data[i]) || key.data[i] == '-' || key.data[i] == '_';
+        is_bare = ls_is_word_byte(key.data[i]) || key.data[i] == '-';
     if (is_bare) {
         ls_buffer_append_text(out, key.length > 0 ? key : LS_TEXT("''"));
     } else {

@@ -31,7 +31,7 @@ static void write_string(jn_vm *vm, const place *at, lockstep_text text) {
     ls_buffer_append_byte(at->out, '|');
     place inner = indented(at);
     for (size_t begin = 0, end = 0; begin < text.length; begin = end + 1) {
-        end = jstd_search(text, LS_TEXT("\n"), begin);
+        end = ls_text_find(text, begin, LS_TEXT("\n"));
         new_line(vm, &inner);
         ls_buffer_append_text(at->out, ls_text_slice(text, begin, end));
     }

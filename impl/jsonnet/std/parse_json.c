@@ -91,10 +91,9 @@ static jn_value read_number(reader *self) {
 
 static uint32_t read_unit(reader *self) {
     uint32_t unit = 0;
-    for (int i = 0; i < 4; i++, self->at++) {
-        if (ls_hex_value(peek(self)) < 0) refuse_byte(self, "in \\u hexadecimal character escape");
-        unit = unit * 16 + (uint32_t)ls_hex_value(peek(self));
-    }
+    size_t digits = ls_read_hex4(self->at, (size_t)(self->end - self->at), &unit);
+    self->at += digits;
+    if (digits < 4) refuse_byte(self, "in \\u hexadecimal character escape");
     return unit;
 }
 

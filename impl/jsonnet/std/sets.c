@@ -30,7 +30,7 @@ static jn_value sort(jn_vm *vm, const jn_argument *arguments, bool drops_repeats
         rows[i].key = key_of(vm, function, rows[i].item);
         if (jn_is_absent(function)) rows[i].item = jn_ready(rows[i].key);
     }
-    rows = jstd_sort_rows(vm, rows, count);
+    jstd_sort_rows(vm, rows, count);
     jn_array *sorted = jn_array_with_room(vm, count);
     for (size_t i = 0, kept = 0; i < count; i++) {
         if (drops_repeats && i > 0 && jn_equal(vm, rows[kept].key, rows[i].key)) continue;

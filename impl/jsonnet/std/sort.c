@@ -4,6 +4,8 @@
 // by Kim and Kutzner's SymMerge.
 #include "jsonnet/std/sort.h"
 
+#include "base/sort.h"
+
 #include <math.h>
 
 // ---- By rank ----
@@ -47,49 +49,24 @@ static bool rank_strings(jn_vm *vm, jstd_keyed *rows, size_t count) {
     return true;
 }
 
-static inline bool ranks_before(jn_vm *vm, const jstd_keyed *a, const jstd_keyed *b) {
+static inline bool ranks_before(const void *first, const void *second, void *vm) {
+    const jstd_keyed *a = first, *b = second;
     if (a->rank != b->rank) return a->rank < b->rank;
     return jn_is_string(a->key) && jn_compare(vm, a->key, b->key) < 0;
 }
 
-static void merge_ranked(jn_vm *vm, const jstd_keyed *left, const jstd_keyed *middle, const jstd_keyed *end,
-                         jstd_keyed *out) {
-    const jstd_keyed *right = middle;
-    if (right < end && ranks_before(vm, right, right - 1)) {
-        while (left < middle && right < end) *out++ = ranks_before(vm, right, left) ? *right++ : *left++;
-    }
-    while (left < middle) *out++ = *left++;
-    while (right < end) *out++ = *right++;
+static void sort_ranked(jn_vm *vm, jstd_keyed *rows, size_t count) {
+    jstd_keyed nearby[LS_SORT_RUN];
+    jstd_keyed *spare = count > LS_SORT_RUN ? jn_scratch(vm, count, sizeof *spare) : nearby;
+    for (size_t run = LS_SORT_RUN; run < count; run *= 2) jn_step(vm, count);
+    ls_sort(rows, count, sizeof *rows, spare, ranks_before, vm);
 }
+
+// ---- In Go's order of comparisons ----
 
 static size_t at_most(size_t value, size_t limit) {
     return value < limit ? value : limit;
 }
-
-static jstd_keyed *sort_ranked(jn_vm *vm, jstd_keyed *rows, size_t count) {
-    enum { RUN = 8 };
-    for (size_t i = 1; i < count; i++) {
-        jstd_keyed row = rows[i];
-        size_t place = i;
-        for (; place % RUN > 0 && ranks_before(vm, &row, &rows[place - 1]); place--)
-            rows[place] = rows[place - 1];
-        rows[place] = row;
-    }
-    jstd_keyed *spare = count > RUN ? jn_scratch(vm, count, sizeof *spare) : NULL;
-    for (size_t run = RUN; run < count; run *= 2) {
-        jn_step(vm, count);
-        for (size_t at = 0; at < count; at += 2 * run) {
-            merge_ranked(vm, rows + at, rows + at_most(at + run, count), rows + at_most(at + 2 * run, count),
-                         spare + at);
-        }
-        jstd_keyed *merged = spare;
-        spare = rows;
-        rows = merged;
-    }
-    return rows;
-}
-
-// ---- In Go's order of comparisons ----
 
 static bool is_before(jn_vm *vm, const jstd_keyed *a, const jstd_keyed *b) {
     jn_step(vm, 1);
@@ -145,8 +122,11 @@ static void sym_merge(jn_vm *vm, jstd_keyed *rows, size_t left, size_t count) {
     sym_merge(vm, rows + centre, mirror - start - centre, count - centre);
 }
 
-jstd_keyed *jstd_sort_rows(jn_vm *vm, jstd_keyed *rows, size_t count) {
-    if (rank_numbers(rows, count) || rank_strings(vm, rows, count)) return sort_ranked(vm, rows, count);
+void jstd_sort_rows(jn_vm *vm, jstd_keyed *rows, size_t count) {
+    if (rank_numbers(rows, count) || rank_strings(vm, rows, count)) {
+        sort_ranked(vm, rows, count);
+        return;
+    }
     enum { BLOCK = 20 };
     for (size_t i = 1; i < count; i++)
         for (size_t j = i; j % BLOCK > 0 && is_before(vm, &rows[j], &rows[j - 1]); j--)
@@ -154,5 +134,4 @@ jstd_keyed *jstd_sort_rows(jn_vm *vm, jstd_keyed *rows, size_t count) {
     for (size_t run = BLOCK; run < count; run *= 2)
         for (size_t at = 0; at < count; at += 2 * run)
             sym_merge(vm, rows + at, run, at_most(2 * run, count - at));
-    return rows;
 }

@@ -10,8 +10,7 @@ typedef struct jstd_keyed {
     uint64_t rank; // the sort's own
 } jstd_keyed;
 
-// Returns the rows in order, in `rows` or in new scratch memory. Keys that cannot be compared raise the
-// error that Go's sort meets first.
-jstd_keyed *jstd_sort_rows(jn_vm *vm, jstd_keyed *rows, size_t count);
+// Keys that cannot be compared raise the error that Go's sort meets first.
+void jstd_sort_rows(jn_vm *vm, jstd_keyed *rows, size_t count);
 
 #endif

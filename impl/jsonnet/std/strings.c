@@ -104,7 +104,7 @@ static bool is_member(jn_vm *vm, jn_value container, jn_value wanted) {
     lockstep_text part = jn_text(jn_need_string(vm, wanted));
     lockstep_text text = jn_text(jn_as_string(container));
     jstd_charge_bytes(vm, text.length);
-    return part.length == 0 || jstd_search(text, part, 0) != SIZE_MAX;
+    return part.length == 0 || ls_text_find(text, 0, part) < text.length;
 }
 
 jn_value jstd_member(jn_vm *vm, const jn_argument *arguments) {
@@ -118,7 +118,7 @@ static size_t next_match(lockstep_text text, lockstep_text part, size_t at, size
         ls_text_starts_with(ls_text_slice(text, at + part.length, text.length),
                             ls_text_slice(part, part.length - gap, part.length)))
         return at + gap;
-    return jstd_search(text, part, at + 1);
+    return ls_text_find(text, at + 1, part);
 }
 
 // Matches may overlap.
@@ -135,7 +135,7 @@ jn_value jstd_find_substr(jn_vm *vm, const jn_argument *arguments) {
     jn_array *places = jn_array_with_room(vm, 0);
     size_t counted = 0;
     size_t index = 0;
-    for (size_t at = part.length ? jstd_search(text, part, 0) : SIZE_MAX; at != SIZE_MAX;) {
+    for (size_t at = part.length ? ls_text_find(text, 0, part) : text.length; at < text.length;) {
         size_t gap = jn_count(places) > 0 ? at - counted : 0;
         index += ls_utf8_count(ls_text_slice(text, counted, at));
         jn_array_push(vm, places, jstd_ready_index(index));
@@ -149,7 +149,7 @@ void jstd_append_replaced(jn_vm *vm, ls_buffer *out, lockstep_text text, lockste
                           lockstep_text to) {
     jstd_charge_bytes(vm, text.length);
     size_t copied = 0;
-    for (size_t at = 0; (at = jstd_search(text, from, copied)) != SIZE_MAX; copied = at + from.length) {
+    for (size_t at = 0; (at = ls_text_find(text, copied, from)) < text.length; copied = at + from.length) {
         ls_buffer_append_text(out, ls_text_slice(text, copied, at));
         ls_buffer_append_text(out, to);
         jn_buffer_check(vm, out);
@@ -163,7 +163,7 @@ jn_value jstd_str_replace(jn_vm *vm, const jn_argument *arguments) {
     lockstep_text to = jn_text(jn_need_string(vm, arguments[2].value));
     if (from.length == 0) jn_raise(vm, "'from' string must not be zero length.");
     jstd_charge_bytes(vm, text.length);
-    if (jstd_search(text, from, 0) == SIZE_MAX) return arguments[0].value;
+    if (ls_text_find(text, 0, from) == text.length) return arguments[0].value;
     ls_buffer *out = jn_buffer_open(vm);
     jstd_append_replaced(vm, out, text, from, to);
     return jn_buffer_finish(vm, out);
@@ -176,7 +176,7 @@ static jn_value split(jn_vm *vm, jn_string *string, lockstep_text separator, siz
     jstd_charge_bytes(vm, text.length);
     jn_array *pieces = jn_array_with_room(vm, 4);
     size_t begin = 0;
-    for (size_t at = 0; cuts > 0 && (at = jstd_search(text, separator, begin)) != SIZE_MAX; cuts--) {
+    for (size_t at = 0; cuts > 0 && (at = ls_text_find(text, begin, separator)) < text.length; cuts--) {
         jn_array_push(vm, pieces, jn_ready(jn_string_slice(vm, string, begin, at)));
         begin = at + separator.length;
     }
@@ -228,7 +228,7 @@ jn_value jstd_split_limit_r(jn_vm *vm, const jn_argument *arguments) {
     lockstep_text separator = reversed_bytes(vm, jn_text(jn_as_string(arguments[1].value)));
     jn_array *pieces = jn_array_with_room(vm, 4);
     size_t taken = 0;
-    for (size_t at = 0; cuts > 0 && (at = jstd_search(text, separator, taken)) != SIZE_MAX; cuts--) {
+    for (size_t at = 0; cuts > 0 && (at = ls_text_find(text, taken, separator)) < text.length; cuts--) {
         jn_array_push(vm, pieces,
                       jn_ready(jn_string_slice(vm, string, text.length - at, text.length - taken)));
         taken = at + separator.length;

@@ -85,12 +85,6 @@ jn_value jstd_characters_between(jn_vm *vm, jn_string *string, size_t begin, siz
     return jn_string_slice(vm, string, first_byte, last_byte);
 }
 
-size_t jstd_search(lockstep_text text, lockstep_text part, size_t from) {
-    if (text.length - from < part.length) return SIZE_MAX;
-    const char *found = memmem(text.data + from, text.length - from, part.data, part.length);
-    return found ? (size_t)(found - text.data) : SIZE_MAX;
-}
-
 void jstd_append_fixed(ls_buffer *out, double number, int decimals) {
     if (!isfinite(number)) {
         ls_buffer_append_string(out, isnan(number) ? "NaN" : number > 0 ? "+Inf" : "-Inf");

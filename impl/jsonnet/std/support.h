@@ -66,9 +66,6 @@ jn_value jstd_characters_between(jn_vm *vm, jn_string *string, size_t begin, siz
 uint32_t jstd_code_point_from(jn_vm *vm, double number);
 uint32_t jstd_code_point_of(jn_vm *vm, jn_value character);
 
-// Where `part` (not empty) next starts in `text`, from byte `from` on; SIZE_MAX if it does not.
-size_t jstd_search(lockstep_text text, lockstep_text part, size_t from);
-
 // The first index of `wanted` in `array`, or SIZE_MAX.
 size_t jstd_index_of(jn_vm *vm, jn_array *array, jn_value wanted);
 

@@ -4,17 +4,13 @@
 
 #include <math.h>
 
-static char lower(char c) {
-    return ls_is_letter(c) ? (char)(c | 0x20) : c;
-}
-
 static bool is_reserved(lockstep_text key) {
     static const char *const words[] = {"true", "false", "yes",  "no",       "on",       "off", "y",
                                         "n",    "null",  ".nan", ".inf",     "-.inf",    "-",   "---",
                                         "nan",  "inf",   "-inf", "infinity", "-infinity"};
     char lowered[10] = "";
     if (key.length >= sizeof lowered) return false;
-    for (size_t i = 0; i < key.length; i++) lowered[i] = lower(key.data[i]);
+    for (size_t i = 0; i < key.length; i++) lowered[i] = ls_to_lower(key.data[i]);
     for (size_t i = 0; i < LS_COUNT(words); i++)
         if (lowered[0] == words[i][0] && strcmp(lowered, words[i]) == 0) return true;
     return false;
@@ -55,7 +51,7 @@ typedef struct digit_run {
 static void read_run(lockstep_text text, size_t *at, int radix, digit_run *run) {
     for (; *at < text.length; ++*at) {
         bool may_join = *at > 0 &&
-                        (ls_hex_value(text.data[*at - 1]) >= 0 || lower(text.data[*at - 1]) == 'x') &&
+                        (ls_hex_value(text.data[*at - 1]) >= 0 || ls_to_lower(text.data[*at - 1]) == 'x') &&
                         (radix == 16 || ls_is_digit(text.data[*at - 1]));
         size_t next = *at + (text.data[*at] == '_' && may_join && *at + 1 < text.length);
         int digit = ls_hex_value(text.data[next]);
@@ -78,7 +74,7 @@ static double value_of(const digit_run *run, int radix) {
 
 // Whether Go's strconv.ParseFloat accepts it, which it does not when the number is out of range.
 static bool is_float(lockstep_text text) {
-    bool is_hex = text.length > 2 && text.data[0] == '0' && lower(text.data[1]) == 'x';
+    bool is_hex = text.length > 2 && text.data[0] == '0' && ls_to_lower(text.data[1]) == 'x';
     size_t at = is_hex ? 2 : 0;
     digit_run mantissa = {0};
     read_run(text, &at, is_hex ? 16 : 10, &mantissa);
@@ -90,7 +86,7 @@ static bool is_float(lockstep_text text) {
     if (mantissa.count == 0) return false;
 
     double exponent = 0;
-    if (at < text.length && lower(text.data[at]) == (is_hex ? 'p' : 'e')) {
+    if (at < text.length && ls_to_lower(text.data[at]) == (is_hex ? 'p' : 'e')) {
         bool negative = ++at < text.length && text.data[at] == '-';
         at += negative;
         digit_run digits = {0};
@@ -116,7 +112,7 @@ static bool is_float(lockstep_text text) {
 bool jstd_is_bare_yaml_key(lockstep_text key) {
     for (size_t i = 0; i < key.length; i++) {
         char c = key.data[i];
-        if (!ls_is_letter(c) && !ls_is_digit(c) && c != '_' && c != '-' && c != '/' && c != '.') return false;
+        if (!ls_is_word_byte(c) && c != '-' && c != '/' && c != '.') return false;
     }
     if (key.length == 0 || is_reserved(key) || is_date(key) || holds_hex(key)) return false;
     lockstep_text unsigned_key = ls_text_slice(key, key.data[0] == '-', key.length);

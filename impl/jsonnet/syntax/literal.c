@@ -18,24 +18,15 @@ static bool complain(ls_buffer *out, const char *message, lockstep_text evidence
     return false;
 }
 
-// The value of four hexadecimal digits, or -1.
-static int32_t read_unit(const char *digits) {
-    int32_t unit = 0;
-    for (int i = 0; i < 4; i++) {
-        if (ls_hex_value(digits[i]) < 0) return -1;
-        unit = unit * 16 + ls_hex_value(digits[i]);
-    }
-    return unit;
-}
-
 // `*at` is just after \u. The reference quotes the start of the string, not the escape that is wrong.
 static bool append_unicode_escape(ls_buffer *out, lockstep_text body, size_t *at) {
     const char *digits = body.data + *at;
     size_t available = body.length - *at;
     lockstep_text nothing = {0}, start = ls_text(body.data, 4);
     if (available < 4) return complain(out, "Truncated unicode escape sequence in string literal.", nothing);
-    int32_t unit = read_unit(digits);
-    if (unit < 0) return complain(out, "Unicode escape sequence was malformed: ", start);
+    uint32_t unit = 0;
+    if (ls_read_hex4(digits, 4, &unit) < 4)
+        return complain(out, "Unicode escape sequence was malformed: ", start);
     *at += 4;
     if (!ls_is_high_surrogate(unit) && !ls_is_low_surrogate(unit)) {
         ls_buffer_append_code_point(out, unit);
@@ -47,8 +38,9 @@ static bool append_unicode_escape(ls_buffer *out, lockstep_text body, size_t *at
     if (digits[4] != '\\' || digits[5] != 'u')
         return complain(
             out, "Unicode surrogate pair escape sequence missing low surrogate in string literal.", nothing);
-    int32_t low = read_unit(digits + 6);
-    if (low < 0) return complain(out, "Unicode low surrogate escape sequence was malformed: ", start);
+    uint32_t low = 0;
+    if (ls_read_hex4(digits + 6, 4, &low) < 4)
+        return complain(out, "Unicode low surrogate escape sequence was malformed: ", start);
     *at += 6;
     bool paired = ls_is_high_surrogate(unit) && ls_is_low_surrogate(low);
     ls_buffer_append_code_point(out, paired ? ls_join_surrogates(unit, low) : LS_REPLACEMENT_CHARACTER);

@@ -44,6 +44,10 @@ void go_print(int descriptor, lockstep_text text);
 // Writes a line to stderr, and exits with 1.
 __attribute__((format(printf, 1, 2))) _Noreturn void go_fail(const char *format, ...);
 
+static inline void go_need_memory(bool granted) {
+    if (!granted) go_fail("ERROR: out of memory");
+}
+
 // Fails with `prefix` and then "open PATH: no such file or directory", or whatever errno says.
 _Noreturn void go_fail_on_file(const char *prefix, const char *operation, const char *path);
 

@@ -33,12 +33,8 @@ static struct {
     ls_buffer input;
 } held;
 
-static void need_memory(bool has_it) {
-    if (!has_it) go_fail("ERROR: out of memory");
-}
-
 static void add_library(lockstep_text folder) {
-    need_memory(lockstep_jsonnet_files_add_library(held.importer, folder));
+    go_need_memory(lockstep_jsonnet_files_add_library(held.importer, folder));
 }
 
 static void take_option(go_arguments *arguments) {
@@ -58,7 +54,7 @@ static lockstep_jsonnet_lint_file read_file(const char *path) {
     else if (!ls_file_read(path, LS_FILE_LIMIT, &held.input))
         go_fail_on_file("ERROR: ", errno == EISDIR || errno == EFBIG ? "read" : "open", path);
     lockstep_text source = ls_arena_text(&held.sources, ls_buffer_text(&held.input));
-    need_memory(source.data);
+    go_need_memory(source.data);
     return (lockstep_jsonnet_lint_file){ls_text_of(path), source};
 }
 
@@ -83,7 +79,7 @@ static void print_report(const lockstep_jsonnet_linted *result) {
 
 int main(__attribute__((unused)) int count, char **argv) {
     held.importer = lockstep_jsonnet_files_new(NULL, NULL);
-    need_memory(held.importer);
+    go_need_memory(held.importer);
     lockstep_text folders = ls_text_of(getenv("JSONNET_PATH"));
     for (lockstep_text folder; (folder = go_take_last_folder(&folders)).data;) add_library(folder);
     go_arguments arguments = go_arguments_make(argv);
@@ -91,7 +87,7 @@ int main(__attribute__((unused)) int count, char **argv) {
     if (!arguments.operand_count) go_fail("ERROR: file not provided\n\n%.*s", (int)sizeof help - 2, help);
 
     lockstep_jsonnet_lint_file *files = ls_arena_array(&held.sources, arguments.operand_count, sizeof *files);
-    need_memory(files);
+    go_need_memory(files);
     for (size_t i = 0; i < arguments.operand_count; i++) files[i] = read_file(arguments.operands[i]);
     lockstep_jsonnet_lint_options options = {.importer = lockstep_jsonnet_files_importer(held.importer)};
     const lockstep_jsonnet_linted *result = lockstep_jsonnet_lint(files, arguments.operand_count, &options);

@@ -55,17 +55,13 @@ typedef struct command {
     double deadline;
 } command;
 
-static void need_memory(bool granted) {
-    if (!granted) go_fail("ERROR: out of memory");
-}
-
 // ---- Options ----
 
 static void bind_value(command *self, lockstep_jsonnet_binding binding, const char *pair) {
     const char *equals = strchr(pair, '=');
     const char *value = equals ? equals + 1 : getenv(pair);
     if (!value) go_fail("ERROR: environment variable %s was undefined", pair);
-    need_memory(
+    go_need_memory(
         lockstep_jsonnet_bind(self->jsonnet, binding, ls_text(pair, strcspn(pair, "=")), ls_text_of(value)));
 }
 
@@ -78,8 +74,8 @@ static void bind_file(command *self, lockstep_jsonnet_binding binding, const cha
     ls_buffer_format(&code, "%s @'", keyword);
     for (const char *at = equals + 1; *at; at++) ls_buffer_append_repeated(&code, *at, *at == '\'' ? 2 : 1);
     ls_buffer_append_byte(&code, '\'');
-    need_memory(!code.failed && lockstep_jsonnet_bind(self->jsonnet, binding, ls_text(pair, equals - pair),
-                                                      ls_buffer_text(&code)));
+    go_need_memory(!code.failed && lockstep_jsonnet_bind(self->jsonnet, binding, ls_text(pair, equals - pair),
+                                                         ls_buffer_text(&code)));
     ls_buffer_free(&code);
 }
 
@@ -193,7 +189,7 @@ static void print_trace(void *context, lockstep_text file, size_t line, lockstep
     ls_buffer_format(&out, "TRACE: %.*s:%zu ", LS_PRINTF_TEXT(file), line);
     ls_buffer_append_text(&out, message);
     ls_buffer_append_byte(&out, '\n');
-    need_memory(!out.failed);
+    go_need_memory(!out.failed);
     go_print(STDERR_FILENO, ls_buffer_text(&out));
     ls_buffer_free(&out);
 }
@@ -201,12 +197,12 @@ static void print_trace(void *context, lockstep_text file, size_t line, lockstep
 static lockstep_jsonnet_files *open_files(const command *self) {
     lockstep_jsonnet_files *files = lockstep_jsonnet_files_new(NULL, self->root);
     if (!files && self->root) go_fail_on_file("ERROR: --root: ", "open", self->root);
-    need_memory(files);
+    go_need_memory(files);
     lockstep_text list = ls_text_of(getenv("JSONNET_PATH"));
     for (lockstep_text folder; (folder = go_take_last_folder(&list)).data;)
-        need_memory(lockstep_jsonnet_files_add_library(files, folder));
+        go_need_memory(lockstep_jsonnet_files_add_library(files, folder));
     for (size_t i = 0; i < self->library_count; i++)
-        need_memory(lockstep_jsonnet_files_add_library(files, ls_text_of(self->libraries[i])));
+        go_need_memory(lockstep_jsonnet_files_add_library(files, ls_text_of(self->libraries[i])));
     return files;
 }
 
@@ -249,7 +245,7 @@ static void write_files(const command *self, const lockstep_jsonnet_result *resu
         ls_buffer_append_text(&path, file->name);
         ls_buffer_append_text(&list, ls_buffer_text(&path));
         ls_buffer_append_byte(&list, '\n');
-        need_memory(!path.failed && !list.failed);
+        go_need_memory(!path.failed && !list.failed);
         if (!self->output_file) {
             go_write_output(NULL, false, ls_buffer_text(&list));
             ls_buffer_clear(&list);
@@ -267,7 +263,7 @@ int main(int argc, char **argv) {
     command self = {.options.allocator = eager_allocator(),
                     .libraries = calloc((size_t)argc, sizeof(char *))};
     self.jsonnet = lockstep_jsonnet_new(&self.options);
-    need_memory(self.jsonnet && self.libraries);
+    go_need_memory(self.jsonnet && self.libraries);
     const char *operand = read_arguments(&self, argv);
     lockstep_jsonnet_files *files = open_files(&self);
     self.options.importer = lockstep_jsonnet_files_importer(files);

@@ -72,11 +72,11 @@ void drop_brackets(draft *self) {
     const char *text = self->text.data;
     size_t *open = ls_arena_array(&self->arena, self->text.length, sizeof *open);
     for (size_t at = 0, depth = 0; at < self->text.length && self->edits.count < SHORT_TEXT; at++) {
-        if (text[at] && strchr("([{", text[at])) open[depth++] = at;
-        if (!depth || !text[at] || !strchr(")]}", text[at])) continue;
+        if (ls_is_one_of(text[at], "([{")) open[depth++] = at;
+        if (!depth || !ls_is_one_of(text[at], ")]}")) continue;
         size_t start = open[--depth];
         size_t word = start;
-        while (word > 0 && syntax_is_word_byte(text[word - 1])) word--;
+        while (word > 0 && ls_is_word_byte(text[word - 1])) word--;
         lockstep_text inside = ls_text_slice(self->text, start + 1, at);
         propose(self, 0, self->text.length, inside);
         propose(self, word, at + 1, LS_TEXT("0"));
@@ -85,14 +85,10 @@ void drop_brackets(draft *self) {
     }
 }
 
-static char lowered(char byte) {
-    return byte >= 'A' && byte <= 'Z' ? (char)(byte - 'A' + 'a') : byte;
-}
-
 static bool is_at(lockstep_text text, size_t at, lockstep_text part) {
     size_t same = 0;
     while (same < part.length && at + same < text.length &&
-           lowered(text.data[at + same]) == lowered(part.data[same]))
+           ls_to_lower(text.data[at + same]) == ls_to_lower(part.data[same]))
         same++;
     return same == part.length;
 }
@@ -153,7 +149,7 @@ void drop_everywhere(draft *self) {
 
 static bool is_comparison(lockstep_text token) {
     return (token.length == 1 && (*token.data == '<' || *token.data == '>')) ||
-           (token.length == 2 && token.data[1] == '=' && *token.data && strchr("<>=!", *token.data));
+           (token.length == 2 && token.data[1] == '=' && ls_is_one_of(*token.data, "<>=!"));
 }
 
 void simplify_tokens(draft *self) {
@@ -164,14 +160,14 @@ void simplify_tokens(draft *self) {
         for (size_t k = 0; is_comparison(text) && k < LS_COUNT(comparisons); k++)
             propose(self, token->start, token->end, ls_text_of(comparisons[k]));
         bool is_string = is_quoted(self, token);
-        if (!is_string && !syntax_is_word_byte(*text.data)) continue;
+        if (!is_string && !ls_is_word_byte(*text.data)) continue;
         if (is_string) text = ls_text_slice(text, 1, text.length - 1);
         if (text.length < 2) continue;
         propose_everywhere(self, text, LS_TEXT("0"));
         propose_everywhere(self, text, LS_TEXT("a"));
         propose(self, token->start, token->end, is_string ? text : LS_TEXT("0"));
         char *lower = ls_arena_copy(&self->arena, text.data, text.length);
-        for (size_t k = 0; k < text.length; k++) lower[k] = lowered(lower[k]);
+        for (size_t k = 0; k < text.length; k++) lower[k] = ls_to_lower(lower[k]);
         propose(self, token->start + is_string, token->end - is_string, ls_text(lower, text.length));
     }
 }
@@ -189,7 +185,7 @@ void simplify_characters(draft *self) {
     for (size_t at = 0, end = 0; at < self->text.length && at < SHORT_TEXT; at = end) {
         end = character_end(self->text, at);
         char first = self->text.data[at];
-        if (is_in_bare_word(self, at) || (first && strchr("()[]{}'\",", first))) continue;
+        if (is_in_bare_word(self, at) || ls_is_one_of(first, "()[]{}'\",")) continue;
         lockstep_text character = ls_text_slice(self->text, at, end);
         const char *plainer = ls_is_digit(first) ? "01" : (unsigned char)first < ' ' ? "0a \n" : "0a";
         for (; *plainer; plainer++) {
@@ -198,8 +194,8 @@ void simplify_characters(draft *self) {
             propose(self, at, end, ls_text(plainer, 1));
         }
         if (end - at > 1) propose(self, at, end, LS_TEXT("\xC3\xA9"));
-        if (lowered(first) != first)
-            propose(self, at, end, ls_arena_text(&self->arena, ls_text(&(char){lowered(first)}, 1)));
+        if (ls_to_lower(first) != first)
+            propose(self, at, end, ls_arena_text(&self->arena, ls_text(&(char){ls_to_lower(first)}, 1)));
     }
 }
 

@@ -8,20 +8,16 @@
 
 enum { MAX_WORDS = 12, MAX_SCANNED_BYTES = 1000, MAX_NUMBER_BYTES = 400, SKETCH_BYTES = 256 };
 
-static bool is_one_of(char byte, const char *set) {
-    return byte && strchr(set, byte);
-}
-
 static bool is_plain_word(lockstep_text word) {
     for (size_t i = 0; i < word.length; i++)
-        if (!ls_is_letter(word.data[i]) && (i == 0 || !is_one_of(word.data[i], "-'."))) return false;
+        if (!ls_is_letter(word.data[i]) && (i == 0 || !ls_is_one_of(word.data[i], "-'."))) return false;
     return word.length > 0;
 }
 
 // Past the closing quote and any punctuation after it, or the message's end.
 static size_t quotation_end(lockstep_text message, size_t start) {
     for (size_t at = start + 2; at < message.length; at++) {
-        size_t end = at + is_one_of(message.data[at], ":.,;");
+        size_t end = at + ls_is_one_of(message.data[at], ":.,;");
         if (message.data[at - 1] == message.data[start] &&
             (end == message.length || message.data[end] == ' '))
             return end;
@@ -32,21 +28,21 @@ static size_t quotation_end(lockstep_text message, size_t start) {
 // A message starts with its fixed words, perhaps after a label or a place, and goes on to quote the input.
 static void append_gist(ls_buffer *out, lockstep_text message, lockstep_text input) {
     if (message.length > MAX_SCANNED_BYTES) message.length = MAX_SCANNED_BYTES;
-    if (text_holds(input, message)) return;
+    if (ls_text_holds(input, message)) return;
     size_t in_clause = 0;
     for (size_t at = 0, words = 0; at < message.length && words < MAX_WORDS; at++) {
         size_t start = at;
-        while (at < message.length && !is_one_of(message.data[at], " \t\r\n")) at++;
+        while (at < message.length && !ls_is_one_of(message.data[at], " \t\r\n")) at++;
         lockstep_text word = ls_text_slice(message, start, at);
         if (!word.length) continue;
-        if (in_clause > 0 && is_one_of(word.data[0], "'\"`")) {
+        if (in_clause > 0 && ls_is_one_of(word.data[0], "'\"`")) {
             at = quotation_end(message, start);
             if (at == message.length) return;
             word = ls_text_slice(message, at - 1, at);
         }
-        bool ends_clause = is_one_of(word.data[word.length - 1], ":.");
+        bool ends_clause = ls_is_one_of(word.data[word.length - 1], ":.");
         bool is_label = ls_text_is(word, "ERROR:") || ls_text_is(word, "error:");
-        word.length -= is_one_of(word.data[word.length - 1], ":.,;");
+        word.length -= ls_is_one_of(word.data[word.length - 1], ":.,;");
         if (is_plain_word(word)) {
             ls_buffer_format(out, " %.*s", LS_PRINTF_TEXT(word));
             words++;
@@ -79,21 +75,22 @@ void append_outcome(ls_buffer *out, const language *lang, const request *asked, 
 
 const char *sort_of_quotation(lockstep_text message) {
     size_t at = 1;
-    while (at + 2 < message.length && !(message.data[at - 1] == ' ' && is_one_of(message.data[at], "'\"`")))
+    while (at + 2 < message.length &&
+           !(message.data[at - 1] == ' ' && ls_is_one_of(message.data[at], "'\"`")))
         at++;
     if (at + 2 >= message.length) return "";
     char first = message.data[at + 1];
-    if (ls_is_digit(first) || (is_one_of(first, "+-.") && ls_is_digit(message.data[at + 2])))
+    if (ls_is_digit(first) || (ls_is_one_of(first, "+-.") && ls_is_digit(message.data[at + 2])))
         return "(number)";
-    return is_one_of(first, "()[]{},.:;") ? "(mark)" : "";
+    return ls_is_one_of(first, "()[]{},.:;") ? "(mark)" : "";
 }
 
 static bool is_in_number(lockstep_text text, size_t at) {
     char byte = text.data[at];
     bool follows_digit = at > 0 && ls_is_digit(text.data[at - 1]);
-    if (is_one_of(byte, "+-"))
-        return !follows_digit && (byte == '-' || (at > 0 && is_one_of(text.data[at - 1], "eE")));
-    return ls_is_digit(byte) || (follows_digit && is_one_of(byte, ".eE"));
+    if (ls_is_one_of(byte, "+-"))
+        return !follows_digit && (byte == '-' || (at > 0 && ls_is_one_of(text.data[at - 1], "eE")));
+    return ls_is_digit(byte) || (follows_digit && ls_is_one_of(byte, ".eE"));
 }
 
 // The number around `at`, or else the word.

@@ -25,7 +25,7 @@ void trait_reader_open(trait_reader *self, const language *lang, void *parser) {
     LIST(lockstep_text) words = {0};
     for (const lockstep_text *text = texts.items; text < LIST_END(&texts); text++) {
         for (size_t at = 0, start = 0; at < text->length; start = ++at) {
-            while (at < text->length && syntax_is_word_byte(text->data[at])) at++;
+            while (at < text->length && ls_is_word_byte(text->data[at])) at++;
             if (at - start > 1) *LIST_ADD(&words) = ls_text_slice(*text, start, at);
         }
     }
@@ -88,8 +88,7 @@ static unsigned oddities_of(lockstep_text text) {
         found |= 1U << oddity_of(rune);
         has_astral |= rune.code_point > 0xFFFF;
         has_high |= rune.code_point >= 0xE000 && rune.code_point <= 0xFFFF;
-        if (digits == 1 && text.data[at - 1] == '0' && here && strchr("xXoObB", here))
-            found |= 1U << ODD_RADIX;
+        if (digits == 1 && text.data[at - 1] == '0' && ls_is_one_of(here, "xXoObB")) found |= 1U << ODD_RADIX;
         digits = ls_is_digit(here) ? digits + 1 : 0;
         if (digits == LONG_NUMBER_DIGITS) found |= 1U << ODD_MANY_DIGITS;
         at += rune.length;
@@ -108,7 +107,7 @@ static void read_token(const trait_reader *reader, lockstep_text token, bool is_
     static const char *const comparisons[] = {"<", ">", "<=", ">=", "==", "!=", NULL};
     char first = *token.data;
     if (is_among(token, plain) || ls_is_digit(first) || first == '"' || first == '\'') return;
-    if (syntax_is_word_byte(first)) {
+    if (ls_is_word_byte(first)) {
         if (reader->words.count &&
             bsearch(&token, reader->words.items, reader->words.count, sizeof token, compare_words))
             add(out, is_called ? TRAIT_CALL : TRAIT_SYNTAX, token);
@@ -158,7 +157,7 @@ void traits_append(const traits *self, unsigned kinds, ls_buffer *out) {
         if (!(next->kind & kinds)) continue;
         ls_buffer_append_byte(out, ' ');
         for (const char *c = next->name.data; c < next->name.data + next->name.length; c++)
-            ls_buffer_append_byte(out, ls_is_letter(*c) ? (char)(*c | 0x20) : *c);
+            ls_buffer_append_byte(out, ls_to_lower(*c));
     }
 }
 

@@ -16,9 +16,8 @@ typedef struct json_scan {
     syntax *out;
 } json_scan;
 
-static bool is_one_of(const json_scan *self, const char *marks) {
-    return self->at < self->text.length && self->text.data[self->at] &&
-           strchr(marks, self->text.data[self->at]);
+static bool is_at_one_of(const json_scan *self, const char *marks) {
+    return self->at < self->text.length && ls_is_one_of(self->text.data[self->at], marks);
 }
 
 static bool is_at(const json_scan *self, const char *word) {
@@ -31,7 +30,7 @@ static void skip_past(json_scan *self, const char *word) {
 }
 
 static void skip_gap(json_scan *self) {
-    while (is_one_of(self, " \t\r\n/")) {
+    while (is_at_one_of(self, " \t\r\n/")) {
         const char *closer = is_at(self, "/*") ? "*/" : is_at(self, "//") ? "\n" : NULL;
         self->at += closer ? 2 : 1;
         if (closer) skip_past(self, closer);
@@ -43,7 +42,7 @@ static void skip_scalar(json_scan *self) {
     const char *text = self->text.data;
     char first = text[self->at++];
     if (first != '"' && first != '\'') {
-        while (self->at < self->text.length && !is_one_of(self, " \t\r\n/,:[]{}()")) self->at++;
+        while (self->at < self->text.length && !is_at_one_of(self, " \t\r\n/,:[]{}()")) self->at++;
         return;
     }
     while (self->at < self->text.length && text[self->at++] != first)
@@ -63,7 +62,7 @@ static void scan_member(json_scan *self, int depth) {
     }
     self->at++;
     skip_gap(self);
-    if (self->at < self->text.length && !is_one_of(self, ",}")) scan_value(self, 0, depth);
+    if (self->at < self->text.length && !is_at_one_of(self, ",}")) scan_value(self, 0, depth);
     syntax_add(self->out, start, self->at, self->rules->member, SYNTAX_ITEM);
     syntax_add(self->out, start, key_end, self->rules->key, SYNTAX_LITERAL);
 }
@@ -71,12 +70,12 @@ static void scan_member(json_scan *self, int depth) {
 static void scan_value(json_scan *self, unsigned flags, int depth) {
     size_t start = self->at;
     if (is_at(self, "new ")) {
-        while (self->at < self->text.length && !is_one_of(self, "(,]}")) self->at++;
+        while (self->at < self->text.length && !is_at_one_of(self, "(,]}")) self->at++;
         if (!is_at(self, "(")) self->at = start;
     }
-    if (depth < MAX_JSON_DEPTH && is_one_of(self, "[{(")) {
+    if (depth < MAX_JSON_DEPTH && is_at_one_of(self, "[{(")) {
         bool is_object = self->text.data[self->at++] == '{';
-        for (skip_gap(self); self->at < self->text.length && !is_one_of(self, "]})"); skip_gap(self)) {
+        for (skip_gap(self); self->at < self->text.length && !is_at_one_of(self, "]})"); skip_gap(self)) {
             if (is_at(self, ",")) {
                 self->at++;
             } else if (is_object) {

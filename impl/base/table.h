@@ -1,25 +1,25 @@
 // A hash table from texts to pointers, which lives in an arena. All zeros is empty.
-#ifndef LOCKSTEP_TEMPLATE_TABLE_H
-#define LOCKSTEP_TEMPLATE_TABLE_H
+#ifndef LOCKSTEP_BASE_TABLE_H
+#define LOCKSTEP_BASE_TABLE_H
 
 #include "base/arena.h"
 
-typedef struct tpl_row {
+typedef struct ls_table_row {
     lockstep_text key;
     void *item; // NULL in a free row
-} tpl_row;
+} ls_table_row;
 
-typedef struct tpl_table {
-    tpl_row *rows;
+typedef struct ls_table {
+    ls_table_row *rows;
     size_t count, capacity;
-} tpl_table;
+} ls_table;
 
 // Seeded with an address, so that input cannot choose keys that collide.
-uint64_t ls_tpl_hash(lockstep_text key);
+uint64_t ls_table_hash(lockstep_text key);
 
-void *ls_tpl_table_find(const tpl_table *self, lockstep_text key);
+void *ls_table_find(const ls_table *self, lockstep_text key);
 
 // Adds a zeroed item of `size` bytes under a new, borrowed `key`. NULL if memory runs out.
-void *ls_tpl_table_add(tpl_table *self, ls_arena *arena, lockstep_text key, size_t size);
+void *ls_table_add(ls_table *self, ls_arena *arena, lockstep_text key, size_t size);
 
 #endif
