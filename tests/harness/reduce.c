@@ -191,6 +191,20 @@ TEST(a_known_difference_covers_its_cause_and_no_other) {
     assert_int_equal(last_diff()->runs.items[0].counts.known, 0);
 }
 
+TEST(a_known_crash_takes_in_one_that_only_calls_more) {
+    scene_begin();
+    const char *crashes =
+        test_format("%s die 'tojson(join(0))' die 'contains(7,7)'", faulty("die", "join(7)"));
+    scene_inputs("1", "join(7)");
+    assert_exit(diff_inputs(crashes), 1);
+    assert_exit(lockstep("add", "lockstep-out/diff", "--known", "join breaks it"), 0);
+    scene_inputs("1", "tojson(join(0))");
+    assert_exit(diff_inputs(crashes), 0);
+    assert_int_equal(last_diff()->runs.items[0].counts.known, 1);
+    scene_inputs("1", "contains(7,7)");
+    assert_exit(diff_inputs(crashes), 1);
+}
+
 TEST(add_takes_several_folders) {
     scene_begin();
     scene_inputs("7", "8");
@@ -221,6 +235,7 @@ int main(void) {
         cmocka_unit_test(where_the_engine_differs_the_smallest_recorded_input_stands),
         cmocka_unit_test(a_finding_becomes_a_fixture_once),
         cmocka_unit_test(a_known_difference_covers_its_cause_and_no_other),
+        cmocka_unit_test(a_known_crash_takes_in_one_that_only_calls_more),
         cmocka_unit_test(add_takes_several_folders),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,7 +22,7 @@ test_outcome scene_run(const char *const *words);
 // The name of a side that has `fault` on inputs that hold `trigger`; see mock_adapter.c.
 const char *faulty(const char *fault, const char *trigger);
 
-// What a run left in `folder`, valid until the next call.
+// What a run left in the folder `name`, valid until the next call.
 const results *scene_results(const char *name);
 #define last_diff() scene_results("lockstep-out/diff")
 

@@ -161,6 +161,16 @@ void traits_append(const traits *self, unsigned kinds, ls_buffer *out) {
     }
 }
 
+bool traits_have_calls_of(const traits *self, const traits *other) {
+    const trait *ours = self->items;
+    for (const trait *call = other->items; call < LIST_END(other); call++) {
+        if (call->kind != TRAIT_CALL) continue;
+        while (ours < LIST_END(self) && compare_words(&ours->name, &call->name) != 0) ours++;
+        if (ours == LIST_END(self)) return false;
+    }
+    return other->kinds & TRAIT_CALL;
+}
+
 uint64_t traits_sketch(const traits *self, unsigned kinds) {
     uint64_t bits = 0;
     for (const trait *next = self->items; next < LIST_END(self); next++) {
