@@ -140,8 +140,7 @@ static const char *stop_message(const jn_vm *vm) {
     return lockstep_stop_message(vm->meter.stop);
 }
 
-const lockstep_jsonnet_result *jn_perform(jn_vm *vm, jn_task *task, void *context) {
-    ls_meter_restart(&vm->meter);
+static bool attempt(jn_vm *vm, jn_task *task, void *context, bool shares) {
     ls_arena_reset(&vm->result_arena);
     if (vm->output.capacity > KEPT_OUTPUT) ls_buffer_free(&vm->output);
     ls_buffer_clear(&vm->output);
@@ -149,10 +148,19 @@ const lockstep_jsonnet_result *jn_perform(jn_vm *vm, jn_task *task, void *contex
     size_t limit = vm->options.max_stack;
     vm->depth = 0;
     vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
-    vm->sharing_depth = limit < ROOMY_STACK || vm->program.changes_arrays ? 0 : limit / 2;
+    vm->sharing_depth = shares && !vm->program.changes_arrays ? limit / 2 : 0;
 
     bool finished = jn_start(vm, task, context);
     forget_values(vm);
+    return finished;
+}
+
+const lockstep_jsonnet_result *jn_perform(jn_vm *vm, jn_task *task, void *context) {
+    ls_meter_restart(&vm->meter);
+    bool finished = attempt(vm, task, context, vm->options.max_stack >= ROOMY_STACK);
+    // Kept values can move the place of an overflow. No trace or native function can tell of a second try.
+    if (!finished && !vm->meter.stop && vm->sharing_depth && !vm->natives && jn_is_overflow(&vm->result))
+        finished = attempt(vm, task, context, false);
 
     lockstep_jsonnet_result *result = &vm->result;
     if (vm->meter.stop) {

@@ -185,10 +185,14 @@ _Noreturn void jn_stop(jn_vm *vm, lockstep_stop reason) {
     jn_rethrow(vm);
 }
 
+bool jn_is_overflow(const lockstep_jsonnet_result *error) {
+    return ls_text_is(error->message, "max stack frames exceeded.");
+}
+
 // Of an error that it drops, Go pops only the frames that were writing JSON. After any other overflow, its
 // next frame overflows too.
 static bool leaves_stack_full(const lockstep_jsonnet_result *error) {
-    return ls_text_is(error->message, "max stack frames exceeded.") &&
+    return jn_is_overflow(error) &&
            (error->frames[0].range.line > 0 || ls_text_is(error->frames[0].place, jn_std_site.site.phrase));
 }
 

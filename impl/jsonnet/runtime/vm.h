@@ -162,6 +162,8 @@ static inline const jn_node *jn_entry_site(uint64_t entry) {
 // The site of whatever runs inside the standard library.
 extern const jn_node jn_std_site;
 
+bool jn_is_overflow(const lockstep_jsonnet_result *error);
+
 // Grows the trace, or raises "max stack frames exceeded.".
 __attribute__((cold)) void jn_make_room(jn_vm *vm, const jn_node *site, size_t frames);
 
