@@ -1,4 +1,4 @@
-# The target `tables` remakes the Unicode tables of impl/fromjson, which are committed so that the
+# The target `tables` remakes the engines' Unicode tables, which are committed so that the
 # engines build without running anything.
 add_executable(lockstep-tables tables.c)
 add_custom_target(tables

@@ -1,4 +1,4 @@
-// Prints one of the Unicode tables of impl/fromjson from its data file.
+// Prints one of the engines' Unicode tables from its data file.
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>

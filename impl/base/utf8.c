@@ -1,6 +1,7 @@
 #include "base/utf8.h"
 
 #include "base/text.h"
+#include "base/word.h"
 
 static bool is_scalar_value(uint32_t code_point) {
     return code_point < 0xD800 || (code_point > 0xDFFF && code_point <= 0x10FFFF);
@@ -44,10 +45,7 @@ size_t ls_utf8_encode(uint32_t code_point, char *out) {
 
 size_t ls_utf8_ascii_prefix(lockstep_text text) {
     size_t at = 0;
-    for (uint64_t word = 0; at + 8 <= text.length; at += 8) {
-        memcpy(&word, text.data + at, 8);
-        if (word & 0x8080808080808080U) break;
-    }
+    while (at + 8 <= text.length && !(ls_word_load(text.data + at) & ls_word_of(0x80))) at += 8;
     while (at < text.length && (unsigned char)text.data[at] < 0x80) at++;
     return at;
 }

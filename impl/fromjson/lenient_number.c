@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "base/unicode.h"
 #include "lenient.h"
 #include "unicode.h"
 
@@ -19,7 +20,7 @@ static bool continues_number(char byte) {
 static bool ends_number(const char *at, const char *end) {
     if (at == end || *at == ',' || *at == '}' || *at == ']' || *at == ')' || *at == '/' || *at == '\0')
         return true;
-    return fromjson_is_space(fromjson_decode(&at, end));
+    return ls_is_unicode_space(fromjson_decode(&at, end));
 }
 
 // Within a constructor, an integer is printed with all its digits.

@@ -1,10 +1,11 @@
 // The lenient reader's space, comments, strings, words and names.
+#include "base/unicode.h"
 #include "base/utf8.h"
 #include "lenient.h"
 #include "unicode.h"
 
 static bool is_space_or_nul(const char *at, const char *end) {
-    return *at == '\0' || fromjson_is_space(fromjson_decode(&at, end));
+    return *at == '\0' || ls_is_unicode_space(fromjson_decode(&at, end));
 }
 
 const char *lenient_skip_wide_space(const char *at, const char *end) {

@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/word.h"
 #include "lockstep/fromjson.h"
 
 // Above both readers' own limits, so that by default those decide.
@@ -70,27 +71,11 @@ static inline const void *fromjson_pop(fromjson_reader *self, size_t mark, size_
     return self->pending.data + mark;
 }
 
-// Eight bytes, with the first in the lowest bits.
-static inline uint64_t fromjson_load(const char *at) {
-    uint64_t word = 0;
-    memcpy(&word, at, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
-}
-
-#define FROMJSON_EACH_BYTE UINT64_C(0x0101010101010101)
-
 // The first `quote` or backslash from `at` on, or the end.
 static inline const char *fromjson_skip_plain(const char *at, const char *end, char quote) {
     for (; end - at >= 8; at += 8) {
-        uint64_t quotes = fromjson_load(at) ^ (FROMJSON_EACH_BYTE * (unsigned char)quote);
-        uint64_t backslashes = fromjson_load(at) ^ (FROMJSON_EACH_BYTE * '\\');
-        // The lowest bit that this sets is in the first byte that is zero.
-        uint64_t found = (((quotes - FROMJSON_EACH_BYTE) & ~quotes) |
-                          ((backslashes - FROMJSON_EACH_BYTE) & ~backslashes)) &
-                         (FROMJSON_EACH_BYTE << 7);
+        uint64_t word = ls_word_load(at);
+        uint64_t found = ls_word_find(word, (uint8_t)quote) | ls_word_find(word, '\\');
         if (found) return at + __builtin_ctzll(found) / 8;
     }
     while (at < end && *at != quote && *at != '\\') at++;
@@ -102,7 +87,7 @@ static inline const char *fromjson_skip_json_space(const char *at, const char *e
     while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) {
         at++;
         if (end - at < 8) continue;
-        uint64_t others = fromjson_load(at) ^ (FROMJSON_EACH_BYTE * ' ');
+        uint64_t others = ls_word_load(at) ^ ls_word_of(' ');
         at += others ? __builtin_ctzll(others) / 8 : 8;
     }
     return at;

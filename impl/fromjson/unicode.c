@@ -41,10 +41,6 @@ fromjson_category fromjson_category_of(uint32_t code_point) {
     return run == NULL ? FROMJSON_OTHER : (fromjson_category)run->category;
 }
 
-bool fromjson_is_space(uint32_t code_point) {
-    return ls_is_unicode_space(code_point);
-}
-
 uint32_t fromjson_decode_wide(const char **at, const char *end) {
     ls_rune rune = ls_utf8_decode(*at, (size_t)(end - *at));
     uint32_t code_point = rune.valid ? rune.code_point : FROMJSON_STRAY_BYTE + (uint32_t)(unsigned char)**at;

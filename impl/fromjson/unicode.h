@@ -14,7 +14,6 @@ typedef enum fromjson_category {
 } fromjson_category;
 
 fromjson_category fromjson_category_of(uint32_t code_point);
-bool fromjson_is_space(uint32_t code_point);
 
 // A byte that is not UTF-8 decodes to this plus its value, so that it equals only itself.
 enum { FROMJSON_STRAY_BYTE = 0x110000 };

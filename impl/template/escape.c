@@ -1,6 +1,7 @@
 #include "template/escape.h"
 
 #include "base/utf8.h"
+#include "base/word.h"
 
 // Text is escaped in pieces, so that room for the worst case is never much more than is needed.
 enum { PIECE = 1024, LONGEST_ENTITY = 6, WORD = sizeof(uint64_t) };
@@ -12,29 +13,18 @@ static const struct entity {
 
 static const uint8_t entity_of[256] = {['&'] = 1, ['<'] = 2, ['>'] = 3, ['"'] = 4, ['\''] = 5};
 
-static inline uint64_t each_byte(uint8_t byte) {
-    return 0x0101010101010101U * byte;
-}
-
-// Not 0 if some byte of `word` is `byte`.
-static inline uint64_t holds(uint64_t word, uint8_t byte) {
-    word ^= each_byte(byte);
-    return (word - each_byte(1)) & ~word & each_byte(0x80);
-}
-
 // & and ' differ in one bit, and so do < and >.
 static inline bool holds_markup(uint64_t word) {
-    return holds(word | each_byte(1), '\'') | holds(word | each_byte(2), '>') | holds(word, '"');
+    return ls_word_find(word | ls_word_of(1), '\'') | ls_word_find(word | ls_word_of(2), '>') |
+           ls_word_find(word, '"');
 }
 
 static char *escape_piece(char *to, const char *from, const char *end) {
     while (from < end) {
         const char *stop = end;
         if (end - from >= WORD) {
-            uint64_t word = 0;
-            memcpy(&word, from, WORD);
-            if (!holds_markup(word)) {
-                memcpy(to, &word, WORD);
+            if (!holds_markup(ls_word_load(from))) {
+                memcpy(to, from, WORD);
                 from += WORD;
                 to += WORD;
                 continue;

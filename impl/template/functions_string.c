@@ -1,5 +1,6 @@
 // The functions of strings. These are valid UTF-8, so a match of bytes is a match of code points.
 #include "base/utf8.h"
+#include "base/word.h"
 #include "template/functions.h"
 
 static tpl_value change_case(const tpl_call *call, char first, char last) {
@@ -77,18 +78,11 @@ tpl_value ls_tpl_split(const tpl_call *call) {
     return ls_tpl_list_over(pieces, call->out->length / sizeof *pieces, HOME_SCRATCH);
 }
 
-// How many of eight bytes begin a code point, that is, are not 10xxxxxx.
-static size_t count_starts(const char *bytes) {
-    const uint64_t ones = 0x0101010101010101U;
-    uint64_t word = 0;
-    memcpy(&word, bytes, sizeof word);
-    return ((~word >> 7 | word >> 6) & ones) * ones >> 56;
-}
-
 size_t ls_tpl_skip_code_points(lockstep_text text, size_t at, double count) {
     if (count >= (double)(text.length - at)) return text.length;
     size_t left = count > 0 ? (size_t)count : 0;
-    for (; left >= 8 && text.length - at >= 8; at += 8) left -= count_starts(text.data + at);
+    for (; left >= 8 && text.length - at >= 8; at += 8)
+        left -= ls_word_count_starts(ls_word_load(text.data + at));
     for (; at < text.length; at++)
         if (!ls_utf8_is_continuation(text.data[at]) && !left--) break;
     return at;

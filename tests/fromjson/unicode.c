@@ -16,6 +16,7 @@ static void assert_generated(const char *table, const char *data, const char *co
 
 TEST(the_committed_tables_are_up_to_date) {
     assert_generated("fold", "gen/tables/ordinal-fold.tsv", "impl/fromjson/fold_table.inc");
+    assert_generated("fold", "gen/tables/simple-fold.tsv", "impl/jsonnet/std/fold_table.inc");
     assert_generated("categories", "gen/tables/categories.tsv", "impl/fromjson/category_table.inc");
 }
 

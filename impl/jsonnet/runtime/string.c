@@ -1,14 +1,14 @@
-// Strings, and the buffers in which they are built.
+// Strings: making, slicing, indexing and adding them.
 #include "base/go_text.h"
 #include "base/utf8.h"
+#include "base/word.h"
 #include "jsonnet/runtime/vm.h"
 
 enum {
     JOINED = 1,         // a flag: it came from +, so it may well be added to again
     SHORT_SLICE = 24,   // copied, so that it does not keep a long string alive
     SHORT_STRING = 224, // copied whole when added to
-    KEPT_BUFFER = 256 << 10,
-    MILESTONE = 32, // code points between the entries of a cursor's index
+    MILESTONE = 32,     // code points between the entries of a cursor's index
 };
 
 JN_INLINE jn_string *allocate(jn_vm *vm, size_t length) {
@@ -59,16 +59,12 @@ jn_value jn_string_from_code_point(jn_vm *vm, uint32_t code_point) {
     return jn_string_from(vm, ls_text(bytes, ls_utf8_encode(code_point, bytes)));
 }
 
-// Of valid UTF-8: every byte that is not 10xxxxxx starts one.
+// Of valid UTF-8.
 static size_t count_code_points(const char *bytes, size_t length) {
-    const uint64_t ones = 0x0101010101010101U;
-    size_t count = length;
+    size_t count = 0;
     size_t at = 0;
-    for (uint64_t word = 0; at + 8 <= length; at += 8) {
-        memcpy(&word, bytes + at, 8);
-        count -= (word >> 7 & ~word >> 6 & ones) * ones >> 56;
-    }
-    for (; at < length; at++) count -= ls_utf8_is_continuation(bytes[at]);
+    for (; at + 8 <= length; at += 8) count += ls_word_count_starts(ls_word_load(bytes + at));
+    for (; at < length; at++) count += !ls_utf8_is_continuation(bytes[at]);
     return count;
 }
 
@@ -209,47 +205,4 @@ jn_value jn_string_concat(jn_vm *vm, jn_string *left, jn_string *right) {
     if (length > SHORT_STRING && (left->cell.count >= right->cell.count ? left : right)->runes)
         joined->runes = (uint32_t)(jn_string_length(left) + jn_string_length(right));
     return jn_string_value(joined);
-}
-
-// ---- Buffers ----
-
-ls_buffer *jn_buffer_open(jn_vm *vm) {
-    jn_buffer **next = vm->open_buffer ? &vm->open_buffer->later : &vm->buffers;
-    if (!*next) {
-        *next = jn_granted(vm, ls_allocate(&vm->meter, sizeof **next));
-        **next = (jn_buffer){ls_buffer_make(&vm->meter), vm->open_buffer, NULL};
-    }
-    vm->open_buffer = *next;
-    ls_buffer_clear(&vm->open_buffer->buffer);
-    return &vm->open_buffer->buffer;
-}
-
-void jn_buffers_unwind(jn_vm *vm, jn_buffer *last) {
-    for (; vm->open_buffer != last; vm->open_buffer = vm->open_buffer->earlier) {
-        ls_buffer *buffer = &vm->open_buffer->buffer;
-        if (buffer->capacity <= KEPT_BUFFER) continue;
-        ls_buffer_free(buffer);
-        *buffer = ls_buffer_make(&vm->meter);
-    }
-}
-
-void jn_buffer_close(jn_vm *vm, ls_buffer *buffer) {
-    jn_buffer_check(vm, buffer);
-    jn_buffers_unwind(vm, ((jn_buffer *)buffer)->earlier);
-}
-
-jn_value jn_buffer_finish(jn_vm *vm, ls_buffer *buffer) {
-    jn_buffer_check(vm, buffer);
-    jn_value string = jn_string_from(vm, ls_text(buffer->data, buffer->length));
-    jn_buffers_unwind(vm, ((jn_buffer *)buffer)->earlier);
-    return string;
-}
-
-void jn_buffers_free(jn_vm *vm) {
-    while (vm->buffers) {
-        jn_buffer *first = vm->buffers;
-        vm->buffers = first->later;
-        ls_buffer_free(&first->buffer);
-        ls_free(&vm->meter, first, sizeof *first);
-    }
 }

@@ -34,3 +34,11 @@ void jstd_append_indent(jn_vm *vm, ls_buffer *out, lockstep_text unit, size_t le
     for (size_t at = 0; at < size; at += unit.length) memcpy(room + at, unit.data, unit.length);
     out->length += size;
 }
+
+void jstd_append_under(jn_vm *vm, ls_buffer *out, jn_value value, size_t frames) {
+    size_t mark = jn_enter(vm, frames);
+    jn_append_value(vm, out, value);
+    jn_leave(vm, mark);
+    jn_step(vm, 1);
+    jn_buffer_check(vm, out);
+}

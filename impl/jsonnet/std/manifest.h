@@ -1,4 +1,4 @@
-// What the writers of JSON, TOML and YAML share.
+// What std's manifest functions share.
 #ifndef LOCKSTEP_JSONNET_STD_MANIFEST_H
 #define LOCKSTEP_JSONNET_STD_MANIFEST_H
 
@@ -18,5 +18,8 @@ const jstd_path **jstd_path_steps(jn_vm *vm, const jstd_path *path);
 _Noreturn __attribute__((cold)) void jstd_raise_at(jn_vm *vm, const char *before, const jstd_path *path);
 
 void jstd_append_indent(jn_vm *vm, ls_buffer *out, lockstep_text unit, size_t levels);
+
+// Writes `value` as %s does, `frames` frames down.
+void jstd_append_under(jn_vm *vm, ls_buffer *out, jn_value value, size_t frames);
 
 #endif

@@ -20,14 +20,20 @@ jstd_function jstd_base64, jstd_base64_decode, jstd_base64_decode_bytes, jstd_de
 // format.c
 jstd_function jstd_format;
 
+// manifest_ini.c
+jstd_function jstd_manifest_ini;
+
 // manifest_json.c
 jstd_function jstd_manifest_json, jstd_manifest_json_ex, jstd_manifest_json_minified;
 
-// manifest_other.c
-jstd_function jstd_manifest_ini, jstd_manifest_python, jstd_manifest_python_vars, jstd_manifest_xml_jsonml;
+// manifest_python.c
+jstd_function jstd_manifest_python, jstd_manifest_python_vars;
 
 // manifest_toml.c
 jstd_function jstd_manifest_toml, jstd_manifest_toml_ex;
+
+// manifest_xml.c
+jstd_function jstd_manifest_xml_jsonml;
 
 // manifest_yaml.c
 jstd_function jstd_manifest_yaml_doc, jstd_manifest_yaml_stream;
@@ -45,11 +51,14 @@ jstd_function jstd_get, jstd_map_with_key, jstd_merge_patch, jstd_object_fields,
     jstd_object_keys_values, jstd_object_keys_values_all, jstd_object_remove_key, jstd_object_values,
     jstd_object_values_all, jstd_prune;
 
-// parse.c
-jstd_function jstd_parse_hex, jstd_parse_int, jstd_parse_octal, jstd_parse_yaml;
+// parse_integer.c
+jstd_function jstd_parse_hex, jstd_parse_int, jstd_parse_octal;
 
 // parse_json.c
 jstd_function jstd_parse_json;
+
+// parse_yaml.c
+jstd_function jstd_parse_yaml;
 
 // sets.c
 jstd_function jstd_max_array, jstd_min_array, jstd_set, jstd_set_diff, jstd_set_inter, jstd_set_member,

@@ -1,6 +1,7 @@
 #include "jsonnet/syntax/lexer.h"
 
 #include "base/utf8.h"
+#include "base/word.h"
 
 enum { SPACE = 1, WORD = 2, SYMBOL = 4, STRING_STOP = 8 };
 
@@ -114,10 +115,8 @@ static void read_number(jast_lexer *self, uint32_t begin) {
 
 // False if none of eight bytes is the quote, a backslash or beyond ASCII.
 static bool may_stop_string(const char *bytes, char quote) {
-    const uint64_t ones = 0x0101010101010101U;
-    uint64_t word = 0;
-    memcpy(&word, bytes, sizeof word);
-    return (word | ((word ^ ones * (uint64_t)quote) - ones) | ((word ^ ones * '\\') - ones)) & ones * 0x80;
+    uint64_t word = ls_word_load(bytes);
+    return (word & ls_word_of(0x80)) | ls_word_find(word, (uint8_t)quote) | ls_word_find(word, '\\');
 }
 
 static void read_quoted(jast_lexer *self, uint32_t begin) {
