@@ -10,6 +10,10 @@
 // The release that the commands stand in for.
 #define GO_JSONNET_VERSION "v0.21.0"
 
+// The formatter's and the linter's memory. A huge --indent or a very long chain would otherwise take all
+// there is.
+enum { GO_TOOL_MAX_BYTES = 900 << 20 };
+
 typedef struct go_arguments {
     const char *option; // the current one
     char **operands;    // those passed so far, which are moved to the front of main's array

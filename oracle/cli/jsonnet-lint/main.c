@@ -89,7 +89,8 @@ int main(__attribute__((unused)) int count, char **argv) {
     lockstep_jsonnet_lint_file *files = ls_arena_array(&held.sources, arguments.operand_count, sizeof *files);
     go_need_memory(files);
     for (size_t i = 0; i < arguments.operand_count; i++) files[i] = read_file(arguments.operands[i]);
-    lockstep_jsonnet_lint_options options = {.importer = lockstep_jsonnet_files_importer(held.importer)};
+    lockstep_jsonnet_lint_options options = {.importer = lockstep_jsonnet_files_importer(held.importer),
+                                             .budget.max_bytes = GO_TOOL_MAX_BYTES};
     const lockstep_jsonnet_linted *result = lockstep_jsonnet_lint(files, arguments.operand_count, &options);
     if (result->stop) go_fail("ERROR: cannot finish the check: %s", lockstep_stop_message(result->stop));
     int status = result->problem_count ? EXIT_PROBLEMS : EXIT_SUCCESS;

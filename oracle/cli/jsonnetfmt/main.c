@@ -8,9 +8,6 @@
 
 enum { EXIT_UNFORMATTED = 2 };
 
-// Enough for a source of about 20 MB. A huge --indent would otherwise take all the memory there is.
-enum { MAX_BYTES = 1 << 30 };
-
 #define VERSION "Jsonnet reformatter " GO_JSONNET_VERSION " (lockstep-jsonnetfmt " LOCKSTEP_VERSION ")\n"
 
 static const char help[] =
@@ -128,7 +125,7 @@ static bool format_file(const command *self, const char *name, ls_buffer *storag
 }
 
 int main(__attribute__((unused)) int count, char **argv) {
-    command self = {.options.budget.max_bytes = MAX_BYTES};
+    command self = {.options.budget.max_bytes = GO_TOOL_MAX_BYTES};
     go_arguments arguments = go_arguments_make(argv);
     while (go_next_option(&arguments)) take_option(&self, &arguments);
     const char *operand = self.is_code ? "code" : "filename";
