@@ -2,6 +2,7 @@
 #include "hunt/hunt.h"
 
 #include "harness/console.h"
+#include "harness/reduce/symptom.h"
 #include "hunt/resume.h"
 #include "hunt/scout.h"
 #include "hunt/seeds.h"
@@ -113,7 +114,8 @@ static bool announce(supervisor *self, double found_after) {
         if ((class == VERDICT_CRASH || class == VERDICT_TIMEOUT) && !is_at_limit(&found->minimal) &&
             !kills_engine(&self->sides, &found->minimal))
             *LIST_ADD(&self->base.hazards) =
-                (hazard){input, explainer_mark(&self->causes, &found->minimal).traits};
+                (hazard){input, explainer_mark(&self->causes, &found->minimal).traits,
+                         failure_hash(self->sides.how.lang, &found->minimal), 0};
         self->new_count += found->state == FINDING_NEW;
         if (found_after == 0) continue;
         found->found_after = found_after;

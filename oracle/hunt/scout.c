@@ -4,23 +4,30 @@
 #include "harness/console.h"
 #include "harness/reduce/symptom.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { MAX_BATCH = 512, COMBINATION_BITS = 1 << 20, COST_SLOTS = 1024, HEAVY_BYTES = 64 << 10 };
+enum { MAX_BATCH = 512, COMBINATION_BITS = 1 << 20, TOLL_SLOTS = 1024, HEAVY_BYTES = 64 << 10 };
 
 // A batch is sized to take about this long, so that little is lost when a side dies in one.
 static const double batch_seconds = 0.08;
 static const double least_timeout = 0.5, first_timeout = 2;
 
-// Past this share of the time lost to crashes and hangs, inputs like those that cause them are left out.
-static const double hazard_share = 0.1;
+// Past this share of the time lost to one cause of crashes or hangs, inputs like its own are left out.
+static const double hazard_share = 0.05;
 
 // The same for inputs that the engine rejects in one way. Where it has a limit, the other side may have none.
-static const double rejection_share = 0.03, seconds_per_heavy_byte = 5e-8;
+// One hang among many quick inputs says little about them, so their mean loss must be high too.
+static const double rejection_share = 0.03, least_mean_loss = 0.01, seconds_per_heavy_byte = 5e-8;
+
+typedef struct toll {
+    double seconds; // lost to crashes, hangs and huge answers
+    double inputs;
+} toll;
 
 typedef struct batch {
     trial trials[MAX_BATCH];
-    double *costs[MAX_BATCH]; // where each trial's lost time is booked
+    toll *tolls[MAX_BATCH]; // where each trial's lost time is booked
     size_t count;
     ls_arena arena;
 } batch;
@@ -35,10 +42,10 @@ typedef struct expedition {
     traits scratch;
     batch batches[2];
     size_t batch_size;
-    double slowest;                     // recent wait for one answer
-    double lost_seconds;                // to crashes and hangs
-    double rejection_costs[COST_SLOTS]; // the same, and for huge answers, by the engine's error
-    tally counts;                       // not yet reported
+    double slowest;              // recent wait for one answer
+    double worst_hazard;         // the most seconds that one has cost
+    toll rejections[TOLL_SLOTS]; // by the engine's error
+    tally counts;                // not yet reported
     uint8_t combinations[COMBINATION_BITS / 8];
 } expedition;
 
@@ -52,18 +59,44 @@ void tally_waiting(tally *counts, const pair *sides, const trial *done, int64_t 
     if (done->answers[sides->trusted].status == ANSWER_OK) counts->evaluated += (uint64_t)change;
 }
 
+static uint64_t sketch_of(expedition *self, const trial *next) {
+    traits_read(&self->reader, next, &self->scratch);
+    return traits_sketch(&self->scratch, TRAIT_ALL);
+}
+
+static bool looks_like(const hazard *known, lockstep_text input, uint64_t sketch) {
+    if (known->traits) return (known->traits & ~sketch) == 0;
+    return known->input.length && memmem(input.data, input.length, known->input.data, known->input.length);
+}
+
+// Only a hazard that fails as this case did pays for it: a cheap crash is no reason to skip anything.
+static void charge_hazards(expedition *self, const trial *done, double lost) {
+    camp *base = self->base;
+    uint64_t sketch = sketch_of(self, done);
+    uint64_t failure = failure_hash(self->sides.how.lang, done);
+    pthread_mutex_lock(&base->lock);
+    for (hazard *known = base->hazards.items; known < LIST_END(&base->hazards); known++) {
+        if (known->failure == failure && looks_like(known, done->asked.input, sketch))
+            known->seconds += lost / (double)base->setup->jobs;
+        self->worst_hazard = fmax(self->worst_hazard, known->seconds);
+    }
+    pthread_mutex_unlock(&base->lock);
+}
+
 static bool is_hazardous(expedition *self, const trial *next, double elapsed) {
     camp *base = self->base;
-    if (self->lost_seconds < hazard_share * elapsed) return false;
-    traits_read(&self->reader, next, &self->scratch);
-    uint64_t present = traits_sketch(&self->scratch, TRAIT_ALL);
-    lockstep_text input = next->asked.input;
+    if (self->worst_hazard <= hazard_share * elapsed) return false;
+    uint64_t sketch = sketch_of(self, next);
     bool matches = false;
     pthread_mutex_lock(&base->lock);
     for (const hazard *known = base->hazards.items; known < LIST_END(&base->hazards); known++)
-        matches |= known->traits ? (known->traits & ~present) == 0 : ls_text_holds(input, known->input);
+        matches |= known->seconds > hazard_share * elapsed && looks_like(known, next->asked.input, sketch);
     pthread_mutex_unlock(&base->lock);
     return matches;
+}
+
+static bool is_costly(const toll *paid, double elapsed) {
+    return paid && paid->seconds > fmax(rejection_share * elapsed, least_mean_loss * paid->inputs);
 }
 
 // False if the fuzzer has failed.
@@ -85,15 +118,13 @@ static bool fill(expedition *self, batch *into) {
             next->is_answered[i] = strcmp(one->name, self->engine_name) == 0 || (one->is_engine && is_lethal);
             if (next->is_answered[i]) next->answers[i] = answer_copy(&got.given, &into->arena);
         }
-        double *cost = into->costs[into->count] =
+        toll *paid = into->tolls[into->count] =
             got.given.status == ANSWER_ERROR
-                ? &self->rejection_costs[outcome_hash(self->sides.how.lang, &got.asked, &got.given) %
-                                         COST_SLOTS]
+                ? &self->rejections[outcome_hash(self->sides.how.lang, &got.asked, &got.given) % TOLL_SLOTS]
                 : NULL;
-        bool is_costly = cost && *cost > rejection_share * elapsed;
         // A case that kills the engine cannot be reduced, and is a finding only if the engine is a side.
         bool is_usable = is_lethal ? next->is_answered[IMPL] || next->is_answered[AGAINST]
-                                   : !is_costly && !is_hazardous(self, next, elapsed);
+                                   : !is_costly(paid, elapsed) && !is_hazardous(self, next, elapsed);
         into->count += is_usable;
         self->counts.skipped += !is_usable;
     }
@@ -155,14 +186,15 @@ static bool drain(expedition *self, batch *from) {
         size_t restarts = self->sides.sides[IMPL]->restarts + self->sides.sides[AGAINST]->restarts;
         if (!pair_receive(&self->sides, next, &from->arena)) return interrupted();
         double now = clock_seconds();
-        double *cost = from->costs[next - from->trials];
+        toll *paid = from->tolls[next - from->trials];
+        if (paid) paid->inputs++;
         size_t bytes =
             next->answers[IMPL].fields[FIELD_TEXT].length + next->answers[AGAINST].fields[FIELD_TEXT].length;
-        if (cost && bytes > HEAVY_BYTES) *cost += (double)bytes * seconds_per_heavy_byte;
+        if (paid && bytes > HEAVY_BYTES) paid->seconds += (double)bytes * seconds_per_heavy_byte;
         if (next->outcome >= VERDICT_TIMEOUT ||
             restarts != self->sides.sides[IMPL]->restarts + self->sides.sides[AGAINST]->restarts) {
-            self->lost_seconds += now - before;
-            if (cost) *cost += now - before;
+            charge_hazards(self, next, now - before);
+            if (paid) paid->seconds += now - before;
         } else if (now - before > longest_wait) {
             longest_wait = now - before;
         }

@@ -11,7 +11,8 @@
 // A cause that kills or hangs a side, and so costs much time whenever it is met.
 typedef struct hazard {
     lockstep_text input;
-    uint64_t traits;
+    uint64_t traits, failure;
+    double seconds; // that inputs like it have cost the average scout
 } hazard;
 
 // What the scouts share with the supervisor.

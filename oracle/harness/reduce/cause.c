@@ -19,8 +19,9 @@ bool is_at_limit(const trial *minimal) {
 }
 
 // An error's words already say much, and an odd character more than the operator that it was put to. A
-// function that crashes does so however its argument was spelt.
+// function that crashes does so however its argument was spelt. An op calls none, so there the words are all.
 static unsigned telling_kinds(const trial *minimal, const traits *found) {
+    if (minimal->outcome == VERDICT_CRASH && minimal->asked.op.length) return 0;
     if (minimal->outcome == VERDICT_CRASH && (found->kinds & TRAIT_CALL)) return TRAIT_CALL;
     const answer *failed = worded_error(minimal);
     if (failed) return ls_text_is(failed->fields[FIELD_STAGE], "parse") ? TRAIT_COMPLAINT : TRAIT_CALL;

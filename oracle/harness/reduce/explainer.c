@@ -87,11 +87,8 @@ static bool ask_patiently(explainer *self, const request *asked, trial *out) {
 }
 
 static bool crash_alike(const language *lang, const trial *a, const trial *b) {
-    int crashed = a->answers[IMPL].status == ANSWER_CRASH ? IMPL : AGAINST;
     return a->outcome == VERDICT_CRASH && b->outcome == VERDICT_CRASH &&
-           ls_text_equal(a->asked.op, b->asked.op) &&
-           outcome_hash(lang, &a->asked, &a->answers[crashed]) ==
-               outcome_hash(lang, &b->asked, &b->answers[crashed]);
+           ls_text_equal(a->asked.op, b->asked.op) && failure_hash(lang, a) == failure_hash(lang, b);
 }
 
 // A function that corrupts its interpreter brings down whichever is called next, so a known crash takes in

@@ -200,3 +200,8 @@ uint64_t symptom_hash(const pair *sides, const trial *done) {
     ls_buffer_append_byte(&text, (char)difference_of(sides, done));
     return hash_and_free(&text);
 }
+
+uint64_t failure_hash(const language *lang, const trial *done) {
+    int failed = done->answers[IMPL].status >= ANSWER_CRASH ? IMPL : AGAINST;
+    return outcome_hash(lang, &done->asked, &done->answers[failed]);
+}

@@ -33,4 +33,7 @@ const char *sort_of_quotation(lockstep_text message);
 uint64_t outcome_hash(const language *lang, const request *asked, const answer *given);
 uint64_t symptom_hash(const pair *sides, const trial *done);
 
+// The outcome of the side that crashed or hung, whatever the other side said.
+uint64_t failure_hash(const language *lang, const trial *done);
+
 #endif
