@@ -167,6 +167,8 @@ jn_value jstd_set_member(jn_vm *vm, const jn_argument *arguments) {
     jn_enter(vm, 4);
     cursor b = cursor_over(vm, arguments[1].value);
     if (has_more(&b)) jstd_reach(vm, 4);
+    // Go puts the item in an array of its own, whose element takes one more frame.
+    if (has_more(&b) && jn_is_absent(arguments[2].value)) jn_force_under(vm, arguments[0].lazy, 4);
     for (; has_more(&b); advance(vm, &b, NULL)) {
         int order = compare_heads(vm, &a, &b, arguments[2]);
         if (order <= 0) return jn_boolean(order == 0);
