@@ -4,6 +4,7 @@
 import argparse
 import statistics
 import sys
+from dataclasses import dataclass
 
 import measuring
 import programs
@@ -58,27 +59,43 @@ def against(what: str, value: float, target: float) -> str:
     )
 
 
-def summary(row: Row, races: list[tuple[Result, list[Result]]], total: int) -> str:
-    """`races` holds our result and the peers' for each work that can be compared."""
-    if not races:
-        return "nothing to compare"
-    pairs = [(ours, min(peers, key=lambda peer: peer.seconds)) for ours, peers in races]
-    speeds = [peer.seconds / ours.seconds for ours, peer in pairs]
-    memory = statistics.geometric_mean(peer.kilobytes / ours.kilobytes for ours, peer in pairs)
-    parts = [
-        against("speed", statistics.geometric_mean(speeds), row.speed),
-        against("memory", memory, row.memory),
+@dataclass(frozen=True)
+class Race:
+    """One peer on one work."""
+
+    ours: Result
+    peer: Result
+    our_start: Result  # our command, where `ours` is a timer that stands for it
+
+    @property
+    def speed(self) -> float:
+        return self.peer.seconds / self.ours.seconds
+
+
+def races_of(results: list[Result]) -> list[Race]:
+    first, *others = results
+    warm = next((each for each in others if each.contender.is_our_timer), first)
+    return [
+        Race(warm if peer.contender.is_timer else first, peer, first) for peer in others if peer is not warm
     ]
+
+
+def summary(row: Row, works: list[list[Race]], total: int) -> str:
+    """`works` holds the races of each work that can be compared."""
+    if not works:
+        return "nothing to compare"
+    closest = [min(races, key=lambda race: race.speed) for races in works]
+    speed = statistics.geometric_mean(race.speed for race in closest)
+    memory = statistics.geometric_mean(race.peer.kilobytes / race.ours.kilobytes for race in closest)
+    parts = [against("speed", speed, row.speed), against("memory", memory, row.memory)]
+    if any(race.ours is not race.our_start for races in works for race in races):
+        cold = (min(race.peer.seconds / race.our_start.seconds for race in races) for races in works)
+        parts.append(against("with ours always a new process", statistics.geometric_mean(cold), 0))
     for name, floor in row.floors.items():
-        each = [
-            peer.seconds / ours.seconds
-            for ours, peers in races
-            for peer in peers
-            if peer.contender.name == name
-        ]
+        each = [race.speed for races in works for race in races if race.peer.contender.name == name]
         parts += [against(f"worst beside {name}", min(each), floor)] if each else []
     if total > 1:
-        parts.append(f"means of {len(pairs)} of {total} works")
+        parts.append(f"means of {len(works)} of {total} works")
     return ", ".join(parts)
 
 
@@ -106,16 +123,17 @@ def main() -> int:
     print_cells(*("-" * width for width in COLUMNS.values()))
     is_wrong = False
     for name, row_works in works.items():
-        races = []
+        compared = []
         for work in row_works:
-            ours, *peers = measuring.run(work, measure)
-            for peer in peers:
-                print_pair(f"{name}: {work.name}", ours, peer)
-            is_wrong |= any(result.is_wrong for result in [ours, *peers])
-            finishers = [peer for peer in peers if not peer.failure and not peer.is_wrong]
-            if finishers and not ours.is_wrong:
-                races.append((ours, finishers))
-        summaries[name] = summary(ROWS[name], races, len(row_works))
+            results = measuring.run(work, measure)
+            is_wrong |= any(result.is_wrong for result in results)
+            finished = []
+            for race in races_of(results):
+                print_pair(f"{name}: {work.name}", race.ours, race.peer)
+                if not (race.peer.failure or race.peer.is_wrong or race.ours.is_wrong or results[0].is_wrong):
+                    finished.append(race)
+            compared += [finished] if finished else []
+        summaries[name] = summary(ROWS[name], compared, len(row_works))
 
     print("\nThe fastest peer's figure over ours; more is better:")
     for name in names:

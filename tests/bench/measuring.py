@@ -21,6 +21,7 @@ class Contender:
     command: Sequence[str | Path]
     is_timer: bool = False  # see timers/timer.h
     may_differ: bool = False  # it is no reference, so its differences are only shown
+    is_our_timer: bool = False  # it meets the peers that are timers, in place of our command
 
 
 def as_bytes(output: bytes) -> list[object]:

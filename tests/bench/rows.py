@@ -114,13 +114,15 @@ def sjsonnet(arguments: list[str]) -> Contender:
 def jsonnet(prefix: str, *peers: Peer) -> Iterator[Work]:
     """The runs of the suite whose folder starts with `prefix`."""
     runs = [json.loads(line) for line in programs.suite("jsonnet/runs.jsonl").read_text().splitlines()]
-    ours = built("lockstep-jsonnet")
+    ours, warm = built("lockstep-jsonnet"), built("time-jsonnet")
     for run in runs:
         home, arguments = run["cwd"], run["args"]
         if not home.startswith(prefix):
             continue
         folder = programs.suite("jsonnet/bench") if home == "bench" else programs.real(Path(home).name)
         contenders = [Contender("lockstep", [ours, *arguments]), *at_hand(peers, arguments)]
+        if any(contender.is_timer for contender in contenders):
+            contenders.append(Contender("lockstep", [warm, *arguments], is_timer=True, is_our_timer=True))
         name = Path(arguments[-1]).parts[0].removesuffix(".jsonnet")
         yield Work(name, contenders, as_json, folder, run["stdout_sha256"])
 

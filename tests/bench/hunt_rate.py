@@ -1,0 +1,60 @@
+#!/usr/bin/env python3
+"""Compares a hunt's rate with the rate at which its oracle alone answers. See docs/hunting.md."""
+
+import argparse
+import json
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import programs
+
+
+def adapter_command(name: str) -> list[str]:
+    declared = json.loads((programs.ROOT / "oracle/adapters" / name / "adapter.json").read_bytes())
+    return [word.replace("{home}", str(programs.oracle_home(name))) for word in declared["command"]]
+
+
+def hunt_rate(language: str, adapter: list[str], seconds: int, requests: Path) -> float:
+    """The hunt also pays for keeping its requests."""
+    keeping = ["sh", "-c", 'tee -a "$0" | "$@"', str(requests), *adapter]
+    command = [str(programs.built("lockstep")), "hunt", language, f"--impl=exec:{shlex.join(keeping)}"]
+    command += ["--against=c", "--known=none", "--no-reduce", "--jobs=1", "--seed=1", "--json"]
+    command += [f"--seconds={seconds}", f"--out={requests.parent / 'hunt'}"]
+    ended = subprocess.run(command, capture_output=True, check=False)
+    if ended.returncode > 1:
+        sys.exit(ended.stderr.decode(errors="replace"))
+    return float(json.loads(ended.stdout)["compared"] / seconds)
+
+
+def lone_rate(adapter: list[str], requests: Path) -> float:
+    with requests.open("rb") as questions, tempfile.TemporaryFile() as replies:
+        start = time.monotonic()
+        subprocess.run(adapter, stdin=questions, stdout=replies, check=False)
+        seconds = time.monotonic() - start
+        replies.seek(0)
+        return sum(1 for _ in replies) / seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language")
+    parser.add_argument("oracle", help="an installed adapter")
+    parser.add_argument("--seconds", type=int, default=30, help="the length of the hunt (30)")
+    options = parser.parse_args()
+    adapter = adapter_command(options.oracle)
+    with tempfile.TemporaryDirectory() as folder:
+        requests = Path(folder, "requests")
+        hunting = hunt_rate(options.language, adapter, options.seconds, requests)
+        alone = lone_rate(adapter, requests)
+    print(f"The hunt: {hunting:,.0f} a second. {options.oracle} alone: {alone:,.0f}. {hunting / alone:.0%}")
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except programs.Skipped as reason:
+        sys.exit(f"hunt_rate: {reason}")
