@@ -113,10 +113,13 @@ static void read_number(jast_lexer *self, uint32_t begin) {
         refuse(self, flaw, at);
 }
 
-// False if none of eight bytes is the quote, a backslash or beyond ASCII.
+// False if none of eight bytes is the quote, a backslash or beyond ASCII. Stopping at the last too makes this
+// cheaper than ls_word_find.
 static bool may_stop_string(const char *bytes, char quote) {
     uint64_t word = ls_word_load(bytes);
-    return (word & ls_word_of(0x80)) | ls_word_find(word, (uint8_t)quote) | ls_word_find(word, '\\');
+    uint64_t quotes = (word ^ ls_word_of((uint8_t)quote)) - ls_word_of(1);
+    uint64_t backslashes = (word ^ ls_word_of('\\')) - ls_word_of(1);
+    return (word | quotes | backslashes) & ls_word_of(0x80);
 }
 
 static void read_quoted(jast_lexer *self, uint32_t begin) {
