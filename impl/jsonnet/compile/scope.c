@@ -128,7 +128,9 @@ const jn_node *jn_compile_local(jn_compiler *self, const jast_node *tree, jn_pos
         const jn_string *name = &variables[i].symbol->string;
         jn_position inside = {.context = jn_context_new(self, JN_CONTEXT_THUNK, position.context, name),
                               .name = name};
-        node->bind.values[i] = jn_compile_node(self, tree->local.items[i].value, inside);
+        const jast_node *value = tree->local.items[i].value;
+        if (self->in_super_index && value->sugared) value = value->function.body; // as if f(x) were f
+        node->bind.values[i] = jn_compile_node(self, value, inside);
     }
     node->bind.body = jn_compile_node(self, tree->rest, position);
     jn_withdraw(variables, count);

@@ -221,12 +221,12 @@ static jlint_term *lower_local(lowering *self, const jast_node *node) {
     for (const jast_binding *binding = bindings.items; binding < bindings.items + bindings.count; binding++)
         declare(self, local, binding->name, binding->range)->unplaced = binding->value->sugared;
     for (size_t i = 0; i < bindings.count; i++) {
-        jlint_term *value = lower(self, bindings.items[i].value);
-        if (self->is_literal_minded && variables[i].unplaced) { // f(x) = body counts as f = body
-            value = value->children[0];
+        const jast_node *value = bindings.items[i].value;
+        if (self->is_literal_minded && value->sugared) { // f(x) = body counts as f = body
+            value = value->function.body;
             variables[i].unplaced = false;
         }
-        local->children[1 + i] = variables[i].value = value;
+        local->children[1 + i] = variables[i].value = lower(self, value);
     }
     return local;
 }
