@@ -46,6 +46,15 @@ size_t ls_display_append(ls_buffer *out, lockstep_text text) {
     return columns;
 }
 
+void ls_display_append_lines(ls_buffer *out, lockstep_text text) {
+    for (size_t start = 0, at = 0; at <= text.length; at++) {
+        if (at < text.length && text.data[at] != '\n' && text.data[at] != '\t') continue;
+        ls_display_append(out, ls_text_slice(text, start, at));
+        if (at < text.length) ls_buffer_append_byte(out, text.data[at]);
+        start = at + 1;
+    }
+}
+
 void ls_display_append_caret(ls_buffer *out, lockstep_text source, size_t offset) {
     enum { WINDOW = 60 };
     if (offset > source.length) offset = source.length;

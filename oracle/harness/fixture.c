@@ -11,6 +11,7 @@ static const char *read_members(const cJSON *object, const char *path, corpus *i
     const char *fault = json_member(object, "format") ? stored_check_format(object) : NULL;
     if (fault) return fault;
     if (!lang || !oracle) return "\"lang\" or \"oracle\" is missing";
+    if (!language_named(lang)) return "\"lang\" is not a language";
     if (strcmp(lang, into->lang->name) != 0) return NULL;
 
     answer *given = LS_ARENA_NEW(arena, answer);

@@ -12,6 +12,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -99,7 +100,7 @@ bool path_is_folder(const char *path) {
 }
 
 bool path_ends_with(const char *path, const char *ending) {
-    return ls_text_ends_with(ls_text_of(path), ls_text_of(ending));
+    return strlen(path) >= strlen(ending) && strcasecmp(path + strlen(path) - strlen(ending), ending) == 0;
 }
 
 bool path_is_below(const char *path, const char *folder) {
@@ -143,6 +144,7 @@ bool claim_folder(const char *folder) {
 bool read_file(const char *path, ls_arena *arena, lockstep_text *contents) {
     ls_buffer bytes = harness_buffer();
     bool read = ls_file_read(path, LS_FILE_LIMIT, &bytes) || file_problem("read", path);
+    if (!read) ls_buffer_clear(&bytes);
     *contents = arena_take(arena, &bytes);
     return read;
 }
@@ -156,7 +158,12 @@ cJSON *read_json_file(const char *path) {
     lockstep_text text;
     cJSON *value = NULL;
     size_t fault = 0;
-    if (read_file(path, &arena, &text) && !(value = json_parse(text = ls_utf8_skip_bom(text), &fault))) {
+    bool is_read = read_file(path, &arena, &text);
+    text = ls_utf8_skip_bom(text);
+    const char *excess = is_read ? json_excess(text) : NULL;
+    if (excess) {
+        problem("%s: %s", path, excess);
+    } else if (is_read && !(value = json_parse(text, &fault))) {
         size_t line = 1;
         for (size_t at = 0; at < fault && at < text.length; at++) line += text.data[at] == '\n';
         problem("%s:%zu: not valid JSON in UTF-8", path, line);

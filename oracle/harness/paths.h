@@ -30,8 +30,8 @@ const char *const *path_list(const char *folder, ls_arena *arena);
 
 bool path_exists(const char *path);
 bool path_is_folder(const char *path);
-bool path_ends_with(const char *path, const char *ending);
-bool path_is_below(const char *path, const char *folder); // or is it; both are resolved
+bool path_ends_with(const char *path, const char *ending); // in either case
+bool path_is_below(const char *path, const char *folder);  // or is it; both are resolved
 
 // Removes a file or a whole folder, as far as it can, and follows no link.
 void path_remove(const char *path);

@@ -77,8 +77,12 @@ static const char *read_line(reader *self, lockstep_text line) {
     if (line.length == 0) return NULL;
     cJSON *object = json_parse(line, NULL);
     if (!object) return "not valid JSON in UTF-8";
+    const char *lang = json_member_string(object, "lang");
+    bool is_misspelt = lang && strcmp(lang, self->into->lang->name) != 0 && !language_named(lang);
     bool is_header = self->cases == 0 && !self->has_header && json_member(object, "format");
-    const char *fault = is_header ? read_header(self, object) : read_case(self, object);
+    const char *fault = is_misspelt ? "\"lang\" is not a language"
+                        : is_header ? read_header(self, object)
+                                    : read_case(self, object);
     cJSON_Delete(object);
     return fault;
 }

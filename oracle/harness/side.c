@@ -62,7 +62,8 @@ const char *side_recorded_name(const char *oracle, ls_arena *arena) {
 
 const char *side_lack(const side *self, ls_arena *arena) {
     const char *lang = self->setup.lang->name;
-    if (!self->is_recorded) return arena_format(arena, "%s does not implement %s", self->name, lang);
+    if (self->kind != &recorded_side)
+        return arena_format(arena, "%s does not implement %s", self->name, lang);
     return arena_format(arena,
                         "there is no recording of %s for %s; `lockstep record %s --oracle %s` makes one",
                         self->identity, lang, lang, self->identity);

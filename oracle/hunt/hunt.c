@@ -2,15 +2,17 @@
 #include "hunt/hunt.h"
 
 #include "harness/console.h"
+#include "harness/process.h"
 #include "harness/reduce/symptom.h"
 #include "hunt/resume.h"
 #include "hunt/scout.h"
 #include "hunt/seeds.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_SAMPLES = 120 };
+enum { MAX_SAMPLES = 120, RESERVED_BYTES = 4 << 20 };
 
 // The share of the time that reduction may take, and that one symptom may. A new symptom is outside both.
 static const double reduction_share = 0.4, symptom_share = 0.15;
@@ -239,13 +241,23 @@ static bool prepare(supervisor *self) {
     return true;
 }
 
+// The corpus may fill the disk, so room for the last save is held by a file without a name. Returns its
+// descriptor, or -1.
+static int reserve_room(const char *folder) {
+    int reserve = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    if (reserve >= 0) (void)fallocate(reserve, 0, 0, RESERVED_BYTES);
+    return reserve;
+}
+
 bool hunt_run(const hunt_setup *setup, corpus *seeds, results *found) {
     supervisor self = {.base = {setup, .lock = PTHREAD_MUTEX_INITIALIZER}};
     fuzzer_sweep(setup->folder);
     bool is_well = prepare(&self) && seeds_plant(seeds, setup->fuzzing.corpus);
     corpus_free(seeds);
     if (is_well) {
+        int reserve = reserve_room(setup->folder);
         is_well = run_scouts(&self);
+        process_close(&reserve);
         collect(&self, found);
         found->was_interrupted = interrupted() || !is_well;
     }

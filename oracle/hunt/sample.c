@@ -73,7 +73,11 @@ static void summarize(tally *self, uint64_t count, ls_buffer *out) {
 
 static void append_case(const sample_setup *setup, const request *asked, ls_buffer *out) {
     if (setup->as_text) {
-        request_append_text(asked, out);
+        ls_buffer text = harness_buffer();
+        request_append_text(asked, &text);
+        (setup->is_for_terminal ? ls_display_append_lines : ls_buffer_append_text)(out,
+                                                                                   ls_buffer_text(&text));
+        ls_buffer_free(&text);
         ls_buffer_append_string(out, setup->count > 1 ? "\n--------\n" : "");
         return;
     }

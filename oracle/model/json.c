@@ -84,6 +84,24 @@ cJSON *json_parse(lockstep_text text, size_t *error_offset) {
     return value;
 }
 
+const char *json_excess(lockstep_text text) {
+    enum { MAX_VALUES = 8000000 };
+    bool is_quoted = false;
+    long depth = 0;
+    for (size_t at = 0, values = 0; at < text.length; at++) {
+        char byte = text.data[at];
+        is_quoted ^= byte == '"';
+        at += byte == '\\';
+        if (is_quoted) continue;
+        depth -= byte == ']' || byte == '}';
+        if ((byte == '[' || byte == '{') && ++depth > CJSON_NESTING_LIMIT)
+            return "it is nested over 1,000 deep";
+        if ((byte == ',' || byte == '[' || byte == '{') && ++values > MAX_VALUES)
+            return "it holds over 8,000,000 values";
+    }
+    return NULL;
+}
+
 static bool is_digit_at(lockstep_text text, size_t at) {
     return at < text.length && ls_is_digit(text.data[at]);
 }

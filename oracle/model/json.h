@@ -14,6 +14,10 @@ cJSON *json_parse(lockstep_text text, size_t *error_offset);
 // The same for an implementation's output, where what cJSON forgives would hide a fault.
 cJSON *json_parse_strictly(lockstep_text text);
 
+// NULL, or the limit that `text` passes. A tree takes up to 40 times its text's size, so ask before parsing a
+// whole file.
+const char *json_excess(lockstep_text text);
+
 // A terminated copy of a key or string of a parsed value. A lone surrogate gives its three
 // ill-formed bytes.
 lockstep_text json_text(const char *parsed, ls_arena *arena);

@@ -32,7 +32,9 @@ bool request_equal(const request *a, const request *b) {
         a->file_count != b->file_count)
         return false;
     for (size_t i = 0; i < a->file_count; i++) {
-        const request_file *twin = request_find_file(b, ls_text_of(a->files[i].name));
+        const request_file *twin = strcmp(a->files[i].name, b->files[i].name) == 0
+                                       ? &b->files[i]
+                                       : request_find_file(b, ls_text_of(a->files[i].name));
         if (!twin || !ls_text_equal(a->files[i].text, twin->text)) return false;
     }
     return true;

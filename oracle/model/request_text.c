@@ -79,6 +79,17 @@ static bool read_json(lockstep_text content, ls_arena *arena, lockstep_text *out
     return is_object;
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const request_file *)a)->name, ((const request_file *)b)->name);
+}
+
+static bool sort_and_find_twins(request_file *files, size_t count) {
+    if (count) qsort(files, count, sizeof *files, compare_names);
+    for (size_t i = 1; i < count; i++)
+        if (compare_names(&files[i - 1], &files[i]) == 0) return true;
+    return false;
+}
+
 request request_from_text(lockstep_text text, ls_arena *arena) {
     const request bare = {.input = text.data ? text : LS_TEXT("")};
     size_t extra = 0;
@@ -105,9 +116,7 @@ request request_from_text(lockstep_text text, ls_arena *arena) {
             well_formed = read_json(content, arena, &result.options);
         } else if (ls_text_starts_with(heading, LS_TEXT("file "))) {
             lockstep_text name = ls_text_slice(heading, strlen("file "), heading.length);
-            well_formed =
-                request_is_file_name(name) &&
-                !request_find_file(&(request){.files = files.items, .file_count = files.count}, name);
+            well_formed = request_is_file_name(name);
             *LIST_ADD(&files) = (request_file){ls_arena_text(arena, name).data, content};
         } else {
             well_formed = false;
@@ -115,6 +124,7 @@ request request_from_text(lockstep_text text, ls_arena *arena) {
     }
     result.files = ls_arena_copy(arena, files.items, files.count * sizeof *files.items);
     result.file_count = files.count;
+    well_formed = well_formed && !sort_and_find_twins(files.items, files.count);
     free(files.items);
     return well_formed ? result : bare;
 }

@@ -37,6 +37,6 @@ preview text_preview(lockstep_text text) {
         length = ls_utf8_decode(text.data + at, text.length - at).length;
         ls_buffer_append_text(&shown, text.data[at] ? ls_text(text.data + at, length) : LS_TEXT("<U+0000>"));
     }
-    ls_buffer_append_string(&shown, at < text.length ? "..." : "");
+    ls_buffer_append_string(&shown, at < text.length ? "..." : at ? "" : "(empty)");
     return out;
 }

@@ -1,4 +1,5 @@
 // A finding as an issue, and the report as a GitHub job summary.
+#include "base/display.h"
 #include "harness/console.h"
 #include "report/excerpt.h"
 #include "report/text.h"
@@ -17,7 +18,8 @@ static void append_side(const report_pair *sides, int index, ls_buffer *out) {
 // Empties `text` into a block. Returns whether something in it was spelled out.
 static bool append_block(ls_buffer *out, ls_buffer *text) {
     ls_buffer shown = harness_buffer();
-    bool has_spelled = text_append_lines(&shown, ls_buffer_text(text));
+    ls_display_append_lines(&shown, ls_buffer_text(text));
+    bool has_spelled = shown.length > text->length;
     ls_buffer_append_string(out, ":\n\n");
     text_append_code_block(out, "text", ls_buffer_text(&shown));
     ls_buffer_append_byte(out, '\n');

@@ -38,15 +38,6 @@ bool text_is_visible(lockstep_text text) {
     return true;
 }
 
-bool text_append_lines(ls_buffer *out, lockstep_text text) {
-    bool has_spelled = false;
-    for (character next; take_character(&text, &next);) {
-        has_spelled |= !next.is_visible && !is_layout(&next);
-        ls_buffer_append_text(out, is_layout(&next) ? next.bytes : next.shown);
-    }
-    return has_spelled;
-}
-
 static void append_escaped(ls_buffer *out, lockstep_text text) {
     static const char special[] = "&<>\"'";
     static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
@@ -107,7 +98,7 @@ void text_append_code_block(ls_buffer *out, const char *info, lockstep_text text
     }
     ls_buffer_append_repeated(out, '`', fence);
     ls_buffer_format(out, "%s\n", info);
-    text_append_lines(out, text);
+    ls_display_append_lines(out, text);
     if (text.length && !ls_text_ends_with(text, LS_TEXT("\n"))) ls_buffer_append_byte(out, '\n');
     ls_buffer_append_repeated(out, '`', fence);
     ls_buffer_append_byte(out, '\n');

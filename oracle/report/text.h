@@ -8,9 +8,6 @@
 // Whether it is one line in which nothing needs spelling out.
 bool text_is_visible(lockstep_text text);
 
-// Keeps line breaks and tabs, and spells out the rest. Returns whether it had to.
-bool text_append_lines(ls_buffer *out, lockstep_text text);
-
 // For element content and quoted attributes of HTML and XML: on one line, and with its lines.
 void text_append_markup(ls_buffer *out, const char *string);
 void text_append_markup_lines(ls_buffer *out, lockstep_text text);

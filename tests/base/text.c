@@ -33,6 +33,9 @@ TEST(displayed_text_cannot_drive_a_terminal) {
     ls_display_append_caret(&out, LS_TEXT("first\n\x1B[2J\0日\xFF here\nlast"), 16);
     assert_text(ls_buffer_text(&out), "<U+001B>[2J<U+0000>日<FF> here\n"
                                       "                          ^\n");
+    ls_buffer_clear(&out);
+    ls_display_append_lines(&out, LS_TEXT("a\r\n\t\x1B\n"));
+    assert_text(ls_buffer_text(&out), "a\\r\n\t<U+001B>\n");
     ls_buffer_free(&out);
 }
 

@@ -55,6 +55,7 @@ TEST(run_shows_answers_side_by_side) {
     assert_text(shell("printf 'x\\n%%%%lockstep context\\n{\"x\":1}' | lockstep run expr - --json").out,
                 "{\"lang\":\"expr\",\"input\":\"x\",\"context\":{\"x\":1},\"answers\":{\"c\":"
                 "{\"status\":\"ok\",\"kind\":\"Number\",\"text\":\"1\",\"json\":\"1\"}}}\n");
+    assert_contains(shell("lockstep run expr -e 1 --impl 'exec:lockstep serve' <&-").out, "Number");
     assert_refused(lockstep("run", "expr"), "give one FILE, or -e TEXT");
 }
 
@@ -124,6 +125,8 @@ TEST(a_case_with_sections_is_read_as_people_save_it) {
     scene_write("case", "x\r\n%%lockstep context\n{\"x\":1}");
     assert_contains(lockstep("run", "expr", "case", "--json").out, "\"input\":\"x\\r\"");
     scene_write("case", "x\n%%lockstep context\n{x:1}");
+    assert_contains(lockstep("run", "expr", "case").err, "sections are malformed");
+    scene_write("case", "x\n%%lockstep file a\n%%lockstep file b\n%%lockstep file a\n");
     assert_contains(lockstep("run", "expr", "case").err, "sections are malformed");
 }
 

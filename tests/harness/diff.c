@@ -72,6 +72,8 @@ TEST(a_damaged_recording_names_its_line) {
     assert_refused(diff_recording(ONE "\n{\"lang\":\"expr\"}\n"), "cases.jsonl:2: \"input\" is missing");
     assert_refused(diff_recording("{\"format\":1,\"oracle\":\"runner\",\"cases\":2}\n" ONE "\n"),
                    "truncated");
+    assert_refused(diff_recording(ONE "\n{\"lang\":\"Expr\",\"input\":\"1\"}"),
+                   ":2: \"lang\" is not a language");
     assert_refused(diff_recording("{\"format\":2}\n" ONE), "later Lockstep");
     assert_refused(diff_recording("{\"format\":1,\"oracle\":\"runner\"}\n{\"input\":\"1\"}"),
                    "cases.jsonl:2: the answer is missing");
@@ -92,6 +94,7 @@ TEST(files_are_read_as_people_save_them) {
     scene_begin();
     assert_exit(diff_recording("\xEF\xBB\xBF" ONE "\r\n\r\n  \r\n" ONE " \r\n"), 0);
     assert_int_equal(last_diff()->runs.items[0].counts.agreed, 2);
+    assert_exit(shell("mv cases.jsonl CASES.JSONL; lockstep diff --corpus CASES.JSONL"), 0);
 }
 
 TEST(a_recording_keeps_its_own_context) {
@@ -146,6 +149,10 @@ TEST(a_damaged_known_list_is_refused) {
     assert_refused(diff_known("c-next"), "known.json:2: not valid JSON");
     scene_write("known.json", "{\"format\":1,\"known\":[{\"id\":\"a\"}]}");
     assert_refused(diff_known("c-next"), "known.json: entry 1: \"reason\" is missing");
+    assert_exit(shell("yes [ | head -n 1001 >known.json"), 0);
+    assert_refused(diff_known("c-next"), "known.json: it is nested over 1,000 deep");
+    assert_exit(shell("{ echo [; yes 0, | head -n 8000000; echo 0]; } >known.json"), 0);
+    assert_refused(diff_known("c-next"), "known.json: it holds over 8,000,000 values");
     write_known("odd", "");
     assert_refused(diff_known("c-next"), "entry 1: \"class\" is not");
 }

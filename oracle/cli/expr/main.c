@@ -165,17 +165,7 @@ static int reject_expression(command *self, lockstep_text source) {
 
 // A pipe gets the exact bytes; a terminal is shown control characters instead of obeying them.
 static void print_result(command *self, lockstep_text text) {
-    const char *end = text.data + text.length;
-    if (!isatty(STDOUT_FILENO)) {
-        ls_buffer_append_text(&self->out, text);
-    } else {
-        for (const char *newline; (newline = memchr(text.data, '\n', (size_t)(end - text.data)));
-             text.data = newline + 1) {
-            ls_display_append(&self->out, ls_text(text.data, (size_t)(newline - text.data)));
-            ls_buffer_append_byte(&self->out, '\n');
-        }
-        ls_display_append(&self->out, ls_text(text.data, (size_t)(end - text.data)));
-    }
+    (isatty(STDOUT_FILENO) ? ls_display_append_lines : ls_buffer_append_text)(&self->out, text);
     ls_buffer_append_byte(&self->out, '\n');
 }
 

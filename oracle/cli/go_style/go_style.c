@@ -84,12 +84,7 @@ lockstep_text go_take_last_folder(lockstep_text *list) {
 static bool write_shown(int descriptor, lockstep_text text) {
     if (!isatty(descriptor)) return ls_file_write_descriptor(descriptor, text);
     ls_buffer shown = {0};
-    for (size_t start = 0, at = 0; at <= text.length; at++) {
-        if (at < text.length && text.data[at] != '\n' && text.data[at] != '\t') continue;
-        ls_display_append(&shown, ls_text_slice(text, start, at));
-        if (at < text.length) ls_buffer_append_byte(&shown, text.data[at]);
-        start = at + 1;
-    }
+    ls_display_append_lines(&shown, text);
     bool written = !shown.failed && ls_file_write_descriptor(descriptor, ls_buffer_text(&shown));
     ls_buffer_free(&shown);
     return written;

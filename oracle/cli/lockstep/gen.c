@@ -4,6 +4,8 @@
 #include "harness/show.h"
 #include "hunt/sample.h"
 
+#include <unistd.h>
+
 enum { DEFAULT_COUNT = 10, MAX_LENGTH = 1 << 20 };
 
 static int describe(const arguments *given, const grammar *rules) {
@@ -28,6 +30,7 @@ static int run(arguments *given) {
         .seed = 1,
         .count = DEFAULT_COUNT,
         .as_text = flag_given(given, "text"),
+        .is_for_terminal = isatty(STDOUT_FILENO),
         .mutates = flag_given(given, "mutate"),
         .explains = flag_given(given, "why"),
     };

@@ -2,6 +2,9 @@
 #include "cli/lockstep/command.h"
 #include "harness/show.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 extern const command diff_command;
 extern const command hunt_command;
 extern const command reduce_command;
@@ -58,7 +61,14 @@ static int dispatch(int count, char **words) {
     return EXIT_SETUP;
 }
 
+// A closed standard stream's number would go to a pipe or a lock, which a child would then lose.
+static void fill_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) (void)open("/dev/null", O_RDONLY);
+}
+
 int main(int count, char **words) {
+    fill_standard_streams();
     const char *name = count > 1 ? words[1] : "";
     if (count > 2 && strcmp(name, "help") == 0) return dispatch(2, (char *[]){words[2], "--help", NULL});
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
