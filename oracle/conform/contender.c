@@ -1,8 +1,8 @@
 #include "conform/contender.h"
 
 #include "base/display.h"
-#include "harness/console.h"
-#include "harness/paths.h"
+#include "harness/clock.h"
+#include "harness/files.h"
 
 #include <lockstep/template.h>
 #include <stdlib.h>

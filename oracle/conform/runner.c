@@ -2,8 +2,8 @@
 
 #include "base/display.h"
 #include "conform/contender.h"
+#include "harness/clock.h"
 #include "harness/console.h"
-#include "harness/show.h"
 #include "harness/table.h"
 
 #include <pthread.h>

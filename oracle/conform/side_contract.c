@@ -2,7 +2,7 @@
 // in a copy of the case's directory, with the arguments that upstream's runner would give it.
 #include "conform/sides.h"
 #include "harness/console.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 
 #include <limits.h>
 #include <unistd.h>

@@ -2,12 +2,12 @@
 #include "conform/sides.h"
 
 #include "harness/console.h"
-#include "harness/map.h"
+#include "harness/request_map.h"
 
 typedef struct spec_state {
     side base;
     corpus cases;
-    hash_map answers;
+    request_map answers;
 } spec_state;
 
 // A request cannot hold a link, so those cases are for `lockstep conform` alone.
@@ -46,14 +46,14 @@ static bool open_spec(side *base, const char *name) {
     if (!corpus_add_template_cases(&self->cases, NULL)) return false;
     for (size_t i = 0; i < self->cases.cases.count; i++) {
         corpus_case *each = &self->cases.cases.items[i];
-        if (!side_takes_stand_in(base, each)) map_add_request(&self->answers, &each->asked, each);
+        if (!side_takes_stand_in(base, each)) request_map_add(&self->answers, &each->asked, each);
     }
     return true;
 }
 
 static bool receive(side *base, ls_arena *arena, answer *out) {
     (void)arena;
-    const corpus_case *known = map_find_request(&((spec_state *)base)->answers, side_pending(base, 0));
+    const corpus_case *known = request_map_find(&((spec_state *)base)->answers, side_pending(base, 0));
     *out = known ? *known->recorded : (answer){.status = ANSWER_UNRECORDED};
     return true;
 }
@@ -72,7 +72,7 @@ static bool add_cases(side *base, lockstep_text op, corpus *into) {
 
 static void close_spec(side *base) {
     spec_state *self = (spec_state *)base;
-    map_free(&self->answers);
+    request_map_free(&self->answers);
     corpus_free(&self->cases);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 #include "harness/console.h"
+#include "harness/files.h"
 #include "harness/paths.h"
 
 #include <libgen.h>

@@ -1,7 +1,7 @@
 // Reading a JSON list of file trees or of expression vectors.
 #include "conform/suite.h"
 #include "harness/console.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 
 static const char *check_texts(const cJSON *entry, const char *key, bool is_required, ls_arena *arena) {
     const cJSON *texts = json_member(entry, key);

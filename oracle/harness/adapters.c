@@ -1,6 +1,7 @@
 #include "harness/adapters.h"
 
 #include "harness/console.h"
+#include "harness/files.h"
 #include "harness/paths.h"
 #include "harness/stored.h"
 #include "model/text.h"

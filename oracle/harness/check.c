@@ -2,6 +2,7 @@
 
 #include "gen/grammar.h"
 #include "harness/adapters.h"
+#include "harness/clock.h"
 #include "harness/console.h"
 #include "harness/corpus.h"
 #include "harness/link.h"

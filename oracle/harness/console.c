@@ -6,11 +6,8 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { LOG_LINES = 12, LOG_LINE_BYTES = 240 };
@@ -18,7 +15,6 @@ enum { LOG_LINES = 12, LOG_LINE_BYTES = 240 };
 static const char erase_line[] = "\r\033[K";
 static pthread_mutex_t screen = PTHREAD_MUTEX_INITIALIZER;
 static bool progress_shown;
-static atomic_llong interrupted_at; // milliseconds on the clock; 0 for never
 
 // Writes `text` in place of the progress line, and frees it.
 static void emit(ls_buffer *text, bool is_progress) {
@@ -95,39 +91,13 @@ void progress_clear(void) {
     emit(&nothing, false);
 }
 
-// `timeout` and shells send a signal to a process and again to its group, hence the second's grace.
-static void on_interrupt(int number) {
-    long long now = (long long)(clock_seconds() * 1000) + 1;
-    long long first = 0;
-    if (!atomic_compare_exchange_strong(&interrupted_at, &first, now) && now - first >= 1000)
-        _exit(128 + number);
-}
-
-void catch_interrupts(void) {
-    const int caught[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < LS_COUNT(caught); i++) {
-        struct sigaction before;
-        sigaction(caught[i], NULL, &before);
-        if (caught[i] == SIGHUP && before.sa_handler == SIG_IGN) continue; // as under nohup
-        sigaction(caught[i], &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART}, NULL);
-    }
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-}
-
-bool interrupted(void) {
-    return interrupted_at != 0;
-}
-
-double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-void sleep_seconds(double seconds) {
-    time_t whole = (time_t)seconds;
-    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+// A reader such as `head` that has seen enough is no failure.
+bool print(ls_buffer *text) {
+    progress_clear();
+    bool printed = ls_file_write_descriptor(STDOUT_FILENO, ls_buffer_text(text)) || errno == EPIPE ||
+                   file_problem("write", "the output");
+    ls_buffer_free(text);
+    return printed;
 }
 
 grouped_digits grouped(uint64_t number) {

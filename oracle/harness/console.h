@@ -1,5 +1,5 @@
-// Talking to the person who runs a command. Everything here goes to stderr, from any thread, and shows
-// users' text as text.
+// Talking to the person who runs a command. Messages go to stderr, from any thread, and show users' text as
+// text.
 #ifndef LOCKSTEP_HARNESS_CONSOLE_H
 #define LOCKSTEP_HARNESS_CONSOLE_H
 
@@ -20,14 +20,8 @@ void note_log(lockstep_text log);
 __attribute__((format(printf, 1, 2))) void progress(const char *format, ...);
 void progress_clear(void);
 
-// From here on, Ctrl-C, SIGTERM and SIGHUP only set a flag, and writing to a dead child is an error.
-// A second Ctrl-C, a second or more later, ends the program.
-void catch_interrupts(void);
-bool interrupted(void);
-
-// Seconds on a clock that never steps.
-double clock_seconds(void);
-void sleep_seconds(double seconds);
+// Writes `text` to stdout, and frees it. Says why when it fails.
+bool print(ls_buffer *text);
 
 // 38376 as "38,376".
 typedef struct grouped_digits {

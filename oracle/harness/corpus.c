@@ -1,6 +1,8 @@
 #include "harness/corpus.h"
 
+#include "harness/clock.h"
 #include "harness/console.h"
+#include "harness/files.h"
 #include "harness/fixture.h"
 #include "harness/paths.h"
 #include "harness/recording.h"

@@ -1,8 +1,8 @@
 #include "harness/diff.h"
 
 #include "harness/adapters.h"
+#include "harness/clock.h"
 #include "harness/console.h"
-#include "harness/paths.h"
 #include "harness/recording.h"
 #include "harness/reduce/explainer.h"
 

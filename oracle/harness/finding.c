@@ -19,7 +19,6 @@ const char *finding_state_name(finding_state state) {
 void finding_list_free(finding_list *self) {
     for (size_t i = 0; i < self->count; i++) free(self->items[i].covers.items);
     free(self->items);
-    map_free(&self->places);
     ls_arena_free(&self->arena);
     *self = finding_list_make();
 }
@@ -64,14 +63,14 @@ typedef struct place {
 
 finding *finding_list_find(finding_list *self, const char *id, const char *const *identities) {
     for (; self->indexed < self->count; self->indexed++) {
-        const char *its_id = self->items[self->indexed].id;
-        place *added = ls_arena_copy(&self->arena, &(place){self->indexed, NULL}, sizeof *added);
-        if (map_add_name(&self->places, its_id, added)) continue;
-        place *last = map_find_name(&self->places, its_id);
-        while (last->next) last = last->next;
-        last->next = added;
+        lockstep_text its_id = ls_text_of(self->items[self->indexed].id);
+        place *last = ls_table_find(&self->places, its_id);
+        while (last && last->next) last = last->next;
+        place *added = last ? last->next = LS_ARENA_NEW(&self->arena, place)
+                            : ls_table_add(&self->places, &self->arena, its_id, sizeof *added);
+        added->index = self->indexed;
     }
-    for (const place *at = map_find_name(&self->places, id); at; at = at->next) {
+    for (const place *at = ls_table_find(&self->places, ls_text_of(id)); at; at = at->next) {
         finding *found = &self->items[at->index];
         if (found->state != FINDING_FIXED && (!identities || finding_is_between(found, identities)))
             return found;
@@ -93,7 +92,7 @@ static int compare_findings(const void *left, const void *right) {
 
 void finding_list_sort(finding_list *self) {
     if (self->count) qsort(self->items, self->count, sizeof *self->items, compare_findings);
-    map_free(&self->places);
+    self->places = (ls_table){0};
     self->indexed = 0;
 }
 

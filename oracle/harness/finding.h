@@ -2,7 +2,6 @@
 #ifndef LOCKSTEP_HARNESS_FINDING_H
 #define LOCKSTEP_HARNESS_FINDING_H
 
-#include "harness/map.h"
 #include "harness/pair.h"
 
 typedef enum finding_state { FINDING_NEW, FINDING_KNOWN, FINDING_FIXED } finding_state;
@@ -33,7 +32,7 @@ typedef struct finding_list {
     finding *items;
     size_t count, capacity;
     ls_arena arena;
-    hash_map places; // by id, of the first `indexed`
+    ls_table places; // by id, of the first `indexed`
     size_t indexed;
 } finding_list;
 

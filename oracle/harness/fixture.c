@@ -1,7 +1,7 @@
 #include "harness/fixture.h"
 
 #include "harness/console.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 #include "harness/stored.h"
 
 static const char *read_members(const cJSON *object, const char *path, corpus *into) {

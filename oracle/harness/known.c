@@ -1,6 +1,7 @@
 #include "harness/known.h"
 
 #include "harness/console.h"
+#include "harness/files.h"
 #include "harness/paths.h"
 #include "harness/stored.h"
 

@@ -1,7 +1,7 @@
 #include "harness/link.h"
 
 #include "base/utf8.h"
-#include "harness/console.h"
+#include "harness/clock.h"
 #include "harness/stored.h"
 
 #include <errno.h>

@@ -1,9 +1,10 @@
 #include "harness/per_case.h"
 
 #include "base/file.h"
+#include "harness/clock.h"
 #include "harness/console.h"
+#include "harness/files.h"
 #include "harness/link.h"
-#include "harness/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "harness/process.h"
 
-#include "harness/console.h"
+#include "harness/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

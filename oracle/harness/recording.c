@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 #include "harness/console.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 #include "harness/stored.h"
 
 #include <errno.h>

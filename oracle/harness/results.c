@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "harness/console.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 #include "harness/stored.h"
 
 #include <stdlib.h>
@@ -12,35 +12,6 @@ enum { ID_DIGITS = 6 };
 
 static const char *const name_keys[] = {"impl", "against"};
 static const char *const version_keys[] = {"impl_version", "against_version"};
-
-static void count_skipped(tally *counts, const answer *answers) {
-    counts->skipped++;
-    if (answers[IMPL].status == ANSWER_UNRECORDED || answers[AGAINST].status == ANSWER_UNRECORDED) {
-        counts->unrecorded++;
-    } else if (answers[IMPL].status == ANSWER_UNSUPPORTED || answers[AGAINST].status == ANSWER_UNSUPPORTED) {
-        counts->unsupported++;
-    }
-}
-
-void tally_count(tally *self, const pair *sides, const trial *done) {
-    if (done->outcome == VERDICT_SKIPPED) {
-        count_skipped(self, done->answers);
-        return;
-    }
-    self->evaluated += done->answers[sides->trusted].status == ANSWER_OK;
-    ++*(done->outcome == VERDICT_AGREED ? &self->agreed : &self->differing);
-}
-
-void tally_add(tally *self, const tally *more) {
-    self->agreed += more->agreed;
-    self->known += more->known;
-    self->skipped += more->skipped;
-    self->differing += more->differing;
-    self->unrecorded += more->unrecorded;
-    self->unsupported += more->unsupported;
-    self->unreduced += more->unreduced;
-    self->evaluated += more->evaluated;
-}
 
 void results_free(results *self) {
     free(self->runs.items);
@@ -216,20 +187,19 @@ static bool write_input(const char *path, const request *asked) {
     return written;
 }
 
-static bool write_inputs(finding_list *findings, const char *folder, ls_arena *arena) {
-    hash_map names = {0};
+static bool write_inputs(const finding_list *findings, const char *folder, ls_arena *arena) {
+    ls_table names = {0};
     bool written = true;
-    for (finding *next = findings->items; next < LIST_END(findings) && written; next++) {
+    for (const finding *next = findings->items; next < LIST_END(findings) && written; next++) {
         const char *name = arena_format(arena, "%s%s", next->id, next->lang->file_ending);
         // Two pairs can show one cause.
-        for (int twin = 2; !map_add_name(&names, name, next); twin++)
+        for (int twin = 2; !names_add(&names, name, arena); twin++)
             name = arena_format(arena, "%s-%d%s", next->id, twin, next->lang->file_ending);
         written = write_input(arena_format(arena, "%s/%s", folder, name), &next->minimal.asked);
     }
     for (const char *const *name = path_list(folder, arena); written && name && *name; name++)
-        if (is_input_name(*name) && !map_find_name(&names, *name))
+        if (is_input_name(*name) && !ls_table_find(&names, ls_text_of(*name)))
             unlink(arena_format(arena, "%s/%s", folder, *name));
-    map_free(&names);
     return written;
 }
 

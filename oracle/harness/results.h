@@ -3,21 +3,7 @@
 #define LOCKSTEP_HARNESS_RESULTS_H
 
 #include "harness/finding.h"
-
-// Every case is in one of the first four.
-typedef struct tally {
-    uint64_t agreed, known, skipped, differing;
-    uint64_t unrecorded, unsupported; // of the skipped; the rest met a limit
-    uint64_t unreduced;               // of the differing: those that there was no time to file
-    uint64_t evaluated;               // of the compared: those that the trusted side accepted
-} tally;
-
-static inline uint64_t tally_compared(const tally *self) {
-    return self->agreed + self->known + self->differing;
-}
-
-void tally_count(tally *self, const pair *sides, const trial *done);
-void tally_add(tally *self, const tally *more);
+#include "harness/tally.h"
 
 // A hunt's state at one moment.
 typedef struct sample {

@@ -1,13 +1,9 @@
 #include "harness/show.h"
 
 #include "base/display.h"
-#include "base/file.h"
 #include "base/utf8.h"
 #include "harness/console.h"
 #include "harness/table.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 enum {
     MAX_FINDINGS = 100,
@@ -173,13 +169,4 @@ void show_results(ls_buffer *out, const results *shown, const char *folder) {
     if (!folder) return;
     ls_display_append(out, ls_text_of(folder));
     ls_buffer_append_string(out, "/findings.json\n");
-}
-
-// A reader such as `head` that has seen enough is no failure.
-bool print(ls_buffer *text) {
-    progress_clear();
-    bool printed = ls_file_write_descriptor(STDOUT_FILENO, ls_buffer_text(text)) || errno == EPIPE ||
-                   file_problem("write", "the output");
-    ls_buffer_free(text);
-    return printed;
 }

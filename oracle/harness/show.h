@@ -15,7 +15,4 @@ void show_finding(ls_buffer *out, const finding *found);
 // could not be saved.
 void show_results(ls_buffer *out, const results *shown, const char *folder);
 
-// Writes `text` to stdout, and frees it. Says why when it fails.
-bool print(ls_buffer *text);
-
 #endif

@@ -1,5 +1,6 @@
 #include "harness/side.h"
 
+#include "harness/clock.h"
 #include "harness/console.h"
 
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 // An adapter may hold back replies, so when it fails, the first unanswered request need not be at fault.
 // It is restarted and asked the unanswered ones singly, and only a request that fails alone is blamed.
 #include "harness/adapters.h"
+#include "harness/clock.h"
 #include "harness/console.h"
 #include "harness/link.h"
 #include "harness/side.h"

@@ -1,6 +1,6 @@
 // `cli:COMMAND`: any command, run once for each case. {file} is the input, which otherwise comes on stdin,
 // and {context} is a JSON file of the named values.
-#include "harness/paths.h"
+#include "harness/files.h"
 #include "harness/per_case.h"
 
 static bool mentions(const per_case_side *self, const char *placeholder) {

@@ -1,8 +1,8 @@
 // `recorded:NAME`: the answers in an oracle's recordings and fixtures.
 #include "harness/console.h"
-#include "harness/map.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
+#include "harness/request_map.h"
 #include "harness/side.h"
 
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 typedef struct shelf {
     lockstep_text op;
     corpus cases;
-    hash_map answers;
+    request_map answers;
 } shelf;
 
 typedef struct recorded_state {
@@ -57,7 +57,7 @@ static const shelf *shelf_of(recorded_state *self, lockstep_text op) {
     for (size_t i = 0; i < added->cases.cases.count; i++) {
         corpus_case *known = &added->cases.cases.items[i];
         if (known->recorded && strcmp(known->oracle, self->base.identity) == 0)
-            map_add_request(&added->answers, &known->asked, known);
+            request_map_add(&added->answers, &known->asked, known);
     }
     return added;
 }
@@ -67,7 +67,7 @@ static bool receive(side *base, ls_arena *arena, answer *out) {
     const request *asked = side_pending(base, 0);
     const shelf *found = shelf_of((recorded_state *)base, asked->op);
     if (!found) return false;
-    const corpus_case *known = map_find_request(&found->answers, asked);
+    const corpus_case *known = request_map_find(&found->answers, asked);
     *out = known ? *known->recorded : (answer){.status = ANSWER_UNRECORDED};
     return true;
 }
@@ -75,7 +75,7 @@ static bool receive(side *base, ls_arena *arena, answer *out) {
 static void close_recorded(side *base) {
     recorded_state *self = (recorded_state *)base;
     for (size_t i = 0; i < self->shelves.count; i++) {
-        map_free(&self->shelves.items[i].answers);
+        request_map_free(&self->shelves.items[i].answers);
         corpus_free(&self->shelves.items[i].cases);
     }
     free(self->shelves.items);

@@ -54,7 +54,7 @@ bool triage_open(triage *self, pair *sides, const char *known) {
     finding_list_free(&all);
     self->met = ls_arena_zeroed(&self->known.arena, self->known.count, sizeof *self->met);
     for (size_t i = 0; i < self->known.count; i++)
-        map_add_request(&self->entries_by_case, &self->known.items[i].minimal.asked, &self->met[i]);
+        request_map_add(&self->entries_by_case, &self->known.items[i].minimal.asked, &self->met[i]);
     if (self->covers.count) qsort(self->covers.items, self->covers.count, sizeof(cover), compare_covers);
     return loaded;
 }
@@ -63,7 +63,7 @@ void triage_close(triage *self) {
     finding_list_free(&self->findings);
     finding_list_free(&self->known);
     free(self->covers.items);
-    map_free(&self->entries_by_case);
+    request_map_free(&self->entries_by_case);
     *self = (triage){0};
 }
 
@@ -81,7 +81,7 @@ static void add_cases(triage *self, finding *found, uint64_t weight) {
 
 bool triage_count(triage *self, const trial *done) {
     tally_count(&self->counts, self->sides, done);
-    trial *met = map_find_request(&self->entries_by_case, &done->asked);
+    trial *met = request_map_find(&self->entries_by_case, &done->asked);
     if (met && !met->is_answered[IMPL]) *met = trial_copy(done, &self->known.arena);
     if (!verdict_differs(done->outcome)) return false;
     if (!self->covers.count) return true;

@@ -2,7 +2,7 @@
 #ifndef LOCKSTEP_HARNESS_TRIAGE_H
 #define LOCKSTEP_HARNESS_TRIAGE_H
 
-#include "harness/map.h"
+#include "harness/request_map.h"
 #include "harness/results.h"
 
 typedef struct triage {
@@ -11,9 +11,9 @@ typedef struct triage {
     finding_list findings;
     finding_list known; // the entries for this language and pair
     LIST(struct cover) covers;
-    hash_map entries_by_case; // to the entry's place in `met`
-    trial *met;               // for each entry, this run's answers to its case, if it came up
-    bool is_read_through[2];  // a recording that was the corpus: it has no answer that did not come up
+    request_map entries_by_case; // to the entry's place in `met`
+    trial *met;                  // for each entry, this run's answers to its case, if it came up
+    bool is_read_through[2];     // a recording that was the corpus: it has no answer that did not come up
 } triage;
 
 // `known` is as for known_load. Says why when it fails. Close it either way.

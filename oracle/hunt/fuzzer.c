@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "harness/files.h"
 #include "harness/paths.h"
 #include "harness/process.h"
 #include "hunt/inputs.h"

@@ -1,6 +1,7 @@
 // The supervisor. Scouts compare; this thread reduces, on two sides of its own; a third keeps the clock.
 #include "hunt/hunt.h"
 
+#include "harness/clock.h"
 #include "harness/console.h"
 #include "harness/process.h"
 #include "harness/reduce/symptom.h"

@@ -1,7 +1,7 @@
 #include "hunt/resume.h"
 
 #include "harness/console.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,7 @@
 #include "hunt/scout.h"
 
 #include "base/hash.h"
+#include "harness/clock.h"
 #include "harness/console.h"
 #include "harness/reduce/symptom.h"
 

@@ -2,7 +2,7 @@
 
 #include "harness/console.h"
 #include "harness/digest.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 #include "hunt/inputs.h"
 
 #include <inttypes.h>

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/table.h"
 
 extern ls_meter harness_meter;
 
@@ -22,6 +23,11 @@ __attribute__((format(printf, 2, 3))) const char *arena_format(ls_arena *arena, 
 
 // Moves what `buffer` holds into `arena`, and frees the buffer.
 lockstep_text arena_take(ls_arena *arena, ls_buffer *buffer);
+
+// Adds a borrowed `name` to a set. Returns whether it is new.
+static inline bool names_add(ls_table *names, const char *name, ls_arena *arena) {
+    return !ls_table_find(names, ls_text_of(name)) && ls_table_add(names, arena, ls_text_of(name), 1);
+}
 
 // A growable array. All zeros is empty, and free(list.items) releases it.
 #define LIST(type)                                                                                           \

@@ -1,8 +1,8 @@
 // Jsonnet programs with their imports. A case finds a file by its exact name and never reaches the file
 // system, so each imported file gets a name without folders, and the imports are rewritten to match.
+#include "harness/clock.h"
 #include "harness/console.h"
-#include "harness/map.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 #include "jsonnet/syntax/lexer.h"
 #include "projects/readers.h"
 
@@ -27,8 +27,8 @@ typedef struct project {
     LIST(const char *) roots; // resolved: the project's, and then the library folders as they were given
     LIST(unit *) units;       // those from `loaded` on have no text yet
     size_t loaded;
-    hash_map by_path[2]; // as data, and as code
-    hash_map by_name;
+    ls_table by_path[2]; // as data, and as code
+    ls_table by_name;
     lockstep_jsonnet *parser;
     size_t missing;
     const char *first_missing; // in words
@@ -91,11 +91,11 @@ static const char *find_import(project *self, const unit *from, const char *path
 
 static unit *unit_of(project *self, const char *path, bool is_code) {
     ls_arena *arena = &self->into->arena;
-    unit *known = map_find_name(&self->by_path[is_code], path);
+    unit *known = ls_table_find(&self->by_path[is_code], ls_text_of(path));
     if (known) return known;
-    unit *added = *LIST_ADD(&self->units) = LS_ARENA_NEW(arena, unit);
-    *added = (unit){arena_format(arena, "%s", path), .is_code = is_code};
-    map_add_name(&self->by_path[is_code], added->path, added);
+    lockstep_text kept = ls_arena_text(arena, ls_text_of(path));
+    unit *added = *LIST_ADD(&self->units) = ls_table_add(&self->by_path[is_code], arena, kept, sizeof *added);
+    *added = (unit){kept.data, .is_code = is_code};
     return added;
 }
 
@@ -111,7 +111,7 @@ static const char *name_of(project *self, unit *file) {
         if (!request_is_file_name(ls_text_of(name)) || strlen(name) > NAME_MAX)
             name = arena_format(arena, "file-%zu", self->by_name.count + attempt);
         bool is_the_programs = strcmp(name, self->into->lang->input_name) == 0;
-        if (!is_the_programs && map_add_name(&self->by_name, name, file)) file->name = name;
+        if (!is_the_programs && names_add(&self->by_name, name, arena)) file->name = name;
     }
     return file->name;
 }
@@ -242,8 +242,6 @@ static bool read_programs(corpus *into, const corpus_source *from) {
     for (size_t i = 0; i < self.units.count; i++) free((void *)self.units.items[i]->imports.items);
     free((void *)self.units.items);
     free((void *)self.roots.items);
-    for (size_t i = 0; i < LS_COUNT(self.by_path); i++) map_free(&self.by_path[i]);
-    map_free(&self.by_name);
     lockstep_jsonnet_delete(self.parser);
     return is_read;
 }

@@ -1,5 +1,5 @@
 #include "conform/sides.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 #include "projects/readers.h"
 
 bool claims_yaml(const char *path, bool is_folder) {

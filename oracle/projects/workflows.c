@@ -1,9 +1,10 @@
 // The expressions of GitHub workflow and action files: ${{ }} bodies, and the conditions that need no braces.
 #include "base/go_text.h"
 #include "base/utf8.h"
+#include "harness/clock.h"
 #include "harness/console.h"
-#include "harness/map.h"
-#include "harness/paths.h"
+#include "harness/files.h"
+#include "harness/request_map.h"
 #include "projects/readers.h"
 #include "yaml/layout.h"
 
@@ -11,7 +12,7 @@ static const lockstep_text opener = LS_TEXT_INIT("${{");
 
 typedef struct workflow {
     corpus *into;
-    hash_map *seen;
+    request_map *seen;
     const char *path;
     size_t found; // repeats too
 
@@ -40,10 +41,10 @@ static void add_expression(workflow *self, lockstep_text text, size_t offset) {
     while (text.length && is_space(*text.data)) text = ls_text_slice(text, 1, text.length);
     while (text.length && is_space(text.data[text.length - 1])) text.length--;
     self->found += text.length > 0;
-    if (!text.length || map_find_request(self->seen, &(request){.input = text})) return;
+    if (!text.length || request_map_find(self->seen, &(request){.input = text})) return;
     request *asked = LS_ARENA_NEW(&self->into->arena, request);
     asked->input = ls_arena_text(&self->into->arena, text);
-    map_add_request(self->seen, asked, asked);
+    request_map_add(self->seen, asked, asked);
     *LIST_ADD(&self->into->cases) = (corpus_case){*asked, .file = self->path, .line = line_at(self, offset)};
 }
 
@@ -167,7 +168,7 @@ static bool is_named_as_githubs(const char *path, ls_arena *arena) {
 }
 
 static bool read_workflows(corpus *into, const corpus_source *from) {
-    hash_map seen = {0};
+    request_map seen = {0};
     ls_arena arena = harness_arena();
     bool is_read = true;
     for (size_t i = 0; i < from->count && is_read && !interrupted(); i++, ls_arena_reset(&arena)) {
@@ -181,7 +182,7 @@ static bool read_workflows(corpus *into, const corpus_source *from) {
         into->has_project |= file.found > 0;
     }
     ls_arena_free(&arena);
-    map_free(&seen);
+    request_map_free(&seen);
     return is_read;
 }
 

@@ -1,7 +1,7 @@
 // nights.jsonl, to which the nightly campaign adds a line each night.
 #include "base/utf8.h"
 #include "harness/console.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 #include "harness/stored.h"
 #include "report/report.h"
 

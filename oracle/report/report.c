@@ -1,17 +1,16 @@
 // Gathering and merging results.
 #include "report/report.h"
 
-#include "base/file.h"
 #include "harness/console.h"
-#include "harness/paths.h"
-#include "report/text.h"
+#include "harness/files.h"
+#include "report/reproduce.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-// Shards arrive as ARTIFACT/NIGHT/HUNT/findings.json. A longer case is reproduced from its file.
-enum { MAX_FOLDER_DEPTH = 4, MAX_INLINE_BYTES = 4096 };
+// Shards arrive as ARTIFACT/NIGHT/HUNT/findings.json.
+enum { MAX_FOLDER_DEPTH = 4 };
 
 void report_free(report *self) {
     for (size_t i = 0; i < self->pairs.count; i++) {
@@ -110,69 +109,11 @@ static void merge_run(report *self, const run_summary *run) {
     if (run->sample_count) *LIST_ADD(&sides->hunts) = *run;
 }
 
-// A recording has no answer to a case that was reduced. The engine stands in for its reference, as it did
-// then; any other oracle must be live.
-static const char *side_to_ask(const finding *found, int index, lockstep_text text, ls_arena *arena) {
-    const char *name = found->names[index];
-    if (ls_text_equal(text, found->original) && found->is_confirmed) return name;
-    bool is_stored = strcmp(side_recorded_name(side_identity(name), arena), name) == 0;
-    bool can_stand_in =
-        strcmp(side_identity(name), found->lang->reference) == 0 && strcmp(found->names[!index], "c") != 0;
-    return is_stored && can_stand_in ? "c" : side_identity(name);
-}
-
-// The input file beside the findings.json at `source`, if it holds `text`.
-static const char *input_file(report *self, const finding *found, const char *source, lockstep_text text) {
-    const char *path = arena_format(&self->arena, "%.*s/%s%s", (int)(strrchr(source, '/') - source), source,
-                                    found->id, found->lang->file_ending);
-    ls_buffer present = harness_buffer();
-    bool holds = ls_file_read(path, text.length, &present) && ls_text_equal(ls_buffer_text(&present), text);
-    ls_buffer_free(&present);
-    return holds ? strrchr(path, '/') + 1 : NULL;
-}
-
-// The nightly campaign reports a fuzz target's crash as a finding of `fuzz-NAME` against `expected`.
-static const char *fuzz_command_of(report *self, const finding *found, const char *source) {
-    lockstep_text input = found->minimal.asked.input;
-    const char *file = input.length > MAX_INLINE_BYTES ? input_file(self, found, source, input) : NULL;
-    ls_buffer out = harness_buffer();
-    if (!file) {
-        text_append_printf(&out, input);
-        ls_buffer_format(&out, " >%s && ", file = found->id);
-    }
-    text_append_shell_word(
-        &out, ls_text_of(arena_format(&self->arena, "build/sanitize/fuzz/%s", found->names[IMPL])));
-    ls_buffer_format(&out, " %s", file);
-    return arena_take(&self->arena, &out).data;
-}
-
-static const char *command_of(report *self, const finding *found, const char *source) {
-    if (strcmp(found->names[AGAINST], "expected") == 0) return fuzz_command_of(self, found, source);
-    ls_buffer form = harness_buffer();
-    request_append_text(&found->minimal.asked, &form);
-    lockstep_text text = ls_buffer_text(&form);
-    const char *file = text.length > MAX_INLINE_BYTES ? input_file(self, found, source, text) : NULL;
-    bool is_piped = !file && !text_is_visible(text);
-
-    ls_buffer out = harness_buffer();
-    if (is_piped) text_append_printf(&out, text);
-    ls_buffer_format(&out, "%slockstep run %s %s", is_piped ? " | " : "", found->lang->name,
-                     file       ? file
-                     : is_piped ? "-"
-                                : "-e ");
-    if (!file && !is_piped) text_append_shell_word(&out, text);
-    for (int i = IMPL; i <= AGAINST; i++) {
-        ls_buffer_append_string(&out, " --impl ");
-        text_append_shell_word(&out, ls_text_of(side_to_ask(found, i, text, &self->arena)));
-    }
-    ls_buffer_free(&form);
-    return arena_take(&self->arena, &out).data;
-}
-
 static void add_finding(report *self, const finding *found, const char *source) {
     report_pair *sides = find_pair(self, found->lang, found->minimal.asked.op, found->names);
     if (!sides) sides = pair_of(self, found->lang, NULL, found->names);
-    *LIST_ADD(&sides->findings) = (report_finding){found, found->count, command_of(self, found, source)};
+    *LIST_ADD(&sides->findings) =
+        (report_finding){found, found->count, reproducing_command(found, source, &self->arena)};
 }
 
 static int compare_sizes(size_t a, size_t b) {

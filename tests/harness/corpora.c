@@ -1,6 +1,6 @@
 // What the project ships in corpora/.
+#include "harness/files.h"
 #include "harness/known.h"
-#include "harness/paths.h"
 #include "harness/scene.h"
 
 TEST(the_engines_give_every_fixtures_answer) {

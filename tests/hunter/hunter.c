@@ -1,7 +1,7 @@
 // The real fuzzers around the real hunters, as a hunt's supervisor sees them.
 #include "base/file.h"
-#include "harness/console.h"
-#include "harness/paths.h"
+#include "harness/clock.h"
+#include "harness/files.h"
 #include "hunt/queue.h"
 #include "support/support.h"
 

@@ -1,7 +1,5 @@
 #include "cli/lockstep/command.h"
 
-#include "harness/show.h"
-
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>

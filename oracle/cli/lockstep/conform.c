@@ -4,8 +4,7 @@
 #include "conform/audit.h"
 #include "conform/runner.h"
 #include "conform/update.h"
-#include "harness/map.h"
-#include "harness/show.h"
+#include "harness/clock.h"
 
 #include <stdlib.h>
 
@@ -128,7 +127,7 @@ static int update_cases(plan *self) {
 static bool audit_suite(plan *self, ls_buffer *out) {
     ls_arena *arena = &self->given->arena;
     bool is_partial = flag_given(self->given, "partial");
-    hash_map seen = {0};
+    ls_table seen = {0};
     size_t faults = 0;
     size_t kept = 0;
     for (size_t i = 0; i < self->chosen.count; i++) {
@@ -136,15 +135,14 @@ static bool audit_suite(plan *self, ls_buffer *out) {
         const char *place = each->kind == CASE_DIRECTORY
                                 ? each->source
                                 : arena_format(arena, "%s: %s", each->source, each->id);
-        const char *fault = map_add_name(&seen, place, each) ? audit_case(each, is_partial, arena)
-                                                             : "an earlier case has this name";
+        const char *fault = names_add(&seen, place, arena) ? audit_case(each, is_partial, arena)
+                                                           : "an earlier case has this name";
         if (!each->fault) self->chosen.items[kept++] = each;
         if (!fault) continue;
         ls_display_append(out, ls_text_of(arena_format(arena, "%s: %s", place, fault)));
         ls_buffer_append_byte(out, '\n');
         faults++;
     }
-    map_free(&seen);
     if (faults)
         ls_buffer_format(out, "The suite is faulty in %zu of %zu cases.%s\n", faults, self->chosen.count,
                          is_partial ? "" : " --partial accepts missing files.");

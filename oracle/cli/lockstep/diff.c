@@ -1,6 +1,8 @@
 // lockstep diff: plans one job for each pair and language, and runs them side by side.
 #include "harness/diff.h"
 #include "cli/lockstep/sides.h"
+#include "harness/clock.h"
+#include "harness/files.h"
 #include "harness/paths.h"
 
 #include <pthread.h>

@@ -1,7 +1,6 @@
 // lockstep gen: inputs from a language's grammar.
 #include "cli/lockstep/features.h"
 #include "cli/lockstep/sides.h"
-#include "harness/show.h"
 #include "hunt/sample.h"
 
 #include <unistd.h>

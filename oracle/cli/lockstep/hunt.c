@@ -3,6 +3,8 @@
 
 #include "cli/lockstep/features.h"
 #include "cli/lockstep/sides.h"
+#include "harness/clock.h"
+#include "harness/files.h"
 #include "harness/paths.h"
 
 #include <sys/random.h>

@@ -1,6 +1,5 @@
 // lockstep languages: what the descriptors declare.
 #include "cli/lockstep/sides.h"
-#include "harness/show.h"
 #include "harness/table.h"
 
 static void append_json(ls_buffer *out) {

@@ -1,6 +1,5 @@
 // lockstep: finds the inputs on which two implementations of a language disagree.
 #include "cli/lockstep/command.h"
-#include "harness/show.h"
 
 #include <fcntl.h>
 #include <unistd.h>

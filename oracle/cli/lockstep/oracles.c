@@ -3,9 +3,9 @@
 #include "cli/lockstep/sides.h"
 #include "harness/adapters.h"
 #include "harness/check.h"
+#include "harness/clock.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
-#include "harness/show.h"
 #include "harness/table.h"
 
 #include <stdlib.h>

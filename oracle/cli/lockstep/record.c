@@ -2,9 +2,11 @@
 #include "cli/lockstep/sides.h"
 #include "conform/sides.h"
 #include "harness/adapters.h"
-#include "harness/map.h"
+#include "harness/clock.h"
+#include "harness/files.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
+#include "harness/request_map.h"
 #include "harness/show.h"
 
 // An oracle that answers at random has not drifted, so a difference is asked about again.
@@ -58,15 +60,15 @@ static bool add_recordings_of(recorder *self, const char *oracle, lockstep_text 
 }
 
 static void drop_repeats(corpus *cases) {
-    hash_map seen = {0};
+    request_map seen = {0};
     size_t kept = 0;
     for (size_t i = 0; i < cases->cases.count; i++) {
         corpus_case *next = &cases->cases.items[kept];
         *next = cases->cases.items[i];
-        kept += map_add_request(&seen, &next->asked, next);
+        kept += request_map_add(&seen, &next->asked, next);
     }
     cases->cases.count = kept;
-    map_free(&seen);
+    request_map_free(&seen);
 }
 
 static bool gather_to_record(recorder *self) {

@@ -1,5 +1,6 @@
 // lockstep reduce: the smallest input that shows the same divergence.
 #include "cli/lockstep/sides.h"
+#include "harness/clock.h"
 #include "harness/reduce/explainer.h"
 #include "harness/show.h"
 

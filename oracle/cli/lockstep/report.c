@@ -2,8 +2,8 @@
 #include "report/report.h"
 
 #include "cli/lockstep/command.h"
+#include "harness/files.h"
 #include "harness/paths.h"
-#include "harness/show.h"
 
 static const struct {
     const char *flag, *file;

@@ -1,6 +1,7 @@
 // lockstep run: one case, and each implementation's answer.
 #include "cli/lockstep/sides.h"
 #include "harness/adapters.h"
+#include "harness/clock.h"
 #include "harness/show.h"
 
 // The engine, and every installed adapter that has the language.

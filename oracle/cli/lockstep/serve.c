@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "cli/lockstep/sides.h"
 #include "harness/link.h"
-#include "harness/show.h"
 
 #include <stdlib.h>
 #include <unistd.h>

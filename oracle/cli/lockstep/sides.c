@@ -1,7 +1,7 @@
 #include "cli/lockstep/sides.h"
 
 #include "harness/adapters.h"
-#include "harness/paths.h"
+#include "harness/files.h"
 #include "harness/show.h"
 
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "harness/reduce/explainer.h"
 
-#include "harness/console.h"
+#include "harness/clock.h"
 #include "harness/reduce/diagnosis.h"
 #include "harness/reduce/reducer.h"
 #include "harness/reduce/symptom.h"

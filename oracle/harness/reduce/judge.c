@@ -38,7 +38,7 @@ bool judge_open(judge *self, const pair *sides) {
 void judge_close(judge *self) {
     if (self->parser) self->live.how.lang->close(self->parser);
     side_close(self->engine);
-    map_free(&self->cache);
+    request_map_free(&self->cache);
     ls_arena_free(&self->arena);
     free((void *)self->met.items);
     *self = (judge){0};
@@ -46,7 +46,7 @@ void judge_close(judge *self) {
 
 void judge_tidy(judge *self) {
     if (self->cached_bytes < MAX_CACHED_BYTES) return;
-    map_free(&self->cache);
+    request_map_free(&self->cache);
     ls_arena_reset(&self->arena);
     self->cached_bytes = self->met.count = 0;
 }
@@ -57,7 +57,7 @@ static void count_bytes(judge *self, const answer *given) {
 }
 
 observation *judge_look(judge *self, const request *asked) {
-    observation *seen = map_find_request(&self->cache, asked);
+    observation *seen = request_map_find(&self->cache, asked);
     if (seen) return seen;
     seen = LS_ARENA_NEW(&self->arena, observation);
     seen->done.asked = request_copy(asked, &self->arena);
@@ -72,7 +72,7 @@ observation *judge_look(judge *self, const request *asked) {
     }
     count_bytes(self, &given);
     self->cached_bytes += sizeof *seen + request_size(asked);
-    map_add_request(&self->cache, &seen->done.asked, seen);
+    request_map_add(&self->cache, &seen->done.asked, seen);
     return seen;
 }
 

@@ -3,8 +3,8 @@
 #ifndef LOCKSTEP_HARNESS_REDUCE_JUDGE_H
 #define LOCKSTEP_HARNESS_REDUCE_JUDGE_H
 
-#include "harness/map.h"
 #include "harness/pair.h"
+#include "harness/request_map.h"
 
 typedef struct observation {
     trial done;
@@ -30,7 +30,7 @@ typedef struct judge {
     bool can_answer; // false if a recording is left
     side *engine;
     void *parser; // the descriptor's own engine, for spans and values
-    hash_map cache;
+    request_map cache;
     ls_arena arena;
     size_t cached_bytes;
     uint64_t calls; // candidates put to the sides

@@ -1,6 +1,6 @@
 #include "harness/reduce/reducer.h"
 
-#include "harness/console.h"
+#include "harness/clock.h"
 #include "harness/reduce/edits.h"
 #include "harness/reduce/symptom.h"
 
@@ -198,7 +198,7 @@ static void recall_parts(reducer *self) {
     for (size_t i = 0; i < tree->node_count && !is_over(self); i++) {
         request candidate = *best_of(self);
         candidate.input = syntax_text(&tree->nodes[i], self->work.text);
-        observation *seen = map_find_request(&self->oracle->cache, &candidate);
+        observation *seen = request_map_find(&self->oracle->cache, &candidate);
         if (seen && seen->reduced && seen->symptom == self->job->best->symptom) advance(self, seen);
     }
 }
