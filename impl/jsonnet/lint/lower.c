@@ -213,6 +213,20 @@ static jlint_term *lower_comprehension(lowering *self, const jast_node *node) {
                                         : call_std(self, "$objectFlatMerge", 1, node->range, items, NULL);
 }
 
+// f(x) = body counts as f = body, except that an x in it is no use of an outer x.
+static jlint_term *lower_bare(lowering *self, const jast_node *function) {
+    jast_bindings parameters = function->function.parameters;
+    jlint_variable **unused = jlint_allocate(self->linter, parameters.count, sizeof(jlint_variable *));
+    for (size_t i = 0; i < parameters.count; i++) {
+        jlint_variable *outer = jlint_intern(self->linter, parameters.items[i].name)->variable;
+        unused[i] = outer && !outer->used ? outer : NULL;
+    }
+    jlint_term *body = lower(self, function->function.body);
+    for (size_t i = 0; i < parameters.count; i++)
+        if (unused[i]) unused[i]->used = false;
+    return body;
+}
+
 // Leaves the scope open, and the body to the caller.
 static jlint_term *lower_local(lowering *self, const jast_node *node) {
     jast_bindings bindings = node->local;
@@ -222,11 +236,9 @@ static jlint_term *lower_local(lowering *self, const jast_node *node) {
         declare(self, local, binding->name, binding->range)->unplaced = binding->value->sugared;
     for (size_t i = 0; i < bindings.count; i++) {
         const jast_node *value = bindings.items[i].value;
-        if (self->is_literal_minded && value->sugared) { // f(x) = body counts as f = body
-            value = value->function.body;
-            variables[i].unplaced = false;
-        }
-        local->children[1 + i] = variables[i].value = lower(self, value);
+        bool is_bare = self->is_literal_minded && value->sugared;
+        variables[i].unplaced &= !is_bare;
+        local->children[1 + i] = variables[i].value = is_bare ? lower_bare(self, value) : lower(self, value);
     }
     return local;
 }
