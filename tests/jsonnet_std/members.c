@@ -144,6 +144,9 @@ TEST(arrays) {
           "[\"[1]a[2]\", [1, 2, 3], 2, [0, 2], true]");
     gives("local a = [1, 2, 3]; [std.removeAt(a, 0), a, std.remove([1, 2], 2), std.remove([1], 2)]",
           "[[2, 3], [2, 3, 3], [1], [1]]");
+    gives("local a = [1, 2, 3], parts = [a[:2], a[::2], std.stringChars(a), std.setDiff(a, [2]), a + []];"
+          "[std.length(std.flattenArrays(parts)), std.remove(a, 1), parts]",
+          "[12, [2, 3], [[2, 3], [2, 3], [2, 3, 3], [2, 3], [1, 2, 3]]]");
 }
 
 TEST(sets) {

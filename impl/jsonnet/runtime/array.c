@@ -121,3 +121,7 @@ void jn_array_unshare(jn_vm *vm, jn_array *array) {
     vm->sharing_depth = 0;
     if (array->owner) move_to_store(vm, array, 0, 0);
 }
+
+bool jn_arrays_may_change(const jn_vm *vm) {
+    return vm->program.changes_arrays;
+}

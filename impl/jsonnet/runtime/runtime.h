@@ -186,6 +186,9 @@ jn_array *jn_array_concat(jn_vm *vm, jn_array *left, jn_array *right);
 // Gives `array` items of its own, which may then be changed.
 void jn_array_unshare(jn_vm *vm, jn_array *array);
 
+// Whether the program names std.remove or std.removeAt, which change their input.
+bool jn_arrays_may_change(const jn_vm *vm);
+
 // Forces the item at `index`, which is in range.
 static inline jn_value jn_item(jn_vm *vm, jn_array *array, size_t index) {
     jn_lazy *item = &array->items[index];

@@ -75,7 +75,7 @@ static void need_sliceable(jn_vm *vm, jn_value value) {
 
 static jn_value part_between(jn_vm *vm, jn_value sequence, size_t begin, size_t end) {
     if (jn_is_string(sequence)) return jstd_characters_between(vm, jn_as_string(sequence), begin, end);
-    return jn_array_value(jn_array_slice(vm, jn_as_array(sequence), begin, end));
+    return jn_array_value(jstd_take_between(vm, jn_as_array(sequence), begin, end));
 }
 
 jn_value jstd_rest(jn_vm *vm, jn_value sequence, size_t from) {
@@ -131,7 +131,7 @@ jn_value jstd_slice(jn_vm *vm, const jn_argument *arguments) {
     while (position < end) {
         jn_step(vm, 1);
         if (jn_is_array(sequence)) {
-            jn_array_push(vm, items, jn_as_array(sequence)->items[(size_t)position]);
+            jn_array_push(vm, items, jstd_take(vm, jn_as_array(sequence), (size_t)position));
         } else {
             jn_append_value(vm, text, jn_index(vm, sequence, jn_number(position)));
             jn_buffer_check(vm, text);

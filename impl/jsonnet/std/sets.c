@@ -111,7 +111,7 @@ static bool has_more(const cursor *self) {
 
 // Moves on, and adds the item passed to `result` if there is one.
 static void advance(jn_vm *vm, cursor *self, jn_array *result) {
-    if (result) jn_array_push(vm, result, self->items->items[self->at]);
+    if (result) jn_array_push(vm, result, jstd_take(vm, self->items, self->at));
     self->at++;
     self->key = JN_ABSENT;
 }

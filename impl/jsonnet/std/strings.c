@@ -32,7 +32,7 @@ jn_value jstd_codepoint(jn_vm *vm, const jn_argument *arguments) {
 
 jn_value jstd_string_chars(jn_vm *vm, const jn_argument *arguments) {
     jn_array *elements = jstd_elements(vm, arguments[0].value);
-    if (jn_is_array(arguments[0].value)) elements = jn_array_slice(vm, elements, 0, jn_count(elements));
+    if (jn_is_array(arguments[0].value)) elements = jstd_take_between(vm, elements, 0, jn_count(elements));
     return jn_array_value(elements);
 }
 

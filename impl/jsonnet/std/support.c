@@ -54,11 +54,22 @@ static jn_value produce_element(jn_vm *vm, jn_lazy sequence, jn_lazy index, jn_l
 
 jn_lazy jstd_element(jn_vm *vm, jn_value sequence, size_t index) {
     if (jn_is_string(sequence)) return jn_ready(jn_index(vm, sequence, jn_number((double)index)));
-    if (jn_is_array(sequence)) {
+    if (jn_is_array(sequence) && !jn_arrays_may_change(vm)) {
         jn_lazy item = jn_as_array(sequence)->items[index];
         if (!jn_has_tag(item.bits, JN_TAG_THUNK)) return item;
     }
     return jn_defer(vm, produce_element, jn_ready(sequence), jstd_ready_index(index), JN_NO_CAPTURE);
+}
+
+jn_lazy jstd_take(jn_vm *vm, const jn_array *array, size_t index) {
+    return jn_arrays_may_change(vm) ? jstd_element(vm, jn_array_value(array), index) : array->items[index];
+}
+
+jn_array *jstd_take_between(jn_vm *vm, jn_array *array, size_t begin, size_t end) {
+    if (!jn_arrays_may_change(vm)) return jn_array_slice(vm, array, begin, end);
+    jn_array *part = jn_array_with_room(vm, end - begin);
+    for (size_t i = begin; i < end; i++) jn_array_push(vm, part, jstd_take(vm, array, i));
+    return part;
 }
 
 jn_array *jstd_elements(jn_vm *vm, jn_value sequence) {

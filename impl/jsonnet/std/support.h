@@ -50,6 +50,11 @@ size_t jstd_length_of(jn_vm *vm, jn_value value);
 // sequence[index], unevaluated. `index` is below the length, but `sequence` may be of any type.
 jn_lazy jstd_element(jn_vm *vm, jn_value sequence, size_t index);
 
+// Items for a new array. Go reads each from the old one only when it is needed, which shows if that one
+// changes in between.
+jn_lazy jstd_take(jn_vm *vm, const jn_array *array, size_t index);
+jn_array *jstd_take_between(jn_vm *vm, jn_array *array, size_t begin, size_t end);
+
 // An array as it is, a string as its characters, and anything else as elements that fail.
 jn_array *jstd_elements(jn_vm *vm, jn_value sequence);
 
