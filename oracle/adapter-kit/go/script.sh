@@ -6,7 +6,7 @@ need go "Go 1.25 or later"
 
 # install_adapter HOME
 install_adapter() {
-    go build -mod=readonly -buildvcs=false -o "$1/adapter" .
+    go build -mod=readonly -buildvcs=false -trimpath -o "$1/adapter" .
 }
 
 # lint_adapter [--fix]

@@ -86,21 +86,24 @@ static bool ask_patiently(explainer *self, const request *asked, trial *out) {
     return answered;
 }
 
-static bool crash_alike(const language *lang, const trial *a, const trial *b) {
-    return a->outcome == VERDICT_CRASH && b->outcome == VERDICT_CRASH &&
-           ls_text_equal(a->asked.op, b->asked.op) && failure_hash(lang, a) == failure_hash(lang, b);
+static bool fail_alike(const language *lang, const trial *a, const trial *b) {
+    if (a->outcome != b->outcome || !ls_text_equal(a->asked.op, b->asked.op)) return false;
+    if (a->outcome == VERDICT_CRASH) return failure_hash(lang, a) == failure_hash(lang, b);
+    return a->outcome == VERDICT_FLAKY && a->answers[IMPL].status == b->answers[IMPL].status &&
+           a->answers[AGAINST].status == b->answers[AGAINST].status;
 }
 
-// A function that corrupts its interpreter brings down whichever is called next, so a known crash takes in
-// those that have its words and more calls. `scratch` holds the traits of `minimal`.
-static const finding *known_crash_within(explainer *self, const trial *minimal) {
+// A function that corrupts its interpreter brings down whichever is called next, and one that picks among
+// errors at random takes any. So a known entry takes in what fails alike and only calls more. `scratch` holds
+// the traits of `minimal`.
+static const finding *known_within(explainer *self, const trial *minimal) {
     const finding_list *known = &self->sorter->known;
     const finding *found = NULL;
     traits theirs = {0};
     for (const finding *entry = known->items; entry < LIST_END(known) && !found; entry++) {
-        if (!crash_alike(self->reader.lang, minimal, &entry->minimal)) continue;
+        if (!fail_alike(self->reader.lang, minimal, &entry->minimal)) continue;
         traits_read(&self->reader, &entry->minimal, &theirs);
-        if (traits_have_calls_of(&self->scratch, &theirs)) found = entry;
+        if (minimal->asked.op.length || traits_have_calls_of(&self->scratch, &theirs)) found = entry;
     }
     free(theirs.items);
     return found;
@@ -110,7 +113,7 @@ static void name_cause(explainer *self, observation *root, bool has_inner_error)
     traits_read(&self->reader, &root->done, &self->scratch);
     root->id =
         cause_id(&self->oracle.live, &root->done, &self->scratch, has_inner_error, &self->oracle.arena);
-    const finding *entry = triage_has(self->sorter, root->id) ? NULL : known_crash_within(self, &root->done);
+    const finding *entry = triage_has(self->sorter, root->id) ? NULL : known_within(self, &root->done);
     if (entry) root->id = entry->id;
 }
 

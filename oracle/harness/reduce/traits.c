@@ -168,7 +168,7 @@ bool traits_have_calls_of(const traits *self, const traits *other) {
         while (ours < LIST_END(self) && compare_words(&ours->name, &call->name) != 0) ours++;
         if (ours == LIST_END(self)) return false;
     }
-    return other->kinds & TRAIT_CALL;
+    return true;
 }
 
 uint64_t traits_sketch(const traits *self, unsigned kinds) {

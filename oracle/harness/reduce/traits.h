@@ -43,7 +43,7 @@ void traits_read(trait_reader *reader, const trial *done, traits *out);
 
 void traits_append(const traits *self, unsigned kinds, ls_buffer *out);
 
-// Whether `other` calls a function, and `self` calls every one that it does.
+// Whether `self` calls every function that `other` does.
 bool traits_have_calls_of(const traits *self, const traits *other);
 
 // One of 64 bits for each trait, so that a subset can be seen quickly, if not surely.
