@@ -6,6 +6,7 @@
 #include "harness/fixture.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
+#include "harness/request_map.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -180,4 +181,16 @@ void corpus_select_op(corpus *self, const char *op) {
         if (ls_text_is(next.asked.op, op)) self->cases.items[kept++] = next;
     }
     self->cases.count = kept;
+}
+
+void corpus_drop_repeats(corpus *self) {
+    request_map seen = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < self->cases.count; i++) {
+        corpus_case *next = &self->cases.items[kept];
+        *next = self->cases.items[i];
+        kept += request_map_add(&seen, &next->asked, next);
+    }
+    self->cases.count = kept;
+    request_map_free(&seen);
 }

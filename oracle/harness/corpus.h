@@ -51,6 +51,9 @@ bool corpus_context(const language *lang, ls_arena *arena, lockstep_text *contex
 // Keeps the cases of `op`, and asks those of the default op that too, which drops their answers.
 void corpus_select_op(corpus *self, const char *op);
 
+// Keeps the first of each case.
+void corpus_drop_repeats(corpus *self);
+
 // The files and folders that a reader claimed at or below the path `given`.
 typedef struct corpus_source {
     const char *given;

@@ -34,7 +34,8 @@ static bool open_recorded(side *base, const char *oracle) {
 }
 
 static bool add_cases(side *base, lockstep_text op, corpus *into) {
-    for (const char *const *path = recordings_of(base, op, &into->arena); *path; path++) {
+    const char *const *paths = recordings_of(base, op, &into->arena);
+    for (const char *const *path = paths; *path; path++) {
         size_t first = into->cases.count;
         recording_header header;
         if (!recording_read(*path, into, &header)) return false;
@@ -44,6 +45,8 @@ static bool add_cases(side *base, lockstep_text op, corpus *into) {
         base->is_text_only |= header.is_text_only;
         if (header.version) base->version = arena_format(&base->arena, "%s", header.version);
     }
+    // The user's recording may have started from the shipped one.
+    if (paths[0] && paths[1]) corpus_drop_repeats(into);
     return side_add_fixtures(base, op, into);
 }
 

@@ -197,6 +197,16 @@ TEST(a_repository_gives_neither_our_results_nor_what_lies_outside) {
     assert_int_equal(last_diff()->runs.items[0].counts.agreed, 2);
 }
 
+TEST(a_case_in_both_recordings_counts_once) {
+    const char *shipped = "corpora/fromjson/recorded/runner.jsonl.gz";
+    scene_begin();
+    assert_exit(lockstep("diff", "fromjson"), 0);
+    uint64_t agreed = last_diff()->runs.items[0].counts.agreed;
+    test_write(scene_path("."), shipped, test_read(shipped));
+    assert_exit(lockstep("diff", "fromjson"), 0);
+    assert_int_equal(last_diff()->runs.items[0].counts.agreed, agreed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_falsified_answer_is_found),
@@ -212,6 +222,7 @@ int main(void) {
         cmocka_unit_test(the_workflows_agree),
         cmocka_unit_test(a_file_goes_to_the_language_of_its_ending),
         cmocka_unit_test(a_repository_gives_neither_our_results_nor_what_lies_outside),
+        cmocka_unit_test(a_case_in_both_recordings_counts_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

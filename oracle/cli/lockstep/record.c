@@ -6,7 +6,6 @@
 #include "harness/files.h"
 #include "harness/paths.h"
 #include "harness/recording.h"
-#include "harness/request_map.h"
 #include "harness/show.h"
 
 // An oracle that answers at random has not drifted, so a difference is asked about again.
@@ -59,18 +58,6 @@ static bool add_recordings_of(recorder *self, const char *oracle, lockstep_text 
     return true;
 }
 
-static void drop_repeats(corpus *cases) {
-    request_map seen = {0};
-    size_t kept = 0;
-    for (size_t i = 0; i < cases->cases.count; i++) {
-        corpus_case *next = &cases->cases.items[kept];
-        *next = cases->cases.items[i];
-        kept += request_map_add(&seen, &next->asked, next);
-    }
-    cases->cases.count = kept;
-    request_map_free(&seen);
-}
-
 static bool gather_to_record(recorder *self) {
     corpus *cases = &self->cases;
     if (!read_corpus_flags(self->given, cases)) return false;
@@ -86,7 +73,7 @@ static bool gather_to_record(recorder *self) {
         if (!corpus_add_folders(cases, "seeds") || !corpus_add_folders(cases, "regressions")) return false;
     }
     corpus_select_op(cases, self->setup.side.op);
-    drop_repeats(cases);
+    corpus_drop_repeats(cases);
     return cases->cases.count || problem("there is no %s case to record", cases->lang->name);
 }
 
