@@ -14,6 +14,9 @@
 // cJSON's tree takes up to 40 times a line's size.
 enum { CHUNK_BYTES = 128 << 10, MAX_LINE_BYTES = 16 << 20 };
 
+// Parsing costs by the value, and 256 MiB can hold four times as many.
+enum { MAX_VALUES = 32000000 };
+
 typedef struct reader {
     const char *path;
     corpus *into;
@@ -22,7 +25,7 @@ typedef struct reader {
     bool is_of_another_language;
     lockstep_text context; // empty if it is the run's
     size_t line;
-    uint64_t cases, promised_cases;
+    uint64_t cases, promised_cases, values;
 } reader;
 
 const char *recording_name(const char *oracle, lockstep_text op, ls_arena *arena) {
@@ -71,6 +74,12 @@ static const char *read_case(reader *self, const cJSON *object) {
     return fault;
 }
 
+static uint64_t count_values(const cJSON *value) {
+    uint64_t count = 1;
+    for (const cJSON *item = value->child; item; item = item->next) count += count_values(item);
+    return count;
+}
+
 static const char *read_line(reader *self, lockstep_text line) {
     if (++self->line == 1) line = ls_utf8_skip_bom(line);
     while (line.length > 0 && ls_is_one_of(line.data[line.length - 1], " \t\r")) line.length--;
@@ -83,6 +92,8 @@ static const char *read_line(reader *self, lockstep_text line) {
     const char *fault = is_misspelt ? "\"lang\" is not a language"
                         : is_header ? read_header(self, object)
                                     : read_case(self, object);
+    if (!fault && (self->values += count_values(object)) > MAX_VALUES)
+        fault = "the recording holds over 32,000,000 values";
     cJSON_Delete(object);
     return fault;
 }
