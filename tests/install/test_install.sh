@@ -71,6 +71,7 @@ expect 0 'jsonnet' offers lockstep hunt j
 expect 0 '--seconds --seed' offers lockstep hunt expr --se
 expect 0 'status value message' offers lockstep diff --compare ''
 expect 0 'runner runner-next' offers lockstep diff --no-reduce --impl ru
+expect 0 'jrsonnet js' offers lockstep oracles --check j
 expect 0 '' offers lockstep diff --corpus ''
 expect 0 'format parse render tokens' offers lockstep-template ''
 expect 0 '--delimiters --indent' offers lockstep-template format --
