@@ -9,6 +9,8 @@ import java.io.PrintStream;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.json.JSONException;
 import org.json.JSONObject;
 import scala.Option;
 import scala.collection.immutable.Map;
@@ -23,6 +25,7 @@ import sjsonnet.StaticResolvedFile;
 
 final class Adapter {
   private static final Set<String> OPTIONS = Set.of("ext_str", "ext_code", "tla_str", "tla_code");
+  private static final Pattern ID = Pattern.compile("\"id\": *(\\d+)");
 
   /** The name of one of a request's files. */
   private record Name(String last) implements Path {
@@ -66,6 +69,10 @@ final class Adapter {
   public static void main(String[] arguments) throws IOException {
     var in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     var out = new PrintStream(System.out, true, UTF_8);
+    // Loading the classes takes a second or more, which would count against the first case's timeout.
+    for (String code : List.of("{a: ['%d' % x for x in std.range(0, 1)]}", "error ''", "(")) {
+      evaluate(code, new JSONObject(), new JSONObject());
+    }
     out.println(new JSONObject()
                     .put("protocol", 1)
                     .put("name", "sjsonnet")
@@ -74,9 +81,15 @@ final class Adapter {
                     .put("runtime", "Java " + Runtime.version()));
     System.setErr(new PrintStream(OutputStream.nullOutputStream())); // std.trace writes there.
     for (String line; (line = in.readLine()) != null;) {
-      var request = line.isBlank() ? null : new JSONObject(line);
-      if (request != null && !request.has("setup")) {
-        out.println(guarded(request).put("id", request.get("id")));
+      try {
+        var request = line.isBlank() ? null : new JSONObject(line);
+        if (request != null && !request.has("setup")) {
+          out.println(guarded(request).put("id", request.get("id")));
+        }
+      } catch (JSONException unread) {
+        // org.json refuses a repeated key, which a case's options may hold. That is no fault of sjsonnet.
+        var id = ID.matcher(line).results().findFirst().orElseThrow(() -> unread);
+        out.println(saying("unsupported", unread.getMessage()).put("id", Long.parseLong(id.group(1))));
       }
     }
   }
