@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import tempfile
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
@@ -105,6 +106,32 @@ def describe_fuzzing(done: Fuzzing) -> str:
     return f"{done.runs:,} runs, {done.edges:,} edges, {causes} crash{'' if causes == 1 else 'es'}"
 
 
+def finish_reduction(job: Job, folder: Path, earlier: list[Json]) -> None:
+    """Reduces what a hunt had no time for. Its id would otherwise change later, and be new a second time."""
+    results = files.read_json(folder / "findings.json")
+    old = {finding["id"] for finding in earlier}
+    rough = [
+        finding
+        for finding in results["findings"]
+        if finding["state"] == "new" and not finding.get("variants") and finding["id"] not in old
+    ]
+    if not rough:
+        return
+    command: list[object] = [LOCKSTEP, "diff", job.language, *job.arguments, "--jobs", 1]
+    for finding in rough:
+        command += ["--corpus", folder / f"{finding['id']}{Target(job.target).file_ending}"]
+    with tempfile.TemporaryDirectory() as work:
+        status = programs.run([*command, "--out", work], folder / "log", WIND_DOWN_SECONDS)
+        again = files.read_json(Path(work, "findings.json"))
+    # They stay as they are unless each one differs again.
+    if status not in (0, 1) or again["differing"] + again["known"] < len(rough):
+        return
+    kept = {finding["id"]: finding for finding in results["findings"] if finding not in rough}
+    for finding in again["findings"]:
+        kept.setdefault(finding["id"], {key: finding[key] for key in finding if key not in ("file", "line")})
+    files.write_json(folder / "findings.json", {**results, "findings": list(kept.values())})
+
+
 @dataclass
 class Shard:
     folder: Path
@@ -177,5 +204,7 @@ class Shard:
         )
         if status not in (0, 1):
             raise SetupError(programs.last_words(log))
+        if job.kind == "hunt" and not programs.stopping.is_set():
+            finish_reduction(job, folder, earlier)
         results = files.read_json(folder / "findings.json")
         return f"{results['compared']:,} compared, {len(results['findings'])} findings"

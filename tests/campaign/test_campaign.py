@@ -8,6 +8,7 @@ import tempfile
 import time
 import unittest
 from pathlib import Path
+from unittest import mock
 
 HERE = Path(__file__).resolve().parent
 CAMPAIGN = HERE.parents[1] / "fuzz" / "campaign"
@@ -15,8 +16,10 @@ LOCKSTEP = Path(sys.argv.pop(1)).resolve()
 sys.path.insert(0, str(CAMPAIGN))
 
 import crashes  # noqa: E402
+import files  # noqa: E402
 import jobs  # noqa: E402
 import merge  # noqa: E402
+import programs  # noqa: E402
 
 OVERFLOW = """INFO: Seed: 1
 ==7==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x6020 at pc 0x55 bp 0x7f sp 0x7f
@@ -64,6 +67,16 @@ class States(unittest.TestCase):
         self.assertEqual(self.states([finding("x", impl="act")], [], set())[0], {"x": "new"})
         found = merge.classify(merge.Night([finding("x", impl="act")]), [finding("x")], "2026-01-02")
         self.assertEqual([each["state"] for each in found], ["new", "known"])
+
+    def test_a_finding_left_unreduced_gets_its_lasting_id(self):
+        job = jobs.Job("a", "hunt", "expr", "expr", arguments=("--impl", "c-next", "--against", "c"))
+        with tempfile.TemporaryDirectory() as work, mock.patch.multiple(jobs, LOCKSTEP=LOCKSTEP):
+            folder = Path(work)
+            (folder / "rough.expr").write_text("true && (-0)")
+            files.write_findings(folder, [finding("rough", input="true && (-0)"), finding("old", input="1")])
+            with mock.patch.multiple(programs, LOCKSTEP=LOCKSTEP):
+                jobs.finish_reduction(job, folder, [finding("old")])
+            self.assertEqual([each["input"] for each in files.read_findings(folder)], ["1", "-0"])
 
     def test_shards_share_out_every_job_once(self):
         plan = jobs.fuzz_jobs()
