@@ -14,6 +14,19 @@ static inline bool name_precedes(const void *a, const void *b, __attribute__((un
     return compare_names(&((const yaml_member *)a)->key, &((const yaml_member *)b)->key) < 0;
 }
 
+static lockstep_text unrepaired_name(const yaml_value *key) {
+    return yaml_text_of(yaml_original(key)->type == TYPE_STRING ? yaml_original(key) : key);
+}
+
+// Go sorts binary keys before it repairs them, so of those that end up alike the greatest comes last.
+static bool converted_name_precedes(const void *left, const void *right,
+                                    __attribute__((unused)) void *context) {
+    const yaml_value *a = &((const yaml_member *)left)->key;
+    const yaml_value *b = &((const yaml_member *)right)->key;
+    int order = compare_names(a, b);
+    return (order ? order : ls_text_compare(unrepaired_name(a), unrepaired_name(b))) < 0;
+}
+
 static bool key_precedes(const void *a, const void *b, __attribute__((unused)) void *context) {
     return yaml_compare_keys(&((const yaml_member *)b)->key, &((const yaml_member *)a)->key) > 0;
 }
@@ -62,7 +75,7 @@ static bool fill_with_any_keys(yaml_job *job, yaml_value *object, yaml_member *g
         yaml_adopt(object, &given[i].value);
         given[distinct++] = given[i];
     }
-    sort_slowly(given, distinct, object->members, name_precedes);
+    sort_slowly(given, distinct, object->members, converted_name_precedes);
     size_t first_shadowed = distinct;
     for (size_t i = 0; i < distinct; i++) {
         bool is_shadowed = i + 1 < distinct && compare_names(&given[i].key, &given[i + 1].key) == 0;

@@ -49,18 +49,28 @@ jn_value jstd_set(jn_vm *vm, const jn_argument *arguments) {
     return sort(vm, arguments, true);
 }
 
+static jn_value pass_on(jn_vm *vm, jn_lazy item, jn_lazy second, jn_lazy third) {
+    (void)second;
+    (void)third;
+    return jn_force(vm, item);
+}
+
+// Go puts the first item in an array of its own, whose element takes one more frame.
 jn_value jstd_uniq(jn_vm *vm, const jn_argument *arguments) {
     const jn_array *array = jstd_fold_items(vm, arguments[0].value, 'l');
     jn_array *kept = jn_array_with_room(vm, jn_count(array));
     jn_enter(vm, 2);
     if (jn_count(array) > 1) jstd_reach(vm, 4);
-    jn_value last_key = jn_count(array) > 1 ? late_key_of(vm, arguments[1], array->items[0]) : JN_ABSENT;
-    for (size_t i = 0; i < jn_count(array); i++) {
-        if (i > 0) {
-            jn_value key = late_key_of(vm, arguments[1], array->items[i]);
-            if (jn_equal(vm, last_key, key)) continue;
-            last_key = key;
-        }
+    if (!jn_count(array)) return jn_array_value(kept);
+    jn_lazy first = array->items[0];
+    if (jn_has_tag(first.bits, JN_TAG_THUNK))
+        first = jn_defer(vm, pass_on, first, JN_NO_CAPTURE, JN_NO_CAPTURE);
+    jn_array_push(vm, kept, first);
+    jn_value last_key = jn_count(array) > 1 ? late_key_of(vm, arguments[1], first) : JN_ABSENT;
+    for (size_t i = 1; i < jn_count(array); i++) {
+        jn_value key = late_key_of(vm, arguments[1], array->items[i]);
+        if (jn_equal(vm, last_key, key)) continue;
+        last_key = key;
         jn_array_push(vm, kept, array->items[i]);
     }
     return jn_array_value(kept);
