@@ -11,7 +11,7 @@ MAKEFLAGS += --no-print-directory
 
 # The steps install packages and share build folders; CMake runs the compilers in parallel.
 .NOTPARALLEL:
-.PHONY: shipped install uninstall deb fuzz fuzz-readers nightly targets-libfuzzer targets-afl targets-coverage
+.PHONY: shipped install uninstall deb fuzz fuzz-readers memcheck nightly targets-libfuzzer targets-afl targets-coverage
 .PHONY: all configure configure-sanitize diff test test-release test-sanitize test-threads lint format bench coverage oracles clean help
 
 all: configure ## Build the programs into build/bin
@@ -63,6 +63,13 @@ fuzz-readers: configure-sanitize ## Fuzz the harness's own readers of replies an
 	@build/sanitize/fuzz/readers/fuzz-readers -max_total_time='$(or $(TIME),60)' -seed='$(or $(SEED),0)' -max_len=4000 \
 		-close_fd_mask=2 -dict=fuzz/readers/readers.dict -artifact_prefix='$(READERS_OUT)/' \
 		'$(READERS_OUT)/corpus' fuzz/readers/seeds
+
+memcheck: ## Replay the seeds and the corpora of `make fuzz` under valgrind (OUT=lockstep-out/fuzz)
+	@tools/packages build hunt memcheck
+	@tools/configure build/memcheck -DLIB_FUZZING_ENGINE=-fsanitize=fuzzer -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
+		-DLOCKSTEP_FUZZER=external -DLOCKSTEP_TESTS=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -gdwarf-4 -DLOCKSTEP_MEMCHECK'
+	@cmake --build build/memcheck --parallel $(JOBS) --target fuzz-targets
+	@tools/memcheck '$(or $(OUT),lockstep-out/fuzz)'
 
 # A shard measures no coverage, and the merge runs no AFL++.
 NIGHTLY_TARGETS = $(if $(filter merge,$(SHARD)),,targets-afl) $(if $(findstring /,$(SHARD)),,targets-coverage)

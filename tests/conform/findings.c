@@ -9,6 +9,7 @@ TEST(conform_and_hunt_both_catch_a_faulty_command) {
     scene_begin();
     const char *impl = edited("render", "s/&lt;/</g");
     assert_exit(lockstep("conform", "--impl", impl, "--case", "echo"), 1);
+    if (!HAS_HUNTER) skip();
     assert_exit(lockstep("hunt", "template", "--impl", impl, "--no-seeds", "--seed", "1", "--max-findings",
                          "1", "--seconds", "200", "--out", "hunt"),
                 1);

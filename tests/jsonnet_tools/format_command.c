@@ -73,7 +73,9 @@ TEST(a_write_that_fails_leaves_the_file_whole) {
     set_the_scene();
     const char *source = test_format("[\"%5000s\"]", "");
     test_write(folder, "large", ls_text_of(source));
-    const char *script = "trap '' XFSZ; ulimit -f 1; lockstep-jsonnetfmt -i large";
+    // A coverage build's profile would meet the limit too.
+    const char *script =
+        "trap '' XFSZ; ulimit -f 1; LLVM_PROFILE_FILE=/dev/null lockstep-jsonnetfmt -i large";
     assert_outcome(test_run_in(folder, LS_TEXT(""), (const char *const[]){"sh", "-c", script, NULL}), 1, "",
                    "write large: file too large\n");
     assert_text(contents("large"), source);

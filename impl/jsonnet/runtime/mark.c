@@ -7,6 +7,10 @@
 #define TAKE_AS_INITIALISED(variable) __msan_unpoison(&(variable), sizeof(variable))
 #endif
 #endif
+#ifdef LOCKSTEP_MEMCHECK
+#include <valgrind/memcheck.h>
+#define TAKE_AS_INITIALISED(variable) VALGRIND_MAKE_MEM_DEFINED(&(variable), sizeof(variable))
+#endif
 #ifndef TAKE_AS_INITIALISED
 #define TAKE_AS_INITIALISED(variable) (void)0
 #endif
