@@ -322,7 +322,7 @@ FAULTS += [
         "lenient_error.c",
         "if (scope->count == 0) outer",
         "if (scope->count == 0 && !ON) outer",
-        "[1,[}",
+        "[1,[)",
     ),
     _json(
         "half-a-pair",
