@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares a hunt's rate with the rate at which its oracle alone answers. See docs/hunting.md."""
+"""Compares a hunt's rate with the rate at which its slower side alone answers. See docs/hunting.md."""
 
 import argparse
 import json
@@ -16,6 +16,16 @@ import programs
 def adapter_command(name: str) -> list[str]:
     declared = json.loads((programs.ROOT / "oracle/adapters" / name / "adapter.json").read_bytes())
     return [word.replace("{home}", str(programs.oracle_home(name))) for word in declared["command"]]
+
+
+def instrumented_engine() -> list[str]:
+    """`lockstep serve`, compiled as the hunter is."""
+    build = programs.ROOT / "build/instrumented"
+    options = ["-DCMAKE_C_COMPILER=clang", "-DLOCKSTEP_FUZZER=libfuzzer", "-DLOCKSTEP_TESTS=OFF"]
+    options += ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_C_FLAGS_RELEASE=-O2 -DNDEBUG"]
+    programs.prepare("tools/configure", build, *options)
+    programs.prepare("cmake", "--build", build, "--target", "lockstep")
+    return [str(build / "bin/lockstep"), "serve"]
 
 
 def hunt_rate(language: str, adapter: list[str], seconds: int, requests: Path) -> float:
@@ -46,11 +56,13 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=30, help="the length of the hunt (30)")
     options = parser.parse_args()
     adapter = adapter_command(options.oracle)
+    engine = instrumented_engine()
     with tempfile.TemporaryDirectory() as folder:
         requests = Path(folder, "requests")
         hunting = hunt_rate(options.language, adapter, options.seconds, requests)
-        alone = lone_rate(adapter, requests)
-    print(f"The hunt: {hunting:,.0f} a second. {options.oracle} alone: {alone:,.0f}. {hunting / alone:.0%}")
+        alone = [lone_rate(side, requests) for side in (adapter, engine)]
+    print(f"A second: the hunt {hunting:,.0f}, {options.oracle} {alone[0]:,.0f}, c {alone[1]:,.0f}")
+    print(f"The hunt has {hunting / min(alone):.0%} of the slower side's rate.")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""How many planted faults does a hunt find, and how soon? See docs/fuzzing.md."""
+"""How many planted faults does a hunt find, and how soon? See docs/hunting.md."""
 
 from __future__ import annotations
 
