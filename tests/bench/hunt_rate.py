@@ -23,7 +23,8 @@ def instrumented_engine() -> list[str]:
     build = programs.ROOT / "build/instrumented"
     options = ["-DCMAKE_C_COMPILER=clang", "-DLOCKSTEP_FUZZER=libfuzzer", "-DLOCKSTEP_TESTS=OFF"]
     options += ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_C_FLAGS_RELEASE=-O2 -DNDEBUG"]
-    programs.prepare("tools/configure", build, *options)
+    options += ["-DCMAKE_EXE_LINKER_FLAGS=-fsanitize=fuzzer-no-link"]
+    programs.prepare(programs.ROOT / "tools/configure", build, *options)
     programs.prepare("cmake", "--build", build, "--target", "lockstep")
     return [str(build / "bin/lockstep"), "serve"]
 
