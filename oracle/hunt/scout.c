@@ -66,8 +66,7 @@ static uint64_t sketch_of(expedition *self, const trial *next) {
 }
 
 static bool looks_like(const hazard *known, lockstep_text input, uint64_t sketch) {
-    if (known->traits) return (known->traits & ~sketch) == 0;
-    return known->input.length && memmem(input.data, input.length, known->input.data, known->input.length);
+    return known->traits ? (known->traits & ~sketch) == 0 : ls_text_holds(input, known->input);
 }
 
 // Only a hazard that fails as this case did pays for it: a cheap crash is no reason to skip anything.

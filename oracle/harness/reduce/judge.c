@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 // Go's maps of two keys come out in the rarer order one time in eight.
-// Go walks a map of two keys in one order seven times in eight, so a few repeats would miss the other.
 enum { MAX_CACHED_BYTES = 96 << 20, REPEATS = 80, COSTLY_REPEATS = 3, LONG_TEXT_BYTES = 10000 };
 
 // The engine that follows an oracle, or NULL.
