@@ -14,14 +14,12 @@ typedef struct bench {
     glob_t found;
 } bench;
 
-static char suites[4096];
-
 static void keep_trace(void *traces, lockstep_text file, size_t line, lockstep_text message) {
     ls_buffer_format(traces, "TRACE: %.*s:%zu %.*s\n", LS_PRINTF_TEXT(file), line, LS_PRINTF_TEXT(message));
 }
 
 static void bench_open(bench *self, const char *folder, const char *pattern) {
-    assert_int_equal(chdir(test_format("%s/%s", suites, folder)), 0);
+    assert_int_equal(chdir(test_suite_path(test_format("jsonnet/%s", folder))), 0);
     *self = (bench){.files = lockstep_jsonnet_files_new(NULL, NULL)};
     self->jsonnet = lockstep_jsonnet_new(
         &(lockstep_jsonnet_options){.importer = lockstep_jsonnet_files_importer(self->files),
@@ -217,7 +215,7 @@ TEST(all_25_examples_agree) {
 }
 
 int main(void) {
-    if (!test_suite_path("jsonnet") || !realpath(test_suite_path("jsonnet"), suites)) return TEST_SKIPPED;
+    if (!test_suite_path("jsonnet")) return TEST_SKIPPED;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_699_of_go_testdata_agree),
         cmocka_unit_test(the_cpp_suite_has_gos_verdicts),

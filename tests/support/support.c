@@ -5,6 +5,7 @@
 #include "base/file.h"
 
 #include <ftw.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,8 +104,10 @@ const char *test_format(const char *format, ...) {
 }
 
 const char *test_suite_path(const char *relative) {
-    const char *suites = getenv("LOCKSTEP_SUITES");
-    const char *path = test_format("%s/%s", suites ? suites : "../shared", relative);
+    static char suites[PATH_MAX];
+    const char *named = getenv("LOCKSTEP_SUITES");
+    if (!suites[0] && !realpath(named ? named : "../shared", suites)) return NULL;
+    const char *path = test_format("%s/%s", suites, relative);
     return access(path, R_OK) == 0 ? path : NULL;
 }
 

@@ -32,7 +32,8 @@ void test_on_small_stack(void *(*work)(void *context), void *context);
 // The strings below are freed when the program exits.
 __attribute__((format(printf, 1, 2))) const char *test_format(const char *format, ...);
 
-// A path in the public suites (LOCKSTEP_SUITES), or NULL if it is not there.
+// An absolute path in the public suites (LOCKSTEP_SUITES), or NULL if it is not there.
+// The first call must come before any change of folder.
 const char *test_suite_path(const char *relative);
 
 // A new, empty folder with a space and an accent in its name, removed when the program exits.
