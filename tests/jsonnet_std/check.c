@@ -14,10 +14,10 @@ void check_outcome(const char *source, lockstep_jsonnet_status status, const cha
 
 ending ending_of(const char *source, const lockstep_jsonnet_options *options) {
     lockstep_jsonnet *jsonnet = lockstep_jsonnet_new(options);
-    if (!jsonnet) return (ending){LOCKSTEP_JSONNET_STOPPED, LOCKSTEP_STOP_OUT_OF_MEMORY};
+    if (!jsonnet) return (ending){LOCKSTEP_JSONNET_STOPPED, LOCKSTEP_STOP_OUT_OF_MEMORY, false};
     const lockstep_jsonnet_result *result =
         lockstep_jsonnet_evaluate(jsonnet, LS_TEXT("test"), ls_text_of(source), LOCKSTEP_JSONNET_JSON);
-    ending ended = {result->status, result->stop};
+    ending ended = {result->status, result->stop, ls_text_is(result->message, "max stack frames exceeded.")};
     lockstep_jsonnet_delete(jsonnet);
     return ended;
 }

@@ -16,6 +16,7 @@ void check_outcome(const char *source, lockstep_jsonnet_status status, const cha
 typedef struct ending {
     lockstep_jsonnet_status status;
     lockstep_stop stop;
+    bool has_overflowed;
 } ending;
 
 ending ending_of(const char *source, const lockstep_jsonnet_options *options);

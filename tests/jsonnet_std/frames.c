@@ -1,5 +1,5 @@
 // std uses as many stack frames as go-jsonnet's does. Each row has the least --max-stack at which
-// go-jsonnet v0.21.0 evaluates it in the program that its test builds.
+// go-jsonnet v0.21.0 does not overflow in the program that its test builds.
 #include "check.h"
 
 typedef struct row {
@@ -205,6 +205,26 @@ static const row arguments[] = {
     {123, "std.manifestXmlJsonml(['a', {}, deep('a')])"},
     {127, "std.manifestXmlJsonml(['a', {}, [deep('a')]])"},
     {138, "std.manifestXmlJsonml(['a', {}, ['a', {}, [deep('a')]]])"},
+    {107, "std.mod([], deep(3))"},
+    {112, "std.format([deep(1)], 1)"},
+    {113, "std.format([1, deep(1)], 1)"},
+    {113, "std.format([[deep(1)]], 1)"},
+    {124, "'%.*f' % [deep(1), 1]"},
+    {126, "'%.*e' % [deep(1), 1]"},
+    {122, "'%.*g' % [deep(1), 1]"},
+    {122, "std.all([[deep(1)]])"},
+    {123, "std.all([true, [deep(1)]])"},
+    {125, "std.slice([1], deep(0), 0, -1)"},
+    {125, "std.slice([1], 0, deep(0), -1)"},
+    {131, "std.slice(deep([1]), -1, 0, -1)"},
+    {109, "std.uniq([1, deep(1)], function(x) x)"},
+    {110, "std.setUnion([deep(1)], [1], function(x) x)"},
+    {111, "std.setUnion([1, deep(2)], [1, 2])"},
+    {107, "std.setUnion([[deep(1)]], [[1]])"},
+    {108, "std.setInter([deep(1)], [1], std.type)"},
+    {112, "std.setMember(deep(1), [1], function(x) x)"},
+    {110, "std.setMember(1, [1], deep(std.id))"},
+    {116, "std.manifestXmlJsonml([[deep('a')]])"},
 };
 
 // How far down a member goes by itself.
@@ -294,11 +314,73 @@ static const row peaks[] = {
     {106, "std.manifestXmlJsonml(['a', { b: 1 }])"},
 };
 
+// The same for a first call, which may fail.
+static const row first_calls[] = {
+    {14, "'%' % []"},
+    {32, "'%a' % 0"},
+    {39, "'%(abcdef' % []"},
+    {39, "'%(abcdef)s' % { abcdef: 1 }"},
+    {34, "'%(a)s' % {}"},
+    {32, "'%s' % {}"},
+    {36, "'%++++++++s' % 1"},
+    {35, "'%1111111111a' % 1"},
+    {35, "'%.000000000000s' % 1"},
+    {40, "'%(a).003d' % { a: 1 }"},
+    {36, "'%(a).*d' % { a: 1 }"},
+    {38, "'%.*f' % ['', 1]"},
+    {56, "'%.*e' % ['', 1]"},
+    {34, "'%0*d' % ['', 1]"},
+    {57, "'%e' % 1e10"},
+    {58, "'%e' % 1e100"},
+    {38, "'%g' % 1"},
+    {43, "'%g' % 1.5"},
+    {41, "'%.1g' % 1.5"},
+    {46, "'%.9g' % 1.23456789"},
+    {41, "'%#g' % 1.5"},
+    {37, "std.parseHex('z')"},
+    {33, "[][::0]"},
+    {33, "[][::-1]"},
+    {33, "(1)[:]"},
+    {35, "std.deepJoin([1])"},
+    {34, "std.all([1])"},
+    {6, "std.lines('a')"},
+    {5, "std.assertEqual(1, 2)"},
+    {14, "std.escapeStringBash(function() 1)"},
+    {7, "std.findSubstr('abc', '\u00e9\u00e9')"},
+    {33, "std.manifestXmlJsonml(1)"},
+    {37, "std.manifestXmlJsonml([1])"},
+    {24, "std.manifestXmlJsonml(['a', 1])"},
+    {10, "std.flattenDeepArray(std.range(1, 2))"},
+    {5, "std.uniq([1, 2], function() 1)"},
+    {8, "std.set([1, 2], function(x) x)"},
+    {8, "std.setMember(1, [1], function(x) 1)"},
+    {6, "std.isFunction(std.abs)"},
+};
+
+// How far down the parts of a result go when they are read.
+static const row results[] = {
+    {65, "std.stringChars('a')"},
+    {66, "std.stringChars([1])"},
+    {65, "[1, 2][1:]"},
+    {68, "[1, 2][:][:][:][:]"},
+    {67, "std.map(function(x) x, 'a')"},
+    {66, "std.flattenDeepArray([[1]])"},
+    {65, "std.setDiff([1], [])"},
+    {65, "std.uniq([1])"},
+    {67, "std.mergePatch({ a: 1 }, {})"},
+    {68, "std.mergePatch({}, { a: 1 })"},
+    {83, "std.mergePatch({}, { a: {} })"},
+    {69, "std.prune([1])"},
+    {73, "std.prune([[1]])"},
+    {74, "std.prune({ a: { b: 1 } })"},
+};
+
 static void check_frames(const char *program, size_t frames) {
-    if (ending_of(program, &(lockstep_jsonnet_options){.max_stack = frames}).status != LOCKSTEP_JSONNET_OK)
-        fail_msg("needs too many frames: %s", program);
-    if (ending_of(program, &(lockstep_jsonnet_options){.max_stack = frames - 1}).status !=
-        LOCKSTEP_JSONNET_RUNTIME_ERROR)
+    ending roomy = ending_of(program, NULL);
+    ending tight = ending_of(program, &(lockstep_jsonnet_options){.max_stack = frames});
+    assert_int_not_equal(roomy.status, LOCKSTEP_JSONNET_STATIC_ERROR);
+    if (tight.has_overflowed || tight.status != roomy.status) fail_msg("needs too many frames: %s", program);
+    if (!ending_of(program, &(lockstep_jsonnet_options){.max_stack = frames - 1}).has_overflowed)
         fail_msg("needs too few frames: %s", program);
 }
 
@@ -320,8 +402,26 @@ TEST(members_go_as_far_down_as_in_go) {
     }
 }
 
+TEST(so_do_first_calls_and_failures) {
+    for (size_t i = 0; i < LS_COUNT(first_calls); i++)
+        check_frames(test_format("std.type(%s)", first_calls[i].source), first_calls[i].frames);
+}
+
+TEST(results_are_as_lazy_as_in_go) {
+    for (size_t i = 0; i < LS_COUNT(results); i++) {
+        check_frames(test_format("local r = %s, g(n) = if n == 0 then std.toString(r) else g(n - 1); "
+                                 "std.type(r) == g(60)",
+                                 results[i].source),
+                     results[i].frames);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(arguments_are_evaluated_as_far_down_as_in_go),
-                                       cmocka_unit_test(members_go_as_far_down_as_in_go)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(arguments_are_evaluated_as_far_down_as_in_go),
+        cmocka_unit_test(members_go_as_far_down_as_in_go),
+        cmocka_unit_test(so_do_first_calls_and_failures),
+        cmocka_unit_test(results_are_as_lazy_as_in_go),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

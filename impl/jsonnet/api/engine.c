@@ -147,8 +147,10 @@ static bool attempt(jn_vm *vm, jn_task *task, void *context, bool shares) {
     vm->result = (lockstep_jsonnet_result){0};
     size_t limit = vm->options.max_stack;
     vm->depth = 0;
+    vm->failed_caller = vm->dropped_caller = NULL;
     vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
-    vm->sharing_depth = shares && !vm->program.changes_arrays ? limit / 2 : 0;
+    vm->near_depth = shares ? limit / 2 : 0;
+    vm->sharing_depth = vm->program.changes_arrays ? 0 : vm->near_depth;
 
     bool finished = jn_start(vm, task, context);
     forget_values(vm);

@@ -91,11 +91,14 @@ static const jn_node *compile_binary(jn_compiler *self, const jast_node *tree, j
     };
     uint8_t written = tree->kind == JAST_EXTEND ? JAST_OP_PLUS : tree->op;
     jn_op op = operations[written].op;
-    jn_node *node = jn_node_new(self, op, JN_NODE_SIZE(right), position.context, tree->range);
+    bool is_call = op == JN_OP_PERCENT || op == JN_OP_IN;
+    jn_node *node = jn_node_new(self, op, is_call ? JN_NODE_SIZE(helper) : JN_NODE_SIZE(right),
+                                position.context, tree->range);
     node->variant = op == JN_OP_ORDER ? operations[written].order : written;
     jn_position left = jn_within(position.context);
     jn_position right = last_operand(position);
-    if (op == JN_OP_PERCENT || op == JN_OP_IN) {
+    if (is_call) {
+        node->helper = jn_compile_helper(self, op == JN_OP_IN ? LS_TEXT("objectHasAll") : LS_TEXT("mod"));
         node->context = self->no_context;
         node->tail = position.tail;
         right = left;
@@ -122,7 +125,7 @@ static const jn_node *compile_index(jn_compiler *self, const jast_node *tree, jn
             self->vm->program.changes_arrays = true;
             self->vm->sharing_depth = 0;
         }
-        if (builtin) return jn_compile_constant(self, jn_builtin_value(builtin), tree->range);
+        if (builtin) return jn_compile_member(self, builtin, position.context, tree->range);
     }
     jn_node *node = jn_node_new(self, JN_OP_FIELD, JN_NODE_SIZE(field), position.context, tree->range);
     node->field.name = &name->string;

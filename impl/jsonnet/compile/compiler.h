@@ -96,6 +96,9 @@ const jn_node *jn_compile_local(jn_compiler *self, const jast_node *tree, jn_pos
 
 const jn_node *jn_compile_function(jn_compiler *self, const jast_node *tree, jn_position position);
 const jn_node *jn_compile_call(jn_compiler *self, const jast_node *tree, jn_position position);
+const jn_node *jn_compile_member(jn_compiler *self, const jn_builtin *builtin, uint32_t context,
+                                 jast_range range);
+const jn_node *jn_compile_helper(jn_compiler *self, lockstep_text name); // the member behind an operator
 const jn_node *jn_compile_slice(jn_compiler *self, const jast_node *tree, jn_position position);
 
 // The member of std, or NULL.

@@ -47,11 +47,24 @@ static int compare_with_builtin(const void *name, const void *builtin) {
 
 const jn_builtin *jn_find_builtin(jn_symbol *name) {
     if (!name->builtin) {
-        const jn_builtin *found = bsearch(&name->string, jn_std_builtins, jn_std_builtin_count, sizeof *found,
+        const jn_builtin *found = bsearch(&name->string, jn_std_builtins, JN_STD_BUILTIN_COUNT, sizeof *found,
                                           compare_with_builtin);
         name->builtin = found ? (uint32_t)(found - jn_std_builtins) + 2 : 1;
     }
     return name->builtin > 1 ? &jn_std_builtins[name->builtin - 2] : NULL;
+}
+
+const jn_node *jn_compile_member(jn_compiler *self, const jn_builtin *builtin, uint32_t context,
+                                 jast_range range) {
+    jn_node *node = jn_node_new(self, JN_OP_MEMBER, JN_NODE_SIZE(member), context, range);
+    node->member.function = jn_builtin_value(builtin);
+    node->member.is_known = &self->source->known_members[builtin - jn_std_builtins];
+    return node;
+}
+
+const jn_node *jn_compile_helper(jn_compiler *self, lockstep_text name) {
+    return jn_compile_member(self, jn_find_builtin(jn_intern(self->vm, name)), self->no_context,
+                             (jast_range){0});
 }
 
 // Where the arguments suit a known builtin, this puts them in its order. Otherwise the call fails when it
@@ -105,8 +118,8 @@ const jn_node *jn_compile_call(jn_compiler *self, const jast_node *tree, jn_posi
             node->call.names[i - positional] = &jn_intern(self->vm, arguments[i].name)->string;
         node->call.arguments[i] = jn_compile_node(self, arguments[i].value, inside);
     }
-    if (node->op == JN_OP_CALL && target->op == JN_OP_CONSTANT && jn_is_function(target->constant.value))
-        bind_to_builtin(self, node, jn_untag(target->constant.value.bits, JN_TYPE_FUNCTION));
+    if (node->op == JN_OP_CALL && target->op == JN_OP_MEMBER)
+        bind_to_builtin(self, node, jn_untag(target->member.function.bits, JN_TYPE_FUNCTION));
     return node;
 }
 
@@ -114,8 +127,7 @@ const jn_node *jn_compile_slice(jn_compiler *self, const jast_node *tree, jn_pos
     jn_node *node = call_new(self, tree, position, 4);
     node->op = JN_OP_BUILTIN_CALL;
     node->context = self->no_context;
-    const jn_builtin *slice = jn_find_builtin(jn_intern(self->vm, LS_TEXT("slice")));
-    node->call.target = jn_compile_constant(self, jn_builtin_value(slice), tree->range);
+    node->call.target = jn_compile_helper(self, LS_TEXT("slice"));
     node->call.arguments[0] = jn_compile_node(self, tree->left, jn_within(position.context));
     for (size_t i = 0; i < 3; i++) {
         jn_position inside = jn_within(i < 2 ? position.context : self->no_context);

@@ -225,7 +225,7 @@ jn_value jn_run_strict_call(jn_vm *vm, const jn_node *node, jn_frame *frame) {
 
 // The compiler has put the arguments in the order of the parameters, with NULL for those left out.
 jn_value jn_run_builtin_call(jn_vm *vm, const jn_node *node, jn_frame *frame) {
-    const jn_builtin *builtin = (const jn_builtin *)cell_of(node->call.target->constant.value);
+    const jn_builtin *builtin = (const jn_builtin *)cell_of(jn_look_up(vm, node->call.target));
     jn_drop_caller(vm, node);
     jn_argument values[JN_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < node->call.count; i++) {

@@ -58,6 +58,7 @@ typedef struct jn_closure {
     X(VARIABLE, variable)                                                                                    \
     X(SELF, self)                                                                                            \
     X(DOLLAR, dollar)                                                                                        \
+    X(MEMBER, member)                                                                                        \
     X(STD, std)                                                                                              \
     X(SUPER_INDEX, super_index)                                                                              \
     X(IN_SUPER, in_super)                                                                                    \
@@ -149,7 +150,12 @@ struct jn_node {
         const jn_node *operand;
         struct {
             const jn_node *left, *right;
+            const jn_node *helper; // of % and `in`: the member of std that go-jsonnet calls
         };
+        struct {
+            jn_value function;
+            bool *is_known;
+        } member;
         struct {
             const jn_node *target;
             jn_string *name;

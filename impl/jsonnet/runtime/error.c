@@ -120,6 +120,39 @@ static void append_frames(ls_buffer *out, const lockstep_jsonnet_result *result,
     }
 }
 
+// ---- After a dropped error ----
+// Go leaves that error's frames on its stack, and each expression that was waiting for them forgets its own
+// place. A later error in one of those is therefore placed at the innermost of the frames left.
+
+static bool is_in_source(const jn_node *site) {
+    return site && site->op <= JN_SITE && site->range.end;
+}
+
+// The last entry of the trace below `end` that is in users' code, or 0.
+static uint64_t last_entry_in_source(const jn_vm *vm, size_t end) {
+    uint64_t last = 0;
+    for (size_t depth = 0; depth < end; depth += frames_in(vm->trace[depth]))
+        if (is_in_source(jn_entry_site(vm->trace[depth]))) last = vm->trace[depth];
+    return last;
+}
+
+static bool runs_jsonnet_in_go(const jn_node *site) {
+    if (site->op != JN_OP_BUILTIN_CALL) return site->op == JN_OP_PERCENT || site->op == JN_OP_IN;
+    return jn_is_written_in_jsonnet(jn_untag(site->call.target->member.function.bits, JN_TYPE_FUNCTION));
+}
+
+// Of the frames that the error being raised would leave. The one that writes JSON pops itself.
+static const jn_node *innermost_caller(const jn_vm *vm) {
+    if (vm->site && runs_jsonnet_in_go(vm->site)) return vm->site;
+    return jn_entry_site(last_entry_in_source(vm, vm->depth - (!vm->site && vm->depth)));
+}
+
+static bool is_under_stale_frames(const jn_vm *vm) {
+    if (!is_in_source(vm->site)) return last_entry_in_source(vm, vm->depth) & JN_ENTRY_STALE;
+    uint64_t popped = vm->depth < vm->trace_capacity ? vm->trace[vm->depth] : 0;
+    return (popped & JN_ENTRY_STALE) && jn_entry_site(popped) == vm->site;
+}
+
 // ---- Raising ----
 
 static ls_buffer *begin_error(jn_vm *vm, lockstep_jsonnet_status status, lockstep_text message) {
@@ -137,6 +170,8 @@ static _Noreturn void end_error(jn_vm *vm, ls_buffer *report) {
 
 _Noreturn void jn_raise_text(jn_vm *vm, lockstep_text message) {
     ls_buffer *out = begin_error(vm, LOCKSTEP_JSONNET_RUNTIME_ERROR, message);
+    if (vm->dropped_caller && is_under_stale_frames(vm)) vm->site = vm->dropped_caller;
+    vm->failed_caller = innermost_caller(vm);
     record_frames(vm, out);
     ls_buffer_append_string(out, "RUNTIME ERROR: ");
     ls_buffer_append_text(out, vm->result.message);
@@ -199,6 +234,9 @@ static bool leaves_stack_full(const lockstep_jsonnet_result *error) {
 void jn_swallow(jn_vm *vm) {
     if (vm->meter.stop || leaves_stack_full(&vm->result)) jn_rethrow(vm);
     vm->result = (lockstep_jsonnet_result){.document_count = vm->result.document_count};
+    vm->dropped_caller = vm->failed_caller;
+    for (size_t depth = 0; depth < vm->depth; depth += frames_in(vm->trace[depth]))
+        vm->trace[depth] |= JN_ENTRY_STALE;
 }
 
 void jn_append_static_error(ls_buffer *out, const jn_source *source, const jast_error *error) {

@@ -13,19 +13,29 @@ jn_runner *const jn_runners[] = {
 
 const jn_node jn_std_site = {.op = JN_SITE_PHRASE, .site.phrase = "<std>"};
 
+static _Noreturn void overflow(jn_vm *vm) {
+    jn_raise(vm, "max stack frames exceeded.");
+}
+
 void jn_make_room(jn_vm *vm, const jn_node *site, size_t frames) {
     size_t limit = vm->options.max_stack;
     if (vm->depth + frames > limit) {
         vm->site = site;
-        jn_raise(vm, "max stack frames exceeded.");
+        overflow(vm);
     }
+    size_t old_capacity = vm->trace_capacity;
     vm->trace = jn_granted(vm, ls_reserve(&vm->meter, vm->trace, &vm->trace_capacity, vm->depth + frames + 64,
                                           sizeof *vm->trace));
+    memset(vm->trace + old_capacity, 0, (vm->trace_capacity - old_capacity) * sizeof *vm->trace);
     vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
 }
 
 size_t jn_enter(jn_vm *vm, size_t frames) {
+    jn_need_frames(vm, vm->site, frames);
+    // In Go this is the frame under which the builtin's arguments were evaluated.
+    uint64_t popped = vm->trace[vm->depth];
     size_t mark = jn_push(vm, vm->site, frames);
+    if (jn_entry_site(popped) == vm->site) vm->trace[mark] |= popped & JN_ENTRY_STALE;
     vm->site = &jn_std_site;
     return mark;
 }
@@ -33,6 +43,14 @@ size_t jn_enter(jn_vm *vm, size_t frames) {
 void jn_leave(jn_vm *vm, size_t mark) {
     if (mark < vm->depth) vm->site = jn_entry_site(vm->trace[mark]);
     vm->depth = mark;
+}
+
+void jn_reach(jn_vm *vm, size_t frames) {
+    if (frames > vm->options.max_stack - vm->depth) overflow(vm);
+}
+
+bool jn_is_near_limit(const jn_vm *vm) {
+    return vm->depth >= vm->near_depth;
 }
 
 // ---- Thunks ----
@@ -154,6 +172,11 @@ jn_value jn_run_dollar(jn_vm *vm, const jn_node *node, jn_frame *frame) {
     if (!(frame->cell.flags & JN_FRAME_HAS_DOLLAR)) jn_need_frames(vm, node, 1);
     frame->cell.flags |= JN_FRAME_HAS_DOLLAR;
     return self_of(frame);
+}
+
+jn_value jn_run_member(jn_vm *vm, const jn_node *node, jn_frame *frame) {
+    (void)frame;
+    return jn_look_up(vm, node);
 }
 
 jn_value jn_run_scope(jn_vm *vm, const jn_node *node, jn_frame *frame) {

@@ -92,6 +92,7 @@ jn_value jn_modulo(jn_vm *vm, double left, double right) {
 }
 
 jn_value jn_run_percent(jn_vm *vm, const jn_node *node, jn_frame *frame) {
+    jn_look_up(vm, node->helper);
     jn_drop_caller(vm, node);
     jn_value left = jn_operand_below(vm, node, PERCENT_OPERAND, node->left, frame);
     size_t frames = jn_is_number(left)   ? PERCENT_OPERAND
@@ -107,6 +108,7 @@ jn_value jn_run_percent(jn_vm *vm, const jn_node *node, jn_frame *frame) {
 }
 
 jn_value jn_run_in(jn_vm *vm, const jn_node *node, jn_frame *frame) {
+    jn_look_up(vm, node->helper);
     jn_drop_caller(vm, node);
     jn_value right = jn_operand_below(vm, node, IN_OPERAND, node->right, frame);
     jn_value left = jn_operand_below(vm, node, IN_OPERAND, node->left, frame);

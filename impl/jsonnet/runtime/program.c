@@ -111,6 +111,7 @@ void jn_program_tidy(jn_vm *vm) {
     for (jn_source *source = program->imported; source; source = source->next) {
         source->this_file = source->path;
         source->value.bits = source->std.bits = source->string.bits = 0;
+        memset(source->known_members, 0, sizeof source->known_members);
     }
     // A stop may have left the compiler half way.
     if (vm->meter.stop || !program->imported_bytes ||

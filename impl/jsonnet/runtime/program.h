@@ -17,6 +17,7 @@ struct jn_source {
     // These belong to one evaluation.
     jn_lazy value;
     jn_value std, string;
+    bool known_members[JN_STD_BUILTIN_COUNT]; // see jn_look_up
 
     jn_source *next, *next_in_bucket;
 };

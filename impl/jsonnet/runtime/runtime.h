@@ -9,7 +9,7 @@
 // in any struct on the stack and in jn_scratch memory. It is not safe in an ls_buffer or ls_arena.
 //
 // Frames. The language's stack limit counts go-jsonnet's frames, including those of the functions that it
-// writes in Jsonnet. jn_parameter, jn_enter and jn_force_under stand in for these.
+// writes in Jsonnet. jn_parameter, jn_enter, jn_reach and jn_force_under stand in for these.
 #ifndef LOCKSTEP_JSONNET_RUNTIME_RUNTIME_H
 #define LOCKSTEP_JSONNET_RUNTIME_RUNTIME_H
 
@@ -60,6 +60,13 @@ jn_value jn_descend(jn_vm *vm, jn_task *task, void *context, jn_value value);
 // jn_leave, which pops back to it. Returning from a builtin or a jn_producer does that too.
 size_t jn_enter(jn_vm *vm, size_t frames);
 void jn_leave(jn_vm *vm, size_t mark);
+
+// Raises the same unless `frames` more would fit.
+void jn_reach(jn_vm *vm, size_t frames);
+
+// Whether frames are worth counting even where that takes extra thunks: in the upper half of the stack,
+// under a low limit, and in the second try after an overflow.
+bool jn_is_near_limit(const jn_vm *vm);
 
 // ---- Temporary memory ----
 
@@ -301,8 +308,12 @@ static inline jn_value jn_builtin_value(const jn_builtin *builtin) {
 // ---- What the standard library provides ----
 
 // Every member of std but `pi` and `thisFile`, sorted by strcmp. A slice calls "slice".
+enum { JN_STD_BUILTIN_COUNT = 161 };
 extern const jn_builtin jn_std_builtins[];
-extern const size_t jn_std_builtin_count;
+
+static inline bool jn_is_written_in_jsonnet(const jn_builtin *builtin) {
+    return builtin->parameters[0].frames != 1;
+}
 
 // Whether go-jsonnet's `builtin`, given those arguments, hands its work to another function. Under
 // tailstrict that drops the call's frame, so the call is not the place of an error.

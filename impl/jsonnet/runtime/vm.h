@@ -53,10 +53,14 @@ struct jn_vm {
     size_t trace_capacity;
     const jn_node *site; // where an error is raised; set before anything that may raise or push
 
+    // The innermost frame in users' code of the last error, and of the last one that jn_swallow dropped.
+    const jn_node *failed_caller, *dropped_caller;
+
     // go-jsonnet evaluates an object's locals anew for each field, and a field anew for each object that
     // inherits it. Below this depth we share those values. Only the stack limit, std.trace and the
     // functions that change an array could show the difference. A call of the others sets it to 0.
     size_t sharing_depth;
+    size_t near_depth; // see jn_is_near_limit
 
     // A call in a true tail position leaves these for the loop in the tailstrict call below it.
     const jn_node *tail_site, *tail_body;
@@ -118,8 +122,10 @@ JN_INLINE jn_frame *jn_frame_new(jn_vm *vm, jn_frame *parent, size_t slot_count)
     return frame;
 }
 
+// A literal has a thunk of its own, but that cannot remember having been forced, and takes a frame each time.
 JN_INLINE jn_lazy jn_delay(jn_vm *vm, const jn_node *node, jn_frame *frame) {
-    if (node->op == JN_OP_CONSTANT) return (jn_lazy){(uintptr_t)&node->constant + JN_TAG_THUNK};
+    if (node->op == JN_OP_CONSTANT && vm->depth < vm->near_depth)
+        return (jn_lazy){(uintptr_t)&node->constant + JN_TAG_THUNK};
     jn_thunk *thunk = jn_allocate(vm, JN_KIND_THUNK, sizeof *thunk, 0);
     thunk->frame = frame;
     thunk->code = node;
@@ -149,14 +155,14 @@ static inline void *jn_granted(jn_vm *vm, void *memory) {
 
 // ---- Frames of the language's stack ----
 
-enum { JN_ENTRY_DROPPABLE = 1, JN_ENTRY_SHIFT = 48 };
+enum { JN_ENTRY_DROPPABLE = 1, JN_ENTRY_STALE = 2, JN_ENTRY_SHIFT = 48 };
 
 JN_INLINE uint64_t jn_entry_for(const jn_node *site, size_t frames) {
     return (uintptr_t)site | (uint64_t)frames << JN_ENTRY_SHIFT;
 }
 
 static inline const jn_node *jn_entry_site(uint64_t entry) {
-    return (const jn_node *)(uintptr_t)(entry & (((uint64_t)1 << JN_ENTRY_SHIFT) - 2));
+    return (const jn_node *)(uintptr_t)(entry & (((uint64_t)1 << JN_ENTRY_SHIFT) - 4));
 }
 
 // The site of whatever runs inside the standard library.
@@ -206,6 +212,16 @@ JN_INLINE jn_value jn_operand(jn_vm *vm, const jn_node *node, jn_frame *frame) {
     if (node->op == JN_OP_SLOT && !jn_has_tag(frame->slots[node->slot].bits, JN_TAG_THUNK))
         return (jn_value){frame->slots[node->slot].bits};
     return jn_run(vm, node, frame);
+}
+
+// Runs a JN_OP_MEMBER. Where go-jsonnet writes a member in Jsonnet, a file's first look-up takes a frame.
+JN_INLINE jn_value jn_look_up(jn_vm *vm, const jn_node *node) {
+    if (JN_UNLIKELY(!*node->member.is_known)) {
+        jn_need_frames(vm, node,
+                       jn_is_written_in_jsonnet(jn_untag(node->member.function.bits, JN_TYPE_FUNCTION)));
+        *node->member.is_known = true;
+    }
+    return node->member.function;
 }
 
 jn_value jn_run_on_new_stack(jn_vm *vm, const jn_node *node, jn_frame *frame);

@@ -69,8 +69,8 @@ jn_value jstd_reverse(jn_vm *vm, const jn_argument *arguments) {
 // ---- Slicing ----
 
 static void need_sliceable(jn_vm *vm, jn_value value) {
-    jstd_require(vm, jn_is_string(value) || jn_is_array(value),
-                 "std.slice accepts a string or an array, but got: ", value);
+    jstd_require_formatted(vm, jn_is_string(value) || jn_is_array(value),
+                           "std.slice accepts a string or an array, but got: ", value);
 }
 
 static jn_value part_between(jn_vm *vm, jn_value sequence, size_t begin, size_t end) {
@@ -88,9 +88,8 @@ static double slice_bound(jn_vm *vm, const jn_argument *arguments, bool is_end) 
     jn_value bound = jn_force_under(vm, arguments[is_end ? 2 : 1].lazy, is_end ? 4 : 5);
     if (jn_is_null(bound) && !is_end) return 0;
     if (!jn_is_null(bound) && jn_compare(vm, bound, jn_number(0)) >= 0) return jn_as_number(bound);
-    double length = (double)jstd_length_of(vm, jn_force_under(vm, arguments[0].lazy, 5));
+    double length = (double)jstd_length_of(vm, jn_force_under(vm, arguments[0].lazy, is_end ? 5 : 11));
     if (jn_is_null(bound)) return length;
-    if (!is_end) jstd_reach(vm, 10);
     double place = jn_as_number(jn_checked_number(vm, length + jn_as_number(bound)));
     return is_end || place >= 0 ? place : 0;
 }
@@ -100,9 +99,11 @@ static double slice_step(jn_vm *vm, const jn_argument *arguments) {
     if (jn_is_null(step)) return 1;
     bool backwards = jn_compare(vm, step, jn_number(0)) < 0;
     if (!backwards && jn_as_number(step) != 0) return jn_as_number(step);
+    jn_reach(vm, JSTD_FORMAT_FRAMES + 2);
     ls_buffer *message = jn_buffer_open(vm);
     ls_buffer_append_string(message, backwards ? "got [" : "got ");
     for (int is_end = 0; backwards && is_end <= 1; is_end++) {
+        jn_enter(vm, is_end ? 1 : 16);
         jn_append_number(message, slice_bound(vm, arguments, is_end));
         ls_buffer_append_byte(message, ':');
     }
@@ -131,7 +132,7 @@ jn_value jstd_slice(jn_vm *vm, const jn_argument *arguments) {
     while (position < end) {
         jn_step(vm, 1);
         if (jn_is_array(sequence)) {
-            jn_array_push(vm, items, jstd_take(vm, jn_as_array(sequence), (size_t)position));
+            jn_array_push(vm, items, jstd_take(vm, sequence, (size_t)position));
         } else {
             jn_append_value(vm, text, jn_index(vm, sequence, jn_number(position)));
             jn_buffer_check(vm, text);
@@ -198,7 +199,7 @@ jn_value jstd_filter_map(jn_vm *vm, const jn_argument *arguments) {
     jn_value array = jn_force_under(vm, arguments[2].lazy, 5);
     jstd_require(vm, jn_is_array(array), "std.filterMap third param must be array, got ", array);
     jn_enter(vm, 6);
-    jstd_reach(vm, 1);
+    jn_reach(vm, 1);
     jn_array *kept = filter(vm, test, jn_as_array(array));
     return defer_each(vm, jn_count(kept), produce_mapped, function, jn_array_value(kept));
 }
@@ -268,6 +269,8 @@ static bool has_boolean(jn_vm *vm, jn_value value, bool wanted, const char *comp
         jn_step(vm, 1);
         jn_value item = jstd_item_under(vm, array, i, i == 0 ? 7 : 8);
         if (!jn_is_boolean(item)) {
+            jn_enter(vm, i == 0 ? 16 : 17);
+            jn_reach(vm, JSTD_FORMAT_FRAMES - 13);
             ls_buffer *message = jn_buffer_open(vm);
             ls_buffer_append_string(message, "element \"");
             jn_append_value(vm, message, item);
@@ -326,11 +329,12 @@ jn_value jstd_join(jn_vm *vm, const jn_argument *arguments) {
 
 jn_value jstd_lines(jn_vm *vm, const jn_argument *arguments) {
     jn_value lines = arguments[0].value;
+    jn_enter(vm, 1);
     // Go adds an array to it, and that is where a value of another type fails.
+    if (jn_is_string(lines)) jn_reach(vm, 3);
     if (!jn_is_array(lines)) lines = jn_add(vm, lines, jn_array_value(jn_array_new(vm, 0)));
     jn_array *array = jn_need_array(vm, lines);
     jn_step(vm, jn_count(array));
-    jn_enter(vm, 1);
     return join_strings(vm, LS_TEXT("\n"), array, true);
 }
 
@@ -349,7 +353,7 @@ void jstd_append_deep(jn_vm *vm, ls_buffer *out, jn_value value) {
         jn_buffer_check(vm, out);
         return;
     }
-    jstd_require(vm, jn_is_array(value), "Expected string or array, got ", value);
+    jstd_require_formatted(vm, jn_is_array(value), "Expected string or array, got ", value);
     jn_descend(vm, append_deep_items, out, value);
 }
 
@@ -373,16 +377,23 @@ jn_value jstd_flatten_arrays(jn_vm *vm, const jn_argument *arguments) {
     return sum;
 }
 
-static jn_value gather_leaves(jn_vm *vm, void *leaves, jn_value value) {
+typedef struct harvest {
+    jn_array *leaves;
+    size_t level;
+} harvest;
+
+static jn_value gather_leaves(jn_vm *vm, void *context, jn_value value) {
+    harvest inner = *(const harvest *)context;
+    inner.level++;
     const jn_array *array = jn_as_array(value);
     jn_step(vm, jn_count(array));
     size_t mark = jn_enter(vm, 3);
     for (size_t i = 0; i < jn_count(array); i++) {
         jn_value item = jstd_item_under(vm, array, i, 6);
         if (jn_is_array(item)) {
-            jn_descend(vm, gather_leaves, leaves, item);
+            jn_descend(vm, gather_leaves, &inner, item);
         } else {
-            jn_array_push(vm, leaves, jn_ready(item));
+            jn_array_push(vm, inner.leaves, jstd_relay_near_limit(vm, jn_ready(item), inner.level));
         }
     }
     jn_leave(vm, mark);
@@ -392,7 +403,7 @@ static jn_value gather_leaves(jn_vm *vm, void *leaves, jn_value value) {
 jn_value jstd_flatten_deep_array(jn_vm *vm, const jn_argument *arguments) {
     jn_array *leaves = jn_array_with_room(vm, 4);
     if (jn_is_array(arguments[0].value)) {
-        gather_leaves(vm, leaves, arguments[0].value);
+        gather_leaves(vm, &(harvest){leaves, 1}, arguments[0].value);
     } else {
         jn_array_push(vm, leaves, jn_ready(arguments[0].value));
     }

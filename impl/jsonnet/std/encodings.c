@@ -147,8 +147,11 @@ jn_value jstd_sha3(jn_vm *vm, const jn_argument *arguments) {
 // ---- Escapes, which take any value as its text ----
 
 static lockstep_text text_under(jn_vm *vm, jn_value value, size_t frames) {
-    if (!jn_is_string(value) && frames > 0) jn_enter(vm, frames);
-    return jn_text(jn_as_string(jn_to_string(vm, value)));
+    if (jn_is_string(value)) return jn_text(jn_as_string(value));
+    size_t mark = jn_enter(vm, frames);
+    jn_value text = jn_to_string(vm, value);
+    jn_leave(vm, mark);
+    return jn_text(jn_as_string(text));
 }
 
 static jn_value quote(jn_vm *vm, lockstep_text text) {
@@ -158,7 +161,7 @@ static jn_value quote(jn_vm *vm, lockstep_text text) {
 }
 
 jn_value jstd_escape_string_json(jn_vm *vm, const jn_argument *arguments) {
-    return quote(vm, text_under(vm, arguments[0].value, 0));
+    return quote(vm, jn_text(jn_as_string(jn_to_string(vm, arguments[0].value))));
 }
 
 jn_value jstd_escape_string_python(jn_vm *vm, const jn_argument *arguments) {
@@ -166,8 +169,8 @@ jn_value jstd_escape_string_python(jn_vm *vm, const jn_argument *arguments) {
 }
 
 jn_value jstd_escape_string_bash(jn_vm *vm, const jn_argument *arguments) {
-    jstd_reach(vm, JSTD_FORMAT_FRAMES + 2);
     lockstep_text text = text_under(vm, arguments[0].value, 10);
+    jn_reach(vm, JSTD_FORMAT_FRAMES + 2);
     ls_buffer *out = jn_buffer_open(vm);
     ls_buffer_append_byte(out, '\'');
     jstd_append_replaced(vm, out, text, LS_TEXT("'"), LS_TEXT("'\"'\"'"));

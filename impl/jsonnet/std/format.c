@@ -2,11 +2,22 @@
 // come first; after that, each value, width and precision is evaluated only when it is needed.
 #include "base/utf8.h"
 #include "jsonnet/std/format_number.h"
+#include "jsonnet/std/manifest.h"
 #include "jsonnet/std/members.h"
 #include "jsonnet/std/support.h"
 
 // How far below the format Go evaluates a value, and starts to pad it.
 enum { VALUE_FRAMES = 17, LEFT_VALUE_FRAMES = 12, WIDTH_FRAMES = 12, PADDING_FRAMES = 9 };
+
+// How far down it reads a format. Each character of a key, of the flags and of a number takes one more.
+enum {
+    PLAIN_TEXT_FRAMES = 9,
+    LONE_PERCENT_FRAMES = 11,
+    KEY_FRAMES = 30,
+    FLAG_FRAMES = 25,
+    WIDTH_DIGIT_FRAMES = 22,
+    PRECISION_DIGIT_FRAMES = 20,
+};
 
 // A format is nearly always a string. Go also takes an array as one, item by item; `text` then has a byte
 // for each item, which is the item itself if that is one ASCII character.
@@ -19,6 +30,7 @@ typedef struct source {
 typedef struct amount {
     enum { AMOUNT_NONE, AMOUNT_WRITTEN, AMOUNT_STAR } kind;
     double written;
+    size_t digits;
 } amount;
 
 // %[(key)][flags][width][.precision][h|l|L]conversion
@@ -47,7 +59,7 @@ static source source_of(jn_vm *vm, jn_value format) {
     jn_array *items = jstd_elements(vm, format);
     char *bytes = jn_scratch(vm, jn_count(items) + 1, 1);
     for (size_t i = 0; i < jn_count(items); i++) {
-        jn_value item = jn_item(vm, items, i);
+        jn_value item = jstd_item_under(vm, items, i, i == 0 ? 8 : 9);
         bytes[i] =
             jn_is_string(item) && jn_as_string(item)->cell.count == 1 ? jn_as_string(item)->data[0] : '?';
     }
@@ -60,8 +72,7 @@ static inline void append_source(const job *self, ls_buffer *out, size_t begin, 
         return;
     }
     for (size_t i = begin; i < end; i++) {
-        jn_append_value(self->vm, out, jn_item(self->vm, self->format.items, i));
-        jn_buffer_check(self->vm, out);
+        jstd_append_under(self->vm, out, jn_item(self->vm, self->format.items, i), 7);
     }
 }
 
@@ -70,8 +81,17 @@ static inline char peek(const job *self, size_t at) {
     return self->format.text.data[at];
 }
 
+static size_t read_key(const job *self, size_t at, directive *out) {
+    lockstep_text text = self->format.text;
+    out->key_begin = at;
+    out->key_end = ls_text_find(text, at, LS_TEXT(")"));
+    jn_reach(self->vm, KEY_FRAMES + ls_utf8_count(ls_text_slice(text, at, out->key_end)));
+    peek(self, out->key_end);
+    return out->key_end + 1;
+}
+
 static size_t read_flags(const job *self, size_t at, directive *out) {
-    for (;; at++) {
+    for (size_t frames = FLAG_FRAMES;; at++) {
         switch (peek(self, at)) {
         case '#': out->style.alternate = true; break;
         case '0': out->zero = true; break;
@@ -80,13 +100,17 @@ static size_t read_flags(const job *self, size_t at, directive *out) {
         case ' ': out->style.positive_sign = out->style.positive_sign == '+' ? '+' : ' '; break;
         default: return at;
         }
+        jn_reach(self->vm, ++frames);
     }
 }
 
-static size_t read_amount(const job *self, size_t at, amount *out) {
+static size_t read_amount(const job *self, size_t at, amount *out, size_t frames) {
     out->kind = peek(self, at) == '*' ? AMOUNT_STAR : AMOUNT_WRITTEN;
     if (out->kind == AMOUNT_STAR) return at + 1;
-    for (; ls_is_digit(peek(self, at)); at++) out->written = out->written * 10 + (peek(self, at) - '0');
+    for (; ls_is_digit(peek(self, at)); at++) {
+        out->written = out->written * 10 + (peek(self, at) - '0');
+        jn_reach(self->vm, frames + ++out->digits);
+    }
     return at;
 }
 
@@ -105,13 +129,10 @@ static bool read_directive(const job *self, size_t at, directive *out) {
     if (!percent) return false;
     *out = (directive){.begin = (size_t)(percent - text.data)};
     at = out->begin + 1;
-    if (peek(self, at) == '(') {
-        out->key_begin = ++at;
-        while (peek(self, at) != ')') at++;
-        out->key_end = at++;
-    }
-    at = read_amount(self, read_flags(self, at, out), &out->width);
-    if (peek(self, at) == '.') at = read_amount(self, at + 1, &out->precision);
+    jn_reach(self->vm, at < text.length ? JSTD_FORMAT_FRAMES : LONE_PERCENT_FRAMES);
+    if (peek(self, at) == '(') at = read_key(self, at + 1, out);
+    at = read_amount(self, read_flags(self, at, out), &out->width, WIDTH_DIGIT_FRAMES);
+    if (peek(self, at) == '.') at = read_amount(self, at + 1, &out->precision, PRECISION_DIGIT_FRAMES);
     char letter = peek(self, at);
     if (letter == 'h' || letter == 'l' || letter == 'L') letter = peek(self, ++at);
     switch (letter) {
@@ -143,6 +164,15 @@ static bool read_directive(const job *self, size_t at, directive *out) {
 
 static size_t value_frames(const directive *code) {
     return code->left ? LEFT_VALUE_FRAMES : VALUE_FRAMES;
+}
+
+static size_t precision_frames(const directive *code) {
+    switch (code->style.conversion) {
+    case 'g': return value_frames(code);
+    case 'f': return value_frames(code) + 2;
+    case 'e': return value_frames(code) + 4;
+    default: return value_frames(code) + 15;
+    }
 }
 
 static jn_value value_at(const job *self, size_t index, const char *wanted, size_t frames) {
@@ -225,20 +255,25 @@ static void convert_number(const job *self, const directive *code, places at, jn
     bool is_integer = style.conversion == 'd' || style.conversion == 'o' || style.conversion == 'x';
     bool has_zeros = code->zero && !code->left;
 
+    style.frames = value_frames(code) + (is_integer ? 3 : 5);
+    if (is_integer) jn_reach(vm, style.frames + 11);
+
     // Where several things are wrong, which is reported depends on the conversion.
     if (style.conversion == 'x' || style.conversion == 'g') jn_checked_number(vm, jn_as_number(value));
     if (has_zeros && is_integer) jn_checked_number(vm, jn_need_number(vm, width));
+    if (self->fields && is_integer)
+        jn_reach(vm,
+                 value_frames(code) + 16 + (code->precision.kind == AMOUNT_WRITTEN) + code->precision.digits);
     jn_value precision =
-        amount_value(self, code->precision, at.precision, "precision", value_frames(code) + 15);
+        amount_value(self, code->precision, at.precision, "precision", precision_frames(code));
     if (jn_is_null(precision)) precision = jn_number(is_integer ? 0 : 6);
     if (style.conversion == 'e') jn_checked_number(vm, jn_as_number(value));
     if (style.conversion == 'g') jn_need_number(vm, precision);
+    if (!is_integer) jn_reach(vm, style.frames + (style.conversion == 'e' ? 31 : 13));
     if (has_zeros) style.zero_width = jn_need_number(vm, width);
     jstd_require(vm, !is_integer || jn_is_number(precision), "std.max second param expected number, got ",
                  precision);
     style.precision = jn_need_number(vm, precision);
-    style.frames = value_frames(code) + (is_integer ? 3 : 5);
-    if (self->fields) jstd_reach(vm, value_frames(code) + 16);
     jstd_append_formatted(vm, self->out, jn_as_number(value), &style);
 }
 
@@ -271,6 +306,7 @@ static void apply(job *self, const directive *code) {
 }
 
 static jn_value format(jn_vm *vm, jn_value text, jn_value values) {
+    jn_reach(vm, PLAIN_TEXT_FRAMES);
     job self = {.vm = vm, .format = source_of(vm, text), .single = values, .count = 1};
     if (jn_is_object(values)) self.fields = jn_as_object(values);
     if (jn_is_array(values)) {
@@ -288,7 +324,6 @@ static jn_value format(jn_vm *vm, jn_value text, jn_value values) {
         at = code->end;
     }
     jn_step(vm, total + self.format.text.length / 32);
-    jstd_reach(vm, total == 0 ? 9 : JSTD_FORMAT_FRAMES + (self.fields ? 2 : 0));
 
     self.out = jn_buffer_open(vm);
     size_t copied = 0;
@@ -306,7 +341,7 @@ static jn_value format(jn_vm *vm, jn_value text, jn_value values) {
 }
 
 jn_value jstd_format(jn_vm *vm, const jn_argument *arguments) {
-    return format(vm, jn_force_under(vm, arguments[0].lazy, 9), arguments[1].value);
+    return format(vm, jn_force_under(vm, arguments[0].lazy, PLAIN_TEXT_FRAMES), arguments[1].value);
 }
 
 jn_value jn_std_percent(jn_vm *vm, jn_value left, jn_value right) {

@@ -28,7 +28,7 @@ static double decimal_exponent(jn_vm *vm, double number) {
 
 void jstd_pad(jn_vm *vm, ls_buffer *out, size_t start, char filler, double missing, size_t frames) {
     if (checked(vm, missing) <= 0) return;
-    jstd_need_frames(vm, 2 * ceil(missing) + (double)frames);
+    jn_reach(vm, (size_t)fmin(2 * ceil(missing), 0x1p40) + frames);
     if (missing > JN_MAX_STRING) jn_stop(vm, LOCKSTEP_STOP_BYTES);
     size_t count = (size_t)ceil(missing);
     size_t written = out->length - start;
@@ -61,7 +61,7 @@ static void append_digits(jn_vm *vm, ls_buffer *out, double magnitude, const jst
         for (; rest > 0; rest >>= radix == 8 ? 3 : 4) *--first = numerals[rest & (radix - 1)];
     }
     if (first == end && last == 0) *--first = '0';
-    jstd_reach(vm, style->frames + DIGIT_FRAMES + (end - first > 3 ? (size_t)(end - first) : 3));
+    jn_reach(vm, style->frames + DIGIT_FRAMES + (size_t)(end - first));
     ls_buffer_append(out, first, (size_t)(end - first));
     if (last != 0) jn_append_number(out, last);
 }
@@ -93,9 +93,9 @@ static void append_integer(jn_vm *vm, ls_buffer *out, double number, const jstd_
 }
 
 static void append_decimal(jn_vm *vm, ls_buffer *out, double number, const jstd_number_style *style) {
-    jstd_reach(vm, style->frames + 16);
     double decimals = style->precision;
     bool keeps_zeros = style->conversion != 'g' || style->alternate;
+    jn_reach(vm, style->frames + (keeps_zeros || decimals == 0 ? 16 : 13));
     bool has_point = decimals != 0 || style->alternate;
     double width =
         checked(vm, style->zero_width - decimals) - has_point - append_sign(out, number < 0, style);
@@ -111,9 +111,14 @@ static void append_decimal(jn_vm *vm, ls_buffer *out, double number, const jstd_
     ls_buffer_append_byte(out, '.');
     if (decimals == 0) return;
     start = out->length;
-    append_digits(vm, out, fraction, style);
-    fill_with_zeros(vm, out, start, decimals, style);
-    while (!keeps_zeros && out->length > start && out->data[out->length - 1] == '0') out->length--;
+    jstd_number_style of_fraction = *style;
+    if (!keeps_zeros) of_fraction.frames += 5;
+    append_digits(vm, out, fraction, &of_fraction);
+    fill_with_zeros(vm, out, start, decimals, &of_fraction);
+    if (keeps_zeros) return;
+    size_t padded_length = out->length;
+    while (out->length > start && out->data[out->length - 1] == '0') out->length--;
+    jn_reach(vm, style->frames + 14 + (padded_length - out->length));
 }
 
 static void append_scientific(jn_vm *vm, ls_buffer *out, double number, jstd_number_style style) {
@@ -122,7 +127,7 @@ static void append_scientific(jn_vm *vm, ls_buffer *out, double number, jstd_num
     double mantissa = exponent == -324 ? quotient(vm, number * 10, power_of_ten(vm, exponent + 1))
                                        : quotient(vm, number, power_of_ten(vm, exponent));
     style.zero_width -= fabs(exponent) < 100 ? 4 : 5;
-    jstd_reach(vm, style.frames + (style.conversion == 'g' ? 32 : 31));
+    jn_reach(vm, style.frames + 31 + (fabs(exponent) >= 10) + (fabs(exponent) >= 100));
     style.frames++;
     append_decimal(vm, out, mantissa, &style);
     ls_buffer_format(out, "%c%+03d", style.capitals ? 'E' : 'e', (int)exponent);

@@ -6,7 +6,7 @@
 static void write_setting(jn_vm *vm, ls_buffer *out, const jn_string *name, jn_value value) {
     ls_buffer_append_text(out, jn_text(name));
     ls_buffer_append_string(out, " = ");
-    jstd_reach(vm, JSTD_FORMAT_FRAMES + 3);
+    jn_reach(vm, JSTD_FORMAT_FRAMES + 3);
     jstd_append_under(vm, out, value, 16);
     ls_buffer_append_byte(out, '\n');
 }
@@ -39,7 +39,7 @@ static void write_ini(jn_vm *vm, ls_buffer *out, jn_object *ini) {
     const jn_listing *names = jn_object_list(vm, sections);
     for (size_t i = 0; i < names->visible; i++) {
         if (out) {
-            jstd_reach(vm, JSTD_FORMAT_FRAMES + 3);
+            jn_reach(vm, JSTD_FORMAT_FRAMES + 3);
             ls_buffer_append_byte(out, '[');
             ls_buffer_append_text(out, jn_text(names->entries[i].name));
             ls_buffer_append_string(out, "]\n");

@@ -12,7 +12,7 @@ static jn_value write_python_collection(jn_vm *vm, void *out, jn_value value) {
     jn_step(vm, count);
     ls_buffer_append_byte(out, fields ? '{' : '[');
     for (size_t i = 0; i < count; i++) {
-        if (fields) jstd_reach(vm, JSTD_FORMAT_FRAMES + 21);
+        if (fields) jn_reach(vm, JSTD_FORMAT_FRAMES + 21);
         size_t mark = jn_enter(vm, fields ? PYTHON_OBJECT_FRAMES : PYTHON_ARRAY_FRAMES);
         if (i > 0) ls_buffer_append_string(out, ", ");
         if (fields) {
@@ -30,7 +30,7 @@ static jn_value write_python_collection(jn_vm *vm, void *out, jn_value value) {
 
 static void write_python(jn_vm *vm, ls_buffer *out, jn_value value) {
     if (jn_is_string(value) || jn_is_array(value) || jn_is_object(value))
-        jstd_reach(vm, JSTD_FORMAT_FRAMES + 2);
+        jn_reach(vm, JSTD_FORMAT_FRAMES + 2);
     switch (jn_type_of(value)) {
     case JN_TYPE_NULL: ls_buffer_append_string(out, "None"); break;
     case JN_TYPE_BOOLEAN: ls_buffer_append_string(out, jn_as_boolean(value) ? "True" : "False"); break;
@@ -53,7 +53,7 @@ jn_value jstd_manifest_python_vars(jn_vm *vm, const jn_argument *arguments) {
     const jn_listing *fields = jn_object_list(vm, variables);
     ls_buffer *out = jn_buffer_open(vm);
     if (fields->visible > 0) {
-        jstd_reach(vm, JSTD_FORMAT_FRAMES + 3);
+        jn_reach(vm, JSTD_FORMAT_FRAMES + 3);
         jn_enter(vm, PYTHON_VARIABLE_FRAMES);
     }
     for (size_t i = 0; i < fields->visible; i++) {

@@ -6,7 +6,7 @@
 static void write_attributes(jn_vm *vm, ls_buffer *out, jn_object *attributes) {
     const jn_listing *fields = jn_object_list(vm, attributes);
     for (size_t i = 0; i < fields->visible; i++) {
-        jstd_reach(vm, JSTD_FORMAT_FRAMES + 13);
+        jn_reach(vm, JSTD_FORMAT_FRAMES + 13);
         ls_buffer_append_byte(out, ' ');
         ls_buffer_append_text(out, jn_text(fields->entries[i].name));
         ls_buffer_append_string(out, "=\"");
@@ -16,13 +16,15 @@ static void write_attributes(jn_vm *vm, ls_buffer *out, jn_object *attributes) {
 }
 
 static jn_value write_element(jn_vm *vm, void *out, jn_value element) {
-    jstd_reach(vm, 19);
     size_t mark = jn_enter(vm, 11);
     jn_value tag = jn_index(vm, element, jn_number(0));
     jn_leave(vm, mark);
     const jn_array *parts = jn_as_array(element); // nothing else has an element 0, but for a string
     ls_buffer_append_byte(out, '<');
+    jn_enter(vm, 4);
     jstd_append_deep(vm, out, tag);
+    jn_leave(vm, mark);
+    jn_reach(vm, 19);
     jn_value second = jn_count(parts) > 1 ? jstd_item_under(vm, parts, 1, 22) : JN_NULL;
     if (jn_is_object(second)) write_attributes(vm, out, jn_as_object(second));
     ls_buffer_append_byte(out, '>');
@@ -44,7 +46,7 @@ static jn_value write_element(jn_vm *vm, void *out, jn_value element) {
 
 jn_value jstd_manifest_xml_jsonml(jn_vm *vm, const jn_argument *arguments) {
     jn_value root = arguments[0].value;
-    jstd_require(vm, jn_is_array(root), "Expected a JSONML value (an array), got ", root);
+    jstd_require_formatted(vm, jn_is_array(root), "Expected a JSONML value (an array), got ", root);
     ls_buffer *out = jn_buffer_open(vm);
     write_element(vm, out, root);
     return jn_buffer_finish(vm, out);

@@ -170,7 +170,7 @@ const jn_builtin jn_std_builtins[] = {
     JN_BUILTIN("xor", jstd_xor, 2, {"x", 1}, {"y", 1}),
 };
 
-const size_t jn_std_builtin_count = LS_COUNT(jn_std_builtins);
+_Static_assert(LS_COUNT(jn_std_builtins) == JN_STD_BUILTIN_COUNT, "runtime.h has the count");
 
 bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first, jn_value second) {
     static jstd_function *const delegating[] = {jstd_ascii_lower,

@@ -107,7 +107,10 @@ jn_value jstd_modulo(jn_vm *vm, const jn_argument *arguments) {
 
 jn_value jstd_mod(jn_vm *vm, const jn_argument *arguments) {
     jn_value left = arguments[0].value;
-    jn_value right = jn_force_under(vm, arguments[1].lazy, jn_is_string(left) ? 7 : 5);
+    jn_value right = jn_force_under(vm, arguments[1].lazy,
+                                    jn_is_string(left)   ? 7
+                                    : jn_is_number(left) ? 5
+                                                         : 3);
     if (jn_is_number(left) && jn_is_number(right))
         return jn_modulo(vm, jn_as_number(left), jn_as_number(right));
     return jn_std_percent(vm, left, right);

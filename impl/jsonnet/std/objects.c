@@ -114,7 +114,7 @@ jn_value jstd_map_with_key(jn_vm *vm, const jn_argument *arguments) {
     jn_value object = jn_force_under(vm, arguments[1].lazy, 5);
     jstd_require(vm, jn_is_object(object), "std.mapWithKey second param must be object, got ", object);
     const jn_listing *fields = jn_object_list(vm, jn_as_object(object));
-    jstd_reach(vm, 6);
+    jn_reach(vm, 6);
     jn_object *mapped = jn_object_new(vm, fields->visible);
     for (size_t i = 0; i < fields->visible; i++) {
         jn_string *name = fields->entries[i].name;
@@ -130,12 +130,19 @@ static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch, size_t frame
 
 // `target` is null where it lacks the field. Otherwise its field is evaluated, even if it is then replaced.
 static jn_value produce_patched(jn_vm *vm, jn_lazy target, jn_lazy patch, jn_lazy name) {
+    jn_reach(vm, 3);
     size_t mark = jn_enter(vm, 1);
     jn_value old =
         jn_is_null(jn_force(vm, target)) ? JN_NULL : produce_field(vm, target, name, JN_NO_CAPTURE);
     jn_leave(vm, mark);
     jn_value change = jn_force(vm, patch);
+    jn_reach(vm, jn_is_object(change) ? 19 : 4);
     return jn_is_object(change) ? merge(vm, old, jn_as_object(change), 8) : change;
+}
+
+static jn_value produce_unpatched(jn_vm *vm, jn_lazy target, jn_lazy name, jn_lazy unused) {
+    jn_reach(vm, 3);
+    return produce_field(vm, target, name, unused);
 }
 
 static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch, size_t frames) {
@@ -147,7 +154,8 @@ static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch, size_t frame
         jn_string *name = kept->entries[i].name;
         if (!jn_object_has(vm, patch, name, false))
             jn_object_put(vm, merged, name,
-                          defer_field(vm, jn_ready(target), jn_ready(jn_string_value(name))));
+                          jn_defer(vm, produce_unpatched, jn_ready(target), jn_ready(jn_string_value(name)),
+                                   JN_NO_CAPTURE));
     }
     for (size_t i = 0; i < changed->visible; i++) {
         jn_string *name = changed->entries[i].name;
@@ -155,7 +163,7 @@ static jn_value merge(jn_vm *vm, jn_value target, jn_object *patch, size_t frame
         if (jn_is_null(change)) continue;
         bool is_shared = base && jn_object_has(vm, base, name, false);
         jn_lazy value = jn_ready(change);
-        if (is_shared || jn_is_object(change)) {
+        if (is_shared || jn_is_object(change) || jn_is_near_limit(vm)) {
             value = jn_defer(vm, produce_patched, jn_ready(is_shared ? target : JN_NULL), value,
                              jn_ready(jn_string_value(name)));
         }
@@ -174,33 +182,42 @@ jn_value jstd_merge_patch(jn_vm *vm, const jn_argument *arguments) {
 
 static jn_value prune_container(jn_vm *vm, void *unused, jn_value value);
 
-// JN_ABSENT where nothing is left.
-static jn_value prune_part(jn_vm *vm, jn_value value) {
-    if (jn_is_null(value)) return JN_ABSENT;
-    if (!jn_is_array(value) && !jn_is_object(value)) return value;
-    jn_value pruned = jn_descend(vm, prune_container, NULL, value);
-    return jstd_length_of(vm, pruned) > 0 ? pruned : JN_ABSENT;
+// Go prunes a part once to see if anything is left, and again when it is read.
+static jn_value produce_pruned(jn_vm *vm, jn_lazy part, jn_lazy second, jn_lazy third) {
+    (void)second;
+    (void)third;
+    return prune_container(vm, NULL, jn_force_under(vm, part, 6));
+}
+
+// JN_NO_CAPTURE where nothing is left.
+static jn_lazy prune_part(jn_vm *vm, jn_value part) {
+    if (jn_is_null(part)) return JN_NO_CAPTURE;
+    bool is_container = jn_is_array(part) || jn_is_object(part);
+    jn_value pruned = is_container ? jn_descend(vm, prune_container, NULL, part) : part;
+    if (is_container && jstd_length_of(vm, pruned) == 0) return JN_NO_CAPTURE;
+    if (!jn_is_near_limit(vm)) return jn_ready(pruned);
+    return jn_defer(vm, produce_pruned, jn_ready(part), JN_NO_CAPTURE, JN_NO_CAPTURE);
 }
 
 static jn_value prune_array(jn_vm *vm, const jn_array *array) {
     size_t mark = jn_enter(vm, 4);
     jn_array *kept = jn_array_with_room(vm, jn_count(array));
     for (size_t i = 0; i < jn_count(array); i++) {
-        jn_value item = prune_part(vm, jstd_item_under(vm, array, i, 6));
-        if (!jn_is_absent(item)) jn_array_push(vm, kept, jn_ready(item));
+        jn_lazy item = prune_part(vm, jstd_item_under(vm, array, i, 6));
+        if (item.bits) jn_array_push(vm, kept, item);
     }
     jn_leave(vm, mark);
     return jn_array_value(kept);
 }
 
 static jn_value prune_object(jn_vm *vm, jn_object *object) {
-    jstd_reach(vm, 6);
+    jn_reach(vm, 6);
     size_t mark = jn_enter(vm, 5);
     const jn_listing *fields = jn_object_list(vm, object);
     jn_object *kept = jn_object_new(vm, fields->visible);
     for (size_t i = 0; i < fields->visible; i++) {
-        jn_value field = prune_part(vm, jstd_field_under(vm, object, &fields->entries[i], 6));
-        if (!jn_is_absent(field)) jn_object_put(vm, kept, fields->entries[i].name, jn_ready(field));
+        jn_lazy field = prune_part(vm, jstd_field_under(vm, object, &fields->entries[i], 6));
+        if (field.bits) jn_object_put(vm, kept, fields->entries[i].name, field);
     }
     jn_leave(vm, mark);
     return jn_object_value(kept);

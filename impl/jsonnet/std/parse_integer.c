@@ -25,14 +25,16 @@ static jn_value parse_unsigned(jn_vm *vm, jn_value input, int radix, const char 
     lockstep_text text = jn_text(jn_as_string(input));
     if (text.length == 0) jn_raise_about(vm, when_empty, text, ": \"\"");
     jstd_charge_bytes(vm, text.length);
-    jstd_reach(vm, 8);
+    jn_reach(vm, 8);
     jn_value number = jn_number(0);
     for (size_t i = 0; i < text.length; i++) {
         int c = (unsigned char)text.data[i];
         int digit = c >= 'a' ? c - 'a' + 10 : c >= 'A' ? c - 'A' + 10 : c - '0';
-        if (digit < 0 || digit >= radix)
+        if (digit < 0 || digit >= radix) {
+            jn_reach(vm, JSTD_FORMAT_INTEGER_FRAMES + 4);
             jn_raise_about(vm, "", text,
                            radix == 8 ? " is not a base 8 integer" : " is not a base 16 integer");
+        }
         number = jn_checked_number(vm, jn_as_number(number) * radix + digit);
     }
     return number;

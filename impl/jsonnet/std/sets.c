@@ -12,10 +12,15 @@ static jn_value need_key_function(jn_vm *vm, jn_value function) {
     return jn_is_absent(function) ? function : jn_need_function(vm, function);
 }
 
-// For the members that evaluate the function only when they first call it. The identity takes a frame too.
-static jn_value late_key_of(jn_vm *vm, jn_argument function, jn_lazy item) {
-    if (jn_is_absent(function.value)) return jn_force_under(vm, item, 3);
-    return jn_call1(vm, jn_force(vm, function.lazy), item);
+// For the members that evaluate the function only when they first call it. The argument takes a frame,
+// and so does the identity.
+static jn_value late_key_of(jn_vm *vm, jn_argument function, jn_value sequence, size_t index) {
+    if (!jn_is_absent(function.value))
+        return jn_call1(vm, jn_force(vm, function.lazy), jstd_defer_element(vm, sequence, index));
+    size_t mark = jn_enter(vm, 2);
+    jn_value key = jn_index(vm, sequence, jn_number((double)index));
+    jn_leave(vm, mark);
+    return key;
 }
 
 // ---- Sorting ----
@@ -44,36 +49,33 @@ jn_value jstd_sort(jn_vm *vm, const jn_argument *arguments) {
     return sort(vm, arguments, false);
 }
 
-jn_value jstd_set(jn_vm *vm, const jn_argument *arguments) {
-    jn_enter(vm, jn_is_absent(arguments[1].value) ? 5 : 4);
-    return sort(vm, arguments, true);
-}
-
-static jn_value pass_on(jn_vm *vm, jn_lazy item, jn_lazy second, jn_lazy third) {
-    (void)second;
-    (void)third;
-    return jn_force(vm, item);
-}
-
-// Go puts the first item in an array of its own, whose element takes one more frame.
+// Go puts each item that it keeps in an array of its own, whose element takes one more frame.
 jn_value jstd_uniq(jn_vm *vm, const jn_argument *arguments) {
     const jn_array *array = jstd_fold_items(vm, arguments[0].value, 'l');
     jn_array *kept = jn_array_with_room(vm, jn_count(array));
     jn_enter(vm, 2);
-    if (jn_count(array) > 1) jstd_reach(vm, 4);
     if (!jn_count(array)) return jn_array_value(kept);
-    jn_lazy first = array->items[0];
-    if (jn_has_tag(first.bits, JN_TAG_THUNK))
-        first = jn_defer(vm, pass_on, first, JN_NO_CAPTURE, JN_NO_CAPTURE);
-    jn_array_push(vm, kept, first);
-    jn_value last_key = jn_count(array) > 1 ? late_key_of(vm, arguments[1], first) : JN_ABSENT;
+    jn_array_push(vm, kept, jstd_relay(vm, array->items[0], 1));
+    jn_value last_key =
+        jn_count(array) > 1 ? late_key_of(vm, arguments[1], jn_array_value(kept), 0) : JN_ABSENT;
     for (size_t i = 1; i < jn_count(array); i++) {
-        jn_value key = late_key_of(vm, arguments[1], array->items[i]);
+        jn_value key = late_key_of(vm, arguments[1], jn_array_value(array), i);
         if (jn_equal(vm, last_key, key)) continue;
         last_key = key;
-        jn_array_push(vm, kept, array->items[i]);
+        jn_array_push(vm, kept, jstd_relay_near_limit(vm, array->items[i], 1));
     }
     return jn_array_value(kept);
+}
+
+// Sorting can drop the repeats as it goes, but that takes other frames than Go's two passes.
+jn_value jstd_set(jn_vm *vm, const jn_argument *arguments) {
+    bool takes_two_passes = jn_is_near_limit(vm);
+    size_t mark = jn_enter(vm, jn_is_absent(arguments[1].value) ? 5 : 4);
+    jn_value sorted = sort(vm, arguments, !takes_two_passes);
+    if (!takes_two_passes) return sorted;
+    jn_leave(vm, mark);
+    jn_enter(vm, 1);
+    return jstd_uniq(vm, (jn_argument[]){{.value = sorted}, arguments[1]});
 }
 
 // The first item that no other is beyond. `beaten` is how its key compares with a better one.
@@ -106,30 +108,33 @@ jn_value jstd_max_array(jn_vm *vm, const jn_argument *arguments) {
 
 typedef struct cursor {
     jn_value sequence;
-    const jn_array *items;
-    size_t at;
+    size_t at, length;
     jn_value key; // of the item at `at`, once it is needed
 } cursor;
 
 static cursor cursor_over(jn_vm *vm, jn_value sequence) {
-    return (cursor){.sequence = sequence, .items = jstd_elements(vm, sequence)};
+    return (cursor){.sequence = sequence, .length = jstd_length_of(vm, sequence)};
 }
 
 static bool has_more(const cursor *self) {
-    return self->at < jn_count(self->items);
+    return self->at < self->length;
 }
 
 // Moves on, and adds the item passed to `result` if there is one.
 static void advance(jn_vm *vm, cursor *self, jn_array *result) {
-    if (result) jn_array_push(vm, result, jstd_take(vm, self->items, self->at));
+    if (result) jn_array_push(vm, result, jstd_take(vm, self->sequence, self->at));
     self->at++;
     self->key = JN_ABSENT;
 }
 
+static void find_keys(jn_vm *vm, cursor *a, cursor *b, jn_argument function) {
+    if (jn_is_absent(a->key)) a->key = late_key_of(vm, function, a->sequence, a->at);
+    if (jn_is_absent(b->key)) b->key = late_key_of(vm, function, b->sequence, b->at);
+}
+
 static int compare_heads(jn_vm *vm, cursor *a, cursor *b, jn_argument function) {
     jn_step(vm, 1);
-    if (jn_is_absent(a->key)) a->key = late_key_of(vm, function, a->items->items[a->at]);
-    if (jn_is_absent(b->key)) b->key = late_key_of(vm, function, b->items->items[b->at]);
+    find_keys(vm, a, b, function);
     if (jn_equal(vm, a->key, b->key)) return 0;
     return jn_compare(vm, a->key, b->key) < 0 ? -1 : 1;
 }
@@ -138,17 +143,28 @@ enum { ONLY_FIRST = 1, BOTH = 2, ONLY_SECOND = 4 };
 
 // Walks two sets in step, and keeps the kinds of item in `wanted`.
 static jn_value combine(jn_vm *vm, jn_value first, jn_value second, jn_argument function, unsigned wanted) {
+    bool is_union = wanted & ONLY_SECOND;
     jn_array *result = jn_array_with_room(vm, 0);
     cursor a = cursor_over(vm, first);
     cursor b = {.sequence = second};
     if (has_more(&a)) b = cursor_over(vm, second);
-    while (has_more(&a) && has_more(&b)) {
+    size_t mark = jn_enter(vm, 2);
+    for (size_t round = 0; has_more(&a) && has_more(&b); round++) {
+        // In Go's union the first round stays on the stack, and the keys are locals.
+        if (is_union && round == 1) jn_enter(vm, 1);
+        if (is_union) {
+            size_t outside = jn_enter(vm, 1);
+            find_keys(vm, &a, &b, function);
+            jn_leave(vm, outside);
+        }
         int order = compare_heads(vm, &a, &b, function);
         if (order <= 0) advance(vm, &a, wanted & (order == 0 ? BOTH : ONLY_FIRST) ? result : NULL);
-        if (order >= 0) advance(vm, &b, order > 0 && (wanted & ONLY_SECOND) ? result : NULL);
+        if (order >= 0) advance(vm, &b, order > 0 && is_union ? result : NULL);
     }
     if (!(wanted & (has_more(&a) ? ONLY_FIRST : ONLY_SECOND))) return jn_array_value(result);
-    jstd_reach(vm, 4);
+    jn_leave(vm, mark);
+    jn_enter(vm, is_union ? 2 : 1);
+    jn_reach(vm, 5);
     const cursor *rest = has_more(&a) ? &a : &b;
     return jn_add(vm, jn_array_value(result), jstd_rest(vm, rest->sequence, rest->at));
 }
@@ -156,31 +172,28 @@ static jn_value combine(jn_vm *vm, jn_value first, jn_value second, jn_argument 
 jn_value jstd_set_union(jn_vm *vm, const jn_argument *arguments) {
     bool is_first_empty = jstd_length_of(vm, arguments[0].value) == 0;
     jn_value second = jn_force_under(vm, arguments[1].lazy, is_first_empty ? 9 : 5);
-    jn_enter(vm, 3);
     return combine(vm, arguments[0].value, second, arguments[2], ONLY_FIRST | BOTH | ONLY_SECOND);
 }
 
 jn_value jstd_set_inter(jn_vm *vm, const jn_argument *arguments) {
-    jn_enter(vm, 2);
     return combine(vm, arguments[0].value, arguments[1].value, arguments[2], BOTH);
 }
 
 jn_value jstd_set_diff(jn_vm *vm, const jn_argument *arguments) {
-    jn_enter(vm, 2);
     return combine(vm, arguments[0].value, arguments[1].value, arguments[2], ONLY_FIRST);
 }
 
 jn_value jstd_set_member(jn_vm *vm, const jn_argument *arguments) {
     jn_array *wanted = jn_array_new(vm, 1);
-    wanted->items[0] = arguments[0].lazy;
-    cursor a = {.items = wanted};
+    // Go hands both on to std.setInter, the item in an array of its own.
+    wanted->items[0] = jstd_relay(vm, arguments[0].lazy, 1);
+    jn_argument function = arguments[2];
+    if (!jn_is_absent(function.value)) function.lazy = jstd_relay(vm, function.lazy, 1);
+    cursor a = cursor_over(vm, jn_array_value(wanted));
     jn_enter(vm, 4);
     cursor b = cursor_over(vm, arguments[1].value);
-    if (has_more(&b)) jstd_reach(vm, 4);
-    // Go puts the item in an array of its own, whose element takes one more frame.
-    if (has_more(&b) && jn_is_absent(arguments[2].value)) jn_force_under(vm, arguments[0].lazy, 4);
     for (; has_more(&b); advance(vm, &b, NULL)) {
-        int order = compare_heads(vm, &a, &b, arguments[2]);
+        int order = compare_heads(vm, &a, &b, function);
         if (order <= 0) return jn_boolean(order == 0);
     }
     return jn_boolean(false);

@@ -33,7 +33,11 @@ jn_value jstd_codepoint(jn_vm *vm, const jn_argument *arguments) {
 jn_value jstd_string_chars(jn_vm *vm, const jn_argument *arguments) {
     jn_array *elements = jstd_elements(vm, arguments[0].value);
     if (jn_is_array(arguments[0].value)) elements = jstd_take_between(vm, elements, 0, jn_count(elements));
-    return jn_array_value(elements);
+    if (!jn_is_near_limit(vm)) return jn_array_value(elements);
+    jn_array *relayed = jn_array_new(vm, jn_count(elements));
+    for (size_t i = 0; i < jn_count(elements); i++)
+        relayed->items[i] = jstd_relay(vm, elements->items[i], jn_is_string(arguments[0].value) ? 2 : 1);
+    return jn_array_value(relayed);
 }
 
 jn_value jstd_is_empty(jn_vm *vm, const jn_argument *arguments) {
@@ -131,7 +135,8 @@ jn_value jstd_find_substr(jn_vm *vm, const jn_argument *arguments) {
     lockstep_text text = jn_text(jn_as_string(subject));
     jstd_charge_bytes(vm, text.length);
 
-    if (part.length > 0 && part.length <= text.length) jstd_reach(vm, 7);
+    if (part.length > 0 && jn_string_length(jn_as_string(pattern)) <= jn_string_length(jn_as_string(subject)))
+        jn_reach(vm, 7);
     jn_array *places = jn_array_with_room(vm, 0);
     size_t counted = 0;
     size_t index = 0;

@@ -22,12 +22,13 @@ int32_t jstd_need_int(jn_vm *vm, jn_value value) {
     return (int32_t)number;
 }
 
-void jstd_need_frames(jn_vm *vm, double frames) {
-    enum { MOST_AT_ONCE = 30000 };
-    size_t left = frames < 0x1p40 ? (size_t)frames : (size_t)1 << 40;
-    size_t mark = jn_enter(vm, (left - 1) % MOST_AT_ONCE + 1);
-    for (size_t batches = (left - 1) / MOST_AT_ONCE; batches > 0; batches--) jn_enter(vm, MOST_AT_ONCE);
-    jn_leave(vm, mark);
+static jn_value produce_relayed(jn_vm *vm, jn_lazy item, jn_lazy frames, jn_lazy unused) {
+    (void)unused;
+    return jn_force_under(vm, item, (size_t)jn_as_number(jn_force(vm, frames)));
+}
+
+jn_lazy jstd_relay(jn_vm *vm, jn_lazy item, size_t frames) {
+    return jn_defer(vm, produce_relayed, item, jstd_ready_index(frames), JN_NO_CAPTURE);
 }
 
 jn_value jstd_field_under(jn_vm *vm, jn_object *object, const jn_entry *entry, size_t frames) {
@@ -52,23 +53,36 @@ static jn_value produce_element(jn_vm *vm, jn_lazy sequence, jn_lazy index, jn_l
     return jn_index(vm, jn_force(vm, sequence), jn_force(vm, index));
 }
 
-jn_lazy jstd_element(jn_vm *vm, jn_value sequence, size_t index) {
-    if (jn_is_string(sequence)) return jn_ready(jn_index(vm, sequence, jn_number((double)index)));
-    if (jn_is_array(sequence) && !jn_arrays_may_change(vm)) {
-        jn_lazy item = jn_as_array(sequence)->items[index];
-        if (!jn_has_tag(item.bits, JN_TAG_THUNK)) return item;
-    }
+static bool reads_late(const jn_vm *vm) {
+    return jn_arrays_may_change(vm) || jn_is_near_limit(vm);
+}
+
+jn_lazy jstd_defer_element(jn_vm *vm, jn_value sequence, size_t index) {
     return jn_defer(vm, produce_element, jn_ready(sequence), jstd_ready_index(index), JN_NO_CAPTURE);
 }
 
-jn_lazy jstd_take(jn_vm *vm, const jn_array *array, size_t index) {
-    return jn_arrays_may_change(vm) ? jstd_element(vm, jn_array_value(array), index) : array->items[index];
+jn_lazy jstd_element(jn_vm *vm, jn_value sequence, size_t index) {
+    if (jn_is_string(sequence) && !jn_is_near_limit(vm))
+        return jn_ready(jn_index(vm, sequence, jn_number((double)index)));
+    if (jn_is_array(sequence) && !reads_late(vm)) {
+        jn_lazy item = jn_as_array(sequence)->items[index];
+        if (!jn_has_tag(item.bits, JN_TAG_THUNK)) return item;
+    }
+    return jstd_defer_element(vm, sequence, index);
+}
+
+jn_lazy jstd_take(jn_vm *vm, jn_value sequence, size_t index) {
+    if (jn_is_array(sequence) && !reads_late(vm)) return jn_as_array(sequence)->items[index];
+    return jstd_element(vm, sequence, index);
 }
 
 jn_array *jstd_take_between(jn_vm *vm, jn_array *array, size_t begin, size_t end) {
-    if (!jn_arrays_may_change(vm)) return jn_array_slice(vm, array, begin, end);
+    // Counting frames must not make a loop over a long array quadratic.
+    enum { LONGEST_COUNTED = 1000 };
+    if (!reads_late(vm) || (end - begin > LONGEST_COUNTED && !jn_arrays_may_change(vm)))
+        return jn_array_slice(vm, array, begin, end);
     jn_array *part = jn_array_with_room(vm, end - begin);
-    for (size_t i = begin; i < end; i++) jn_array_push(vm, part, jstd_take(vm, array, i));
+    for (size_t i = begin; i < end; i++) jn_array_push(vm, part, jstd_take(vm, jn_array_value(array), i));
     return part;
 }
 

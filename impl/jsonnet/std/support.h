@@ -25,20 +25,26 @@ static inline bool jstd_is_int(double number) {
 
 int32_t jstd_need_int(jn_vm *vm, jn_value value);
 
-// Both overflow the stack unless `frames` more would fit. The first takes from 1 to 30000.
-static inline void jstd_reach(jn_vm *vm, size_t frames) {
-    jn_leave(vm, jn_enter(vm, frames));
+// How far down Go's std.format goes to read a directive, and to write a number with %d.
+enum { JSTD_FORMAT_FRAMES = 29, JSTD_FORMAT_INTEGER_FRAMES = 31 };
+
+// jstd_require, for a member that builds its message with %.
+static inline void jstd_require_formatted(jn_vm *vm, bool holds, const char *before, jn_value value) {
+    if (!holds) jn_reach(vm, JSTD_FORMAT_FRAMES + 2);
+    jstd_require(vm, holds, before, value);
 }
 
-void jstd_need_frames(jn_vm *vm, double frames);
+// A thunk that takes `frames` (at least 1) frames before it forces `item`.
+jn_lazy jstd_relay(jn_vm *vm, jn_lazy item, size_t frames);
 
-// How far down Go's std.format goes to read a directive.
-enum { JSTD_FORMAT_FRAMES = 29 };
+// The same for an item of a result, which far from the limit is left as it is.
+static inline jn_lazy jstd_relay_near_limit(jn_vm *vm, jn_lazy item, size_t frames) {
+    return jn_is_near_limit(vm) ? jstd_relay(vm, item, frames) : item;
+}
 
 // Forces an item of an array, `frames` (at least 1) frames down.
 static inline jn_value jstd_item_under(jn_vm *vm, const jn_array *array, size_t index, size_t frames) {
-    jn_lazy item = array->items[index];
-    return jn_has_tag(item.bits, JN_TAG_THUNK) ? jn_force_under(vm, item, frames) : (jn_value){item.bits};
+    return jn_force_under(vm, array->items[index], frames);
 }
 
 // Reads a field, `frames` (at least 2) frames down.
@@ -48,11 +54,13 @@ jn_value jstd_field_under(jn_vm *vm, jn_object *object, const jn_entry *entry, s
 size_t jstd_length_of(jn_vm *vm, jn_value value);
 
 // sequence[index], unevaluated. `index` is below the length, but `sequence` may be of any type.
+// Only the first always makes a thunk.
+jn_lazy jstd_defer_element(jn_vm *vm, jn_value sequence, size_t index);
 jn_lazy jstd_element(jn_vm *vm, jn_value sequence, size_t index);
 
-// Items for a new array. Go reads each from the old one only when it is needed, which shows if that one
-// changes in between.
-jn_lazy jstd_take(jn_vm *vm, const jn_array *array, size_t index);
+// Items for a new array. Go reads each from the old one only when it is needed, which takes a frame,
+// and shows if that one changes in between.
+jn_lazy jstd_take(jn_vm *vm, jn_value sequence, size_t index);
 jn_array *jstd_take_between(jn_vm *vm, jn_array *array, size_t begin, size_t end);
 
 // An array as it is, a string as its characters, and anything else as elements that fail.

@@ -74,6 +74,7 @@ jn_value jstd_primitive_equals(jn_vm *vm, const jn_argument *arguments) {
 jn_value jstd_assert_equal(jn_vm *vm, const jn_argument *arguments) {
     jn_enter(vm, 1);
     if (jn_equal(vm, arguments[0].value, arguments[1].value)) return jn_boolean(true);
+    jn_reach(vm, 2);
     ls_buffer *message = jn_buffer_open(vm);
     ls_buffer_append_string(message, "Assertion failed. ");
     jn_append_json(vm, message, arguments[0].value);
@@ -112,7 +113,7 @@ static int order_values(jn_vm *vm, jn_value left, jn_value right) {
     if (type == JN_TYPE_FUNCTION || type == JN_TYPE_OBJECT || type == JN_TYPE_BOOLEAN)
         jn_raise(vm, "Values of type %s are not comparable.", jn_type_name(type));
     if (type != JN_TYPE_ARRAY) return jn_compare(vm, left, right);
-    jstd_reach(vm, 12);
+    jn_reach(vm, 12);
     size_t mark = jn_enter(vm, 1);
     jn_lazy other = jn_ready(right);
     int order = (int)jn_as_number(jn_descend(vm, order_sequences, &other, left));
