@@ -15,7 +15,9 @@ enum {
     ADAPTER_BATCH = 16,
     FAMILIAR_COUNT = 24,
     MAX_DESCENT = 8,
-    MAX_MET = 8
+    MAX_MET = 8,
+    RETRY_BATCH = 8,
+    RETRY_ROUNDS = 10,
 };
 
 // A candidate is given less time than a case, since many hang where one does.
@@ -306,6 +308,43 @@ static bool is_past_found_limit(explainer *self, const trial *original) {
            !cause_marks_guess(&self->found, (cause_mark){mark.symptom, UINT64_MAX, false});
 }
 
+static bool ever_agree(explainer *self, const request *asked, bool *have_agreed) {
+    double deadline = clock_seconds() + candidate_timeout;
+    side_settings old = set_sides(self, for_candidates(self));
+    ls_arena arena = harness_arena();
+    bool is_alive = true;
+    for (int round = 0; round < RETRY_ROUNDS && is_alive && !*have_agreed && clock_seconds() < deadline;
+         round++) {
+        trial again[RETRY_BATCH];
+        for (size_t i = 0; i < RETRY_BATCH; i++) again[i] = (trial){.asked = *asked};
+        is_alive = pair_ask(&self->oracle.live, again, RETRY_BATCH, &arena);
+        for (size_t i = 0; i < RETRY_BATCH && is_alive; i++)
+            *have_agreed |= again[i].outcome == VERDICT_AGREED;
+        ls_arena_reset(&arena);
+    }
+    ls_arena_free(&arena);
+    set_sides(self, old);
+    return is_alive;
+}
+
+// Reducing a flaky case is slow. One that a known flaky entry would take in needs no reducing if the sides
+// sometimes agree on all of it: then no other fault hides there.
+static bool file_if_chance(explainer *self, const trial *original, finding **filed) {
+    side *const *sides = self->oracle.live.sides;
+    if (original->outcome >= VERDICT_TIMEOUT || self->oracle.stand_in >= 0 || sides[IMPL]->starts_per_case ||
+        sides[AGAINST]->starts_per_case)
+        return true;
+    trial flaky = *original;
+    flaky.outcome = VERDICT_FLAKY;
+    traits_read(&self->reader, &flaky, &self->scratch);
+    const finding *entry = known_within(self, &flaky);
+    bool have_agreed = false;
+    if (entry && !ever_agree(self, &original->asked, &have_agreed)) return false;
+    if (have_agreed)
+        *filed = triage_file(self->sorter, original, 1, &(explanation){entry->id, original, true});
+    return true;
+}
+
 bool explain(explainer *self, const trial *original, finding **filed) {
     judge_tidy(&self->oracle);
     *filed = NULL;
@@ -317,6 +356,11 @@ bool explain(explainer *self, const trial *original, finding **filed) {
         *filed = explain_briefly(self, original);
         return !interrupted();
     }
+    if (!file_if_chance(self, original, filed)) {
+        *filed = explain_briefly(self, original);
+        return false;
+    }
+    if (*filed) return true;
     if (is_past_found_limit(self, original) && !start->reduced) {
         name_cause(self, start, false);
         start->reduced = start;
