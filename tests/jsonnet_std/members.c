@@ -190,6 +190,9 @@ TEST(formatting) {
           "1.00|-00002.6|1.|1000000000000000000000.555072|10.000000e+02|3E+01|  1.0e-100");
     gives("'%g|%g|%#g|%G|%.0g|%.1g|%g' % [1e5, 1e6, 1.5, 1e-5, 15, 0, 0.0001234567]",
           "100000|1000000|1.50000|1E-05|6e+01|0|0.00012");
+    fails("std.format([[error 'first'], error 'second'], [])", "first");
+    fails("std.format(['%', 'a', error 'unread'], [])", "Unrecognised conversion type: a");
+    fails("std.format(['%', '(', [error 'unread'], error 'key'], {})", "key");
     gives("['%*.*f' % [6, 1, 2], '%(a)s%(b)03d' % { a: 1, b:: 2 }, std.format(['a', '%', 's', 1], 'b')]",
           "[\"   2.0\", \"1002\", \"ab1\"]");
     fails("'%d %z' % [error 'unused']", "Unrecognised conversion type: z");

@@ -12,6 +12,7 @@ enum { VALUE_FRAMES = 17, LEFT_VALUE_FRAMES = 12, WIDTH_FRAMES = 12, PADDING_FRA
 // How far down it reads a format. Each character of a key, of the flags and of a number takes one more.
 enum {
     PLAIN_TEXT_FRAMES = 9,
+    ITEM_FRAMES = 9,
     LONE_PERCENT_FRAMES = 11,
     KEY_FRAMES = 30,
     FLAG_FRAMES = 25,
@@ -19,11 +20,12 @@ enum {
     PRECISION_DIGIT_FRAMES = 20,
 };
 
-// A format is nearly always a string. Go also takes an array as one, item by item; `text` then has a byte
-// for each item, which is the item itself if that is one ASCII character.
+// A format is nearly always a string. Go also takes an array as one, and evaluates each item as it gets
+// there.
 typedef struct source {
-    lockstep_text text;
+    const char *bytes;
     jn_array *items;
+    size_t length;
 } source;
 
 // A width or a precision.
@@ -55,20 +57,15 @@ typedef struct job {
 // ---- Reading the format ----
 
 static source source_of(jn_vm *vm, jn_value format) {
-    if (jn_is_string(format)) return (source){jn_text(jn_as_string(format)), NULL};
+    if (jn_is_string(format))
+        return (source){jn_as_string(format)->data, NULL, jn_as_string(format)->cell.count};
     jn_array *items = jstd_elements(vm, format);
-    char *bytes = jn_scratch(vm, jn_count(items) + 1, 1);
-    for (size_t i = 0; i < jn_count(items); i++) {
-        jn_value item = jstd_item_under(vm, items, i, i == 0 ? 8 : 9);
-        bytes[i] =
-            jn_is_string(item) && jn_as_string(item)->cell.count == 1 ? jn_as_string(item)->data[0] : '?';
-    }
-    return (source){ls_text(bytes, jn_count(items)), items};
+    return (source){NULL, items, jn_count(items)};
 }
 
 static inline void append_source(const job *self, ls_buffer *out, size_t begin, size_t end) {
     if (!self->format.items) {
-        ls_buffer_append(out, self->format.text.data + begin, end - begin);
+        ls_buffer_append(out, self->format.bytes + begin, end - begin);
         return;
     }
     for (size_t i = begin; i < end; i++) {
@@ -76,18 +73,38 @@ static inline void append_source(const job *self, ls_buffer *out, size_t begin, 
     }
 }
 
+// Only an item that is one ASCII character can be part of a directive.
+static char item_as_byte(const job *self, size_t at, size_t frames) {
+    jn_value item = jstd_item_under(self->vm, self->format.items, at, frames);
+    return jn_is_string(item) && jn_as_string(item)->cell.count == 1 ? jn_as_string(item)->data[0] : '?';
+}
+
 static inline char peek(const job *self, size_t at) {
-    if (at >= self->format.text.length) jn_raise(self->vm, "Truncated format code.");
-    return self->format.text.data[at];
+    if (at >= self->format.length) jn_raise(self->vm, "Truncated format code.");
+    return self->format.items ? item_as_byte(self, at, ITEM_FRAMES) : self->format.bytes[at];
+}
+
+// The length of the format if there is none. Go turns each item before it into text, which can fail.
+static size_t find_percent(const job *self, size_t at) {
+    size_t length = self->format.length;
+    if (!self->format.items) {
+        const char *percent = at < length ? memchr(self->format.bytes + at, '%', length - at) : NULL;
+        return percent ? (size_t)(percent - self->format.bytes) : length;
+    }
+    ls_buffer *unused = jn_buffer_open(self->vm);
+    for (; at < length && item_as_byte(self, at, ITEM_FRAMES - (at == 0)) != '%'; at++)
+        append_source(self, unused, at, at + 1);
+    jn_buffer_close(self->vm, unused);
+    return at;
 }
 
 static size_t read_key(const job *self, size_t at, directive *out) {
-    lockstep_text text = self->format.text;
-    out->key_begin = at;
-    out->key_end = ls_text_find(text, at, LS_TEXT(")"));
-    jn_reach(self->vm, KEY_FRAMES + ls_utf8_count(ls_text_slice(text, at, out->key_end)));
-    peek(self, out->key_end);
-    return out->key_end + 1;
+    size_t frames = KEY_FRAMES;
+    jn_reach(self->vm, frames);
+    for (out->key_begin = at; peek(self, at) != ')'; at++)
+        if (!ls_utf8_is_continuation(peek(self, at))) jn_reach(self->vm, ++frames);
+    out->key_end = at;
+    return at + 1;
 }
 
 static size_t read_flags(const job *self, size_t at, directive *out) {
@@ -115,21 +132,20 @@ static size_t read_amount(const job *self, size_t at, amount *out, size_t frames
 }
 
 static _Noreturn void refuse_conversion(const job *self, size_t at) {
-    lockstep_text text = self->format.text;
+    const source *format = &self->format;
+    size_t length = format->items ? 1 : ls_utf8_decode(format->bytes + at, format->length - at).length;
     ls_buffer *message = jn_buffer_open(self->vm);
     ls_buffer_append_string(message, "Unrecognised conversion type: ");
-    append_source(self, message, at, at + ls_utf8_decode(text.data + at, text.length - at).length);
+    append_source(self, message, at, at + length);
     jn_raise_buffer(self->vm, message);
 }
 
 // Reads the first directive from `at` on. False if there is none.
 static bool read_directive(const job *self, size_t at, directive *out) {
-    lockstep_text text = self->format.text;
-    const char *percent = at < text.length ? memchr(text.data + at, '%', text.length - at) : NULL;
-    if (!percent) return false;
-    *out = (directive){.begin = (size_t)(percent - text.data)};
-    at = out->begin + 1;
-    jn_reach(self->vm, at < text.length ? JSTD_FORMAT_FRAMES : LONE_PERCENT_FRAMES);
+    at = find_percent(self, at);
+    if (at == self->format.length) return false;
+    *out = (directive){.begin = at++};
+    jn_reach(self->vm, at < self->format.length ? JSTD_FORMAT_FRAMES : LONE_PERCENT_FRAMES);
     if (peek(self, at) == '(') at = read_key(self, at + 1, out);
     at = read_amount(self, read_flags(self, at, out), &out->width, WIDTH_DIGIT_FRAMES);
     if (peek(self, at) == '.') at = read_amount(self, at + 1, &out->precision, PRECISION_DIGIT_FRAMES);
@@ -323,7 +339,7 @@ static jn_value format(jn_vm *vm, jn_value text, jn_value values) {
         if (!read_directive(&self, at, code)) break;
         at = code->end;
     }
-    jn_step(vm, total + self.format.text.length / 32);
+    jn_step(vm, total + self.format.length / 32);
 
     self.out = jn_buffer_open(vm);
     size_t copied = 0;
@@ -334,7 +350,7 @@ static jn_value format(jn_vm *vm, jn_value text, jn_value values) {
         apply(&self, code);
         copied = code->end;
     }
-    append_source(&self, self.out, copied, self.format.text.length);
+    append_source(&self, self.out, copied, self.format.length);
     if (!self.fields && self.used < self.count)
         jn_raise(vm, "Too many values to format: %zu, expected %zu", self.count, self.used);
     return jn_buffer_finish(vm, self.out);
