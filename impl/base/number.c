@@ -44,9 +44,12 @@ static size_t parse_exponent(lockstep_text text, size_t at, int64_t *exponent) {
 }
 
 size_t ls_number_parse(lockstep_text text, double *value) {
+    return ls_number_parse_scaled(text, 0, value);
+}
+
+size_t ls_number_parse_scaled(lockstep_text text, int64_t exponent, double *value) {
     char digits[DECISIVE_DIGITS + 32];
     size_t count = 0;
-    int64_t exponent = 0;
     bool seen_digit = false;
     bool seen_point = false;
     bool inexact = false;

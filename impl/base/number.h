@@ -9,6 +9,9 @@
 // gives an infinity. A language checks its own, narrower grammar first.
 size_t ls_number_parse(lockstep_text text, double *value);
 
+// The same, for that number × 10^exponent.
+size_t ls_number_parse_scaled(lockstep_text text, int64_t exponent, double *value);
+
 // A finite magnitude as d.ddd × 10^exponent, without trailing zeros. Zero is the one digit 0.
 typedef struct ls_decimal {
     char digits[20]; // not terminated

@@ -1,7 +1,7 @@
 #include "yaml/resolve.h"
 
+#include "base/go_number.h"
 #include "base/go_text.h"
-#include "base/number.h"
 #include "base/utf8.h"
 
 #include <math.h>
@@ -96,7 +96,7 @@ static bool read_number(yaml_job *job, lockstep_text text, yaml_value *out) {
         text = ls_text(digits, length);
     }
     double real = 0;
-    if (!read_integer(text, out) && ls_number_parse(text, &real) == text.length && isfinite(real))
+    if (!read_integer(text, out) && ls_go_number_parse(text, &real) == text.length && isfinite(real))
         *out = (yaml_value){.type = TYPE_FLOAT, .real = real};
     return true;
 }

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "base/go_number.h"
 #include "base/number.h"
 #include "base/random.h"
 
@@ -75,12 +76,42 @@ TEST(random_numbers_agree_with_the_c_library) {
     ls_buffer_free(&out);
 }
 
+// The values are go-jsonnet's, built with Go 1.26.
+TEST(very_long_numbers_are_misread_as_in_go) {
+    static const struct {
+        const char *head;
+        int zeros;
+        const char *tail;
+        double value;
+    } rows[] = {
+        {"1", 799, "e-799", 1.0},    // 800 digits are safe
+        {"1", 900, "e-900", 1e-101}, // an exact quotient
+        {"1", 900, "e-901", 0.1},    // an inexact one
+        {"-0015", 900, ".5e-901", -1.5e-102},
+        {"112589990684262425", 900, "e-902", 1.1258999068426242e-103}, // 55 bits, with a carry
+        {"999", 900, "e-881", 9.99e-82},                               // a false tie
+        {"9007199254740993", 900, "e-897", 9.007199254740993e+18},
+        {"1", 899, "1e-596", 1e+203}, // the rounding is open
+        {"3", 899, "1e-596", 3e+304},
+        {"4", 1000, "e-600", 4e+199},  // an overflow
+        {"1", 10000, "e-100000", 0.0}, // five digits of the exponent
+        {"0.", 10000, "1e100010", 1.0},
+    };
+    for (size_t i = 0; i < LS_COUNT(rows); i++) {
+        const char *text = test_format("%s%0*d%s", rows[i].head, rows[i].zeros, 0, rows[i].tail);
+        double value = 0;
+        assert_int_equal(ls_go_number_parse(ls_text_of(text), &value), strlen(text));
+        if (value != rows[i].value) fail_msg("row %zu gives %.17g", i, value);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_longest_number_is_read),
         cmocka_unit_test(a_distant_digit_breaks_a_tie),
         cmocka_unit_test(shortest_digits_are_ecmascripts),
         cmocka_unit_test(random_numbers_agree_with_the_c_library),
+        cmocka_unit_test(very_long_numbers_are_misread_as_in_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

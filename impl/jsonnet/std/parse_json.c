@@ -1,7 +1,7 @@
 // std.parseJson, with the messages of Go's encoding/json. Open collections wait in an array, not on the
 // C stack.
+#include "base/go_number.h"
 #include "base/go_text.h"
-#include "base/number.h"
 #include "base/utf8.h"
 #include "jsonnet/std/members.h"
 #include "jsonnet/std/support.h"
@@ -84,7 +84,7 @@ static jn_value read_number(reader *self) {
     }
     lockstep_text text = ls_text(start, (size_t)(self->at - start));
     double number = 0;
-    ls_number_parse(text, &number);
+    ls_go_number_parse(text, &number);
     if (isinf(number) && !self->huge_number.data) self->huge_number = text;
     return jn_number(number);
 }

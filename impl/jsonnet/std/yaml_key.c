@@ -1,5 +1,6 @@
 #include "jsonnet/std/yaml_key.h"
 
+#include "base/go_number.h"
 #include "base/number.h"
 
 #include <math.h>
@@ -79,6 +80,8 @@ static bool is_float(lockstep_text text) {
     digit_run mantissa = {0};
     read_run(text, &at, is_hex ? 16 : 10, &mantissa);
     size_t whole_digits = mantissa.count;
+    if (!is_hex && whole_digits - mantissa.zeros > LS_GO_WHOLE_DIGITS)
+        whole_digits = mantissa.zeros + LS_GO_WHOLE_DIGITS;
     if (at < text.length && text.data[at] == '.') {
         at++;
         read_run(text, &at, is_hex ? 16 : 10, &mantissa);
@@ -92,7 +95,8 @@ static bool is_float(lockstep_text text) {
         digit_run digits = {0};
         read_run(text, &at, 10, &digits);
         if (digits.count == 0) return false;
-        exponent = fmin(value_of(&digits, 10), 1e9) * (negative ? -1 : 1);
+        if (digits.kept > LS_GO_EXPONENT_DIGITS) digits.kept = LS_GO_EXPONENT_DIGITS;
+        exponent = value_of(&digits, 10) * (negative ? -1 : 1);
     } else if (is_hex) {
         return false;
     }

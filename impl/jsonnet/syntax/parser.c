@@ -1,5 +1,5 @@
 // Expressions, by precedence climbing. The calling convention is in parse.h.
-#include "base/number.h"
+#include "base/go_number.h"
 #include "jsonnet/syntax/literal.h"
 #include "jsonnet/syntax/parse.h"
 #include "jsonnet/syntax/place.h"
@@ -104,7 +104,7 @@ static jast_node *parse_primary(jast_parser *self) {
         return node;
     case JAST_TOKEN_NUMBER:
         node = start_node(self, JAST_NUMBER, JAST_SIZE_WITH(number));
-        if (node) ls_number_parse(jast_spelling(self, node->range), &node->number);
+        if (node) ls_go_number_parse(jast_spelling(self, node->range), &node->number);
         return node;
     case JAST_TOKEN_STRING: return jast_parse_string(self);
     case JAST_TOKEN_OPEN_BRACE: return jast_parse_object(self);
