@@ -17,6 +17,9 @@ enum { MAX_SAMPLES = 120, RESERVED_BYTES = 4 << 20 };
 
 // The share of the time that reduction may take, and that one symptom may. A new symptom is outside both.
 static const double reduction_share = 0.4, symptom_share = 0.15;
+
+// A side's known whims look like any real fault, so each such case is worth the time that clearing it takes.
+static const double known_flaky_charge = 0.25;
 static const double save_seconds = 2, least_overtime = 2, most_overtime = 60;
 
 typedef struct supervisor {
@@ -153,6 +156,8 @@ static bool serve(supervisor *self, double most_seconds, bool can_ask, bool *was
     }
     double spent = clock_seconds() - start;
     if (!next->is_first) self->reducing_seconds += spent;
+    if (filed && filed->state == FINDING_KNOWN && filed->minimal.outcome == VERDICT_FLAKY)
+        spent *= known_flaky_charge;
     bool has_news = announce(self, next->found_after);
     pthread_mutex_lock(&base->lock);
     backlog_done(&base->waiting, next, spent);
