@@ -25,6 +25,7 @@ typedef struct reader {
     bool is_of_another_language;
     lockstep_text context; // empty if it is the run's
     size_t line;
+    ls_arena trees;
     uint64_t cases, promised_cases, values;
 } reader;
 
@@ -84,7 +85,8 @@ static const char *read_line(reader *self, lockstep_text line) {
     if (++self->line == 1) line = ls_utf8_skip_bom(line);
     while (line.length > 0 && ls_is_one_of(line.data[line.length - 1], " \t\r")) line.length--;
     if (line.length == 0) return NULL;
-    cJSON *object = json_parse(line, NULL);
+    ls_arena_reset(&self->trees);
+    const cJSON *object = json_parse_in(&self->trees, line);
     if (!object) return "not valid JSON in UTF-8";
     const char *lang = json_member_string(object, "lang");
     bool is_misspelt = lang && strcmp(lang, self->into->lang->name) != 0 && !language_named(lang);
@@ -94,7 +96,6 @@ static const char *read_line(reader *self, lockstep_text line) {
                                     : read_case(self, object);
     if (!fault && (self->values += count_values(object)) > MAX_VALUES)
         fault = "the recording holds over 32,000,000 values";
-    cJSON_Delete(object);
     return fault;
 }
 
@@ -131,13 +132,15 @@ static const char *read_stream(reader *self, gzFile file, ls_buffer *pending) {
 }
 
 bool recording_read(const char *path, corpus *into, recording_header *header) {
-    reader self = {.path = path, .into = into, .header.oracle = into->lang->reference};
+    reader self = {
+        .path = path, .into = into, .trees = harness_arena(), .header.oracle = into->lang->reference};
     if (!corpus_shipped_context(into->lang, &into->arena, &self.context)) return false;
     gzFile file = gzopen(path, "rbe");
     if (!file) return file_problem("read", path);
     ls_buffer pending = harness_buffer();
     const char *fault = read_stream(&self, file, &pending);
     ls_buffer_free(&pending);
+    ls_arena_free(&self.trees);
     gzclose(file);
 
     if (!fault && self.cases == 0) fault = "the recording holds no case";

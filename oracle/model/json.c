@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <nettle/base64.h>
+#include <stdlib.h>
 
 // Stands for NUL inside cJSON. Valid UTF-8 never holds these bytes.
 static const char hidden_nul[] = "\xC0\x80";
@@ -81,6 +82,28 @@ cJSON *json_parse(lockstep_text text, size_t *error_offset) {
     }
     if (!value && error_offset) *error_offset = fault;
     ls_buffer_free(&copy);
+    return value;
+}
+
+// cJSON has one allocator for the whole process, so each thread says here where its trees go.
+static _Thread_local ls_arena *tree_arena;
+
+static void *allocate_for_tree(size_t size) {
+    return tree_arena ? ls_arena_allocate(tree_arena, size) : malloc(size);
+}
+
+static void free_for_tree(void *block) {
+    if (!tree_arena) free(block);
+}
+
+__attribute__((constructor)) static void set_allocator(void) {
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_tree, free_for_tree});
+}
+
+const cJSON *json_parse_in(ls_arena *arena, lockstep_text text) {
+    tree_arena = arena;
+    const cJSON *value = json_parse(text, NULL);
+    tree_arena = NULL;
     return value;
 }
 

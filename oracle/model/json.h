@@ -11,7 +11,10 @@
 // `*error_offset`, if given, to a byte on the line at fault. Free the result with cJSON_Delete.
 cJSON *json_parse(lockstep_text text, size_t *error_offset);
 
-// The same for an implementation's output, where what cJSON forgives would hide a fault.
+// The same, but the tree is in `arena` and must not be deleted. For many small texts that is quicker.
+const cJSON *json_parse_in(ls_arena *arena, lockstep_text text);
+
+// The same as json_parse for an implementation's output, where what cJSON forgives would hide a fault.
 cJSON *json_parse_strictly(lockstep_text text);
 
 // NULL, or the limit that `text` passes. A tree takes up to 40 times its text's size, so ask before parsing a
