@@ -43,6 +43,7 @@ jn_value jstd_repeat(jn_vm *vm, const jn_argument *arguments) {
         jn_raise(vm, "std.repeat first argument must be an array or a string");
     int32_t asked = jstd_need_int(vm, jn_force_under(vm, arguments[1].lazy, 4));
     size_t times = asked < 0 ? 0 : (size_t)asked;
+    jn_step(vm, times);
     if (jn_is_array(what)) {
         const jn_array *unit = jn_as_array(what);
         jn_array *array = jn_array_new(vm, times * jn_count(unit));
