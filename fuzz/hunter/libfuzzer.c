@@ -2,8 +2,12 @@
 #include "hunter/hunter.h"
 #include "targets/target.h"
 
-// libFuzzer counts these as coverage, so it keeps a favoured input when it rereads the corpus.
-__attribute__((section("__libfuzzer_extra_counters"), used)) static uint8_t favored_counters[QUEUE_SET_SLOTS];
+// libFuzzer counts these as coverage, so it keeps a favoured input when it rereads the corpus. It scans
+// them all after every run, and tells these eight counts apart, so one counter serves eight slots.
+static const uint8_t distinct_counts[] = {1, 2, 3, 4, 8, 16, 32, 128};
+enum { SLOTS_PER_COUNTER = LS_COUNT(distinct_counts) };
+__attribute__((section("__libfuzzer_extra_counters"),
+               used)) static uint8_t favored_counters[QUEUE_SET_SLOTS / SLOTS_PER_COUNTER];
 
 static breeder *shared;
 
@@ -38,7 +42,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     is_tracing = shared->mode == FUZZER_BYTES || shared->queue->runs % RUNS_PER_TRACE == 0;
     hunter_run run = hunter_try(ls_text((const char *)data, size));
     is_tracing = false;
-    if (run.favored_slot != QUEUE_NOT_FOUND) favored_counters[run.favored_slot] = 1;
+    if (run.favored_slot != QUEUE_NOT_FOUND)
+        favored_counters[run.favored_slot / SLOTS_PER_COUNTER] =
+            distinct_counts[run.favored_slot % SLOTS_PER_COUNTER];
     return 0;
 }
 

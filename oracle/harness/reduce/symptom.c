@@ -44,7 +44,8 @@ static void append_gist(ls_buffer *out, lockstep_text message, lockstep_text inp
         bool is_label = ls_text_is(word, "ERROR:") || ls_text_is(word, "error:");
         word.length -= ls_is_one_of(word.data[word.length - 1], ":.,;");
         if (is_plain_word(word)) {
-            ls_buffer_format(out, " %.*s", LS_PRINTF_TEXT(word));
+            ls_buffer_append_byte(out, ' ');
+            ls_buffer_append_text(out, word);
             words++;
             in_clause++;
         }
