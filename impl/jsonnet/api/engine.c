@@ -148,6 +148,7 @@ static bool attempt(jn_vm *vm, jn_task *task, void *context, bool shares) {
     size_t limit = vm->options.max_stack;
     vm->depth = 0;
     vm->failed_caller = vm->dropped_caller = NULL;
+    vm->is_stack_full = false;
     vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
     vm->near_depth = shares ? limit / 2 : 0;
     vm->sharing_depth = vm->program.changes_arrays ? 0 : vm->near_depth;

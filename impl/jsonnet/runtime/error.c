@@ -148,7 +148,10 @@ static const jn_node *innermost_caller(const jn_vm *vm) {
 }
 
 static bool is_under_stale_frames(const jn_vm *vm) {
-    if (!is_in_source(vm->site)) return last_entry_in_source(vm, vm->depth) & JN_ENTRY_STALE;
+    if (!is_in_source(vm->site)) {
+        uint64_t last = last_entry_in_source(vm, vm->depth);
+        return !last || (last & JN_ENTRY_STALE);
+    }
     uint64_t popped = vm->depth < vm->trace_capacity ? vm->trace[vm->depth] : 0;
     return (popped & JN_ENTRY_STALE) && jn_entry_site(popped) == vm->site;
 }
@@ -170,8 +173,9 @@ static _Noreturn void end_error(jn_vm *vm, ls_buffer *report) {
 
 _Noreturn void jn_raise_text(jn_vm *vm, lockstep_text message) {
     ls_buffer *out = begin_error(vm, LOCKSTEP_JSONNET_RUNTIME_ERROR, message);
-    if (vm->dropped_caller && is_under_stale_frames(vm)) vm->site = vm->dropped_caller;
-    vm->failed_caller = innermost_caller(vm);
+    bool is_displaced = vm->dropped_caller && is_under_stale_frames(vm);
+    vm->failed_caller = is_displaced || vm->is_stack_full ? vm->dropped_caller : innermost_caller(vm);
+    if (is_displaced) vm->site = vm->dropped_caller;
     record_frames(vm, out);
     ls_buffer_append_string(out, "RUNTIME ERROR: ");
     ls_buffer_append_text(out, vm->result.message);
@@ -232,11 +236,15 @@ static bool leaves_stack_full(const lockstep_jsonnet_result *error) {
 }
 
 void jn_swallow(jn_vm *vm) {
-    if (vm->meter.stop || leaves_stack_full(&vm->result)) jn_rethrow(vm);
+    if (vm->meter.stop) jn_rethrow(vm);
+    vm->is_stack_full |= leaves_stack_full(&vm->result);
+    if (vm->is_stack_full) vm->room = 0;
     vm->result = (lockstep_jsonnet_result){.document_count = vm->result.document_count};
     vm->dropped_caller = vm->failed_caller;
     for (size_t depth = 0; depth < vm->depth; depth += frames_in(vm->trace[depth]))
         vm->trace[depth] |= JN_ENTRY_STALE;
+    // The call that drops the error loses its place too.
+    if (vm->depth < vm->trace_capacity) vm->trace[vm->depth] = jn_entry_for(vm->site, 1) | JN_ENTRY_STALE;
 }
 
 void jn_append_static_error(ls_buffer *out, const jn_source *source, const jast_error *error) {

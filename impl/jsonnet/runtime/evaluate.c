@@ -13,16 +13,21 @@ jn_runner *const jn_runners[] = {
 
 const jn_node jn_std_site = {.op = JN_SITE_PHRASE, .site.phrase = "<std>"};
 
+static bool fits(const jn_vm *vm, size_t frames) {
+    return frames <= (vm->is_stack_full ? 0 : vm->options.max_stack - vm->depth);
+}
+
 static _Noreturn void overflow(jn_vm *vm) {
     jn_raise(vm, "max stack frames exceeded.");
 }
 
 void jn_make_room(jn_vm *vm, const jn_node *site, size_t frames) {
     size_t limit = vm->options.max_stack;
-    if (vm->depth + frames > limit) {
+    if (!fits(vm, frames)) {
         vm->site = site;
         overflow(vm);
     }
+    if (vm->is_stack_full) return;
     size_t old_capacity = vm->trace_capacity;
     vm->trace = jn_granted(vm, ls_reserve(&vm->meter, vm->trace, &vm->trace_capacity, vm->depth + frames + 64,
                                           sizeof *vm->trace));
@@ -46,7 +51,7 @@ void jn_leave(jn_vm *vm, size_t mark) {
 }
 
 void jn_reach(jn_vm *vm, size_t frames) {
-    if (frames > vm->options.max_stack - vm->depth) overflow(vm);
+    if (!fits(vm, frames)) overflow(vm);
 }
 
 bool jn_is_near_limit(const jn_vm *vm) {

@@ -47,7 +47,7 @@ static inline void jn_step(jn_vm *vm, uint64_t steps) {
 typedef jn_value jn_task(jn_vm *vm, void *context, jn_value value);
 
 // Returns what `task` does, or JN_ABSENT if it unwinds. Then either pass the failure on with jn_rethrow,
-// or call jn_swallow, which forgets a runtime error but passes a stop or a stack overflow on.
+// or call jn_swallow, which forgets a runtime error but passes a stop on.
 jn_value jn_protect(jn_vm *vm, jn_task *task, void *context, jn_value value);
 _Noreturn void jn_rethrow(jn_vm *vm);
 void jn_swallow(jn_vm *vm);

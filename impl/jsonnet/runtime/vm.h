@@ -55,6 +55,7 @@ struct jn_vm {
 
     // The innermost frame in users' code of the last error, and of the last one that jn_swallow dropped.
     const jn_node *failed_caller, *dropped_caller;
+    bool is_stack_full; // with the frames of a dropped overflow; `room` is then 0
 
     // go-jsonnet evaluates an object's locals anew for each field, and a field anew for each object that
     // inherits it. Below this depth we share those values. Only the stack limit, std.trace and the
