@@ -93,9 +93,9 @@ static jn_value call_builtin(jn_vm *vm, const jn_builtin *builtin, const argumen
         match(vm, formals, count, given, slots);
     }
     if (JN_UNLIKELY(given->strict)) {
-        for (size_t i = 0; i < count; i++) slots[i] = jn_ready(jn_force(vm, slots[i]));
-        if (jn_std_makes_tail_call(builtin, jn_force(vm, slots[0]), jn_force(vm, slots[1])))
-            vm->site = &jn_std_site;
+        jn_value forced[JN_MAX_PARAMETERS] = {0};
+        for (size_t i = 0; i < count; i++) slots[i] = jn_ready(forced[i] = jn_force(vm, slots[i]));
+        if (jn_std_makes_tail_call(builtin, forced)) vm->site = &jn_std_site;
     }
     jn_argument values[JN_MAX_PARAMETERS] = {0};
     for (size_t i = 0; i < count; i++) {

@@ -317,7 +317,7 @@ static inline bool jn_is_written_in_jsonnet(const jn_builtin *builtin) {
 
 // Whether go-jsonnet's `builtin`, given those arguments, hands its work to another function. Under
 // tailstrict that drops the call's frame, so the call is not the place of an error.
-bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first, jn_value second);
+bool jn_std_makes_tail_call(const jn_builtin *builtin, const jn_value *arguments);
 
 // left % right, when they are not two numbers. It runs in the frame of the operator.
 jn_value jn_std_percent(jn_vm *vm, jn_value left, jn_value right);

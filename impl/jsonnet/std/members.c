@@ -172,7 +172,7 @@ const jn_builtin jn_std_builtins[] = {
 
 _Static_assert(LS_COUNT(jn_std_builtins) == JN_STD_BUILTIN_COUNT, "runtime.h has the count");
 
-bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first, jn_value second) {
+bool jn_std_makes_tail_call(const jn_builtin *builtin, const jn_value *arguments) {
     static jstd_function *const delegating[] = {jstd_ascii_lower,
                                                 jstd_ascii_upper,
                                                 jstd_compare_array,
@@ -208,10 +208,25 @@ bool jn_std_makes_tail_call(const jn_builtin *builtin, jn_value first, jn_value 
     jstd_function *run = builtin->run;
     for (size_t i = 0; i < LS_COUNT(delegating); i++)
         if (run == delegating[i]) return true;
+
+    // These do so only once their arguments have passed their checks.
+    jn_value first = arguments[0];
+    jn_value second = arguments[1];
+    if (run == jstd_find) return jn_is_array(second);
+    if (run == jstd_merge_patch) return jn_is_object(second);
+    if (run == jstd_prune) return jn_is_array(first) || jn_is_object(first);
+    if (run == jstd_manifest_python) return !jn_is_function(first);
+    if (run == jstd_filter_map)
+        return jn_is_function(first) && jn_is_function(second) && jn_is_array(arguments[2]);
+    if (run == jstd_slice) {
+        jn_value step = arguments[3];
+        return (jn_is_array(first) || jn_is_string(first)) &&
+               (jn_is_null(step) || (jn_is_number(step) && jn_as_number(step) > 0));
+    }
     if (run == jstd_mod) return jn_is_string(first) || (jn_is_number(first) && jn_is_number(second));
     if (run == jstd_compare) return jn_is_array(first) && jn_is_array(second);
     if (run == jstd_parse_hex || run == jstd_parse_octal)
         return jn_is_string(first) && jn_as_string(first)->cell.count > 0;
-    return jn_is_array(first) &&
-           (run == jstd_all || run == jstd_any || run == jstd_deep_join || run == jstd_manifest_xml_jsonml);
+    return jn_is_array(first) && (run == jstd_all || run == jstd_any || run == jstd_deep_join ||
+                                  run == jstd_flatten_deep_array || run == jstd_manifest_xml_jsonml);
 }
