@@ -31,6 +31,7 @@ typedef struct language {
     bool has_context;           // whether it takes the protocol's `setup.context`
     const char *const *ops;     // those besides the default, ending with NULL; may be NULL
     const recorded_pair *pairs; // ending with a row of zeros
+    uint64_t hunt_steps;        // optional: the most work that a hunt allows one input of the default op
 
     // The C engine. `open` copies what it needs, and returns NULL if the context is not usable.
     // One engine serves one thread at a time.

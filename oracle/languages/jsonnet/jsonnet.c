@@ -78,6 +78,8 @@ const language jsonnet_language = {
                                      {"c", "recorded:go-jsonnet", COMPARE_MESSAGE, "format"},
                                      {"c", "recorded:go-jsonnet", COMPARE_MESSAGE, "lint"},
                                      {0}},
+    // go-jsonnet copies a string for each + and runs % in Jsonnet: 330,000 steps have taken it minutes.
+    .hunt_steps = 50000,
     .open = open_engine,
     .close = close_engine,
     .run = run,
