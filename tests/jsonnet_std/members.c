@@ -197,6 +197,10 @@ TEST(formatting) {
           "[\"   2.0\", \"1002\", \"ab1\"]");
     fails("'%d %z' % [error 'unused']", "Unrecognised conversion type: z");
     fails("'%(a' % {}", "Truncated format code.");
+    fails("('%' + std.repeat('4', 310) + 'g') % []", "Overflow");
+    fails("('%.' + std.repeat('4', 310) + 's') % 1", "Overflow");
+    fails("('%(a).' + std.repeat('4', 310) + 'd') % { a: 1 }", "Overflow");
+    gives("('%(a).' + std.repeat('4', 310) + 's') % { a: 1 }", "1");
     fails("'%s' % []", "Not enough values to format: 0, expected more than 0");
     fails("'%*s' % []", "Not enough values to format: 0, expected at least 0");
     fails("'%%' % 1", "Too many values to format: 1, expected 0");

@@ -6,6 +6,8 @@
 #include "jsonnet/std/members.h"
 #include "jsonnet/std/support.h"
 
+#include <math.h>
+
 // How far below the format Go evaluates a value, and starts to pad it.
 enum { VALUE_FRAMES = 17, LEFT_VALUE_FRAMES = 12, WIDTH_FRAMES = 12, PADDING_FRAMES = 9 };
 
@@ -199,7 +201,7 @@ static jn_value value_at(const job *self, size_t index, const char *wanted, size
 
 static jn_value amount_value(const job *self, amount given, size_t index, const char *what, size_t frames) {
     if (given.kind == AMOUNT_NONE) return JN_NULL;
-    if (given.kind == AMOUNT_WRITTEN) return jn_number(given.written);
+    if (given.kind == AMOUNT_WRITTEN) return jn_checked_number(self->vm, given.written);
     if (self->fields) jn_raise(self->vm, "Cannot use * %s with object.", what);
     return value_at(self, index, "at least", frames);
 }
@@ -295,6 +297,8 @@ static void convert_number(const job *self, const directive *code, places at, jn
 
 static void apply(job *self, const directive *code) {
     char conversion = code->style.conversion;
+    // To find its place in an array of values, Go computes both amounts, wanted or not.
+    if (!self->fields) jn_checked_number(self->vm, fmax(code->width.written, code->precision.written));
     places at = {.width = self->used};
     at.precision = at.width + (code->width.kind == AMOUNT_STAR);
     at.value = at.precision + (code->precision.kind == AMOUNT_STAR);
