@@ -384,36 +384,29 @@ static void check_frames(const char *program, size_t frames) {
         fail_msg("needs too few frames: %s", program);
 }
 
+// Each row's source goes between `before` and `after`.
+static void check_rows(const row *rows, size_t count, const char *before, const char *after) {
+    for (size_t i = 0; i < count; i++)
+        check_frames(test_format("%s%s%s", before, rows[i].source, after), rows[i].frames);
+}
+
 TEST(arguments_are_evaluated_as_far_down_as_in_go) {
-    for (size_t i = 0; i < LS_COUNT(arguments); i++) {
-        check_frames(test_format("local down(n) = if n == 0 then true else down(n - 1), "
-                                 "deep(x) = if down(100) then x; %s",
-                                 arguments[i].source),
-                     arguments[i].frames);
-    }
+    check_rows(arguments, LS_COUNT(arguments),
+               "local down(n) = if n == 0 then true else down(n - 1), deep(x) = if down(100) then x; ", "");
 }
 
 TEST(members_go_as_far_down_as_in_go) {
-    for (size_t i = 0; i < LS_COUNT(peaks); i++) {
-        check_frames(test_format("local f() = %s, g(n) = if n == 0 then f() else g(n - 1); "
-                                 "std.type(f()) == std.type(g(60))",
-                                 peaks[i].source),
-                     peaks[i].frames);
-    }
+    check_rows(peaks, LS_COUNT(peaks),
+               "local f() = ", ", g(n) = if n == 0 then f() else g(n - 1); std.type(f()) == std.type(g(60))");
 }
 
 TEST(so_do_first_calls_and_failures) {
-    for (size_t i = 0; i < LS_COUNT(first_calls); i++)
-        check_frames(test_format("std.type(%s)", first_calls[i].source), first_calls[i].frames);
+    check_rows(first_calls, LS_COUNT(first_calls), "std.type(", ")");
 }
 
 TEST(results_are_as_lazy_as_in_go) {
-    for (size_t i = 0; i < LS_COUNT(results); i++) {
-        check_frames(test_format("local r = %s, g(n) = if n == 0 then std.toString(r) else g(n - 1); "
-                                 "std.type(r) == g(60)",
-                                 results[i].source),
-                     results[i].frames);
-    }
+    check_rows(results, LS_COUNT(results),
+               "local r = ", ", g(n) = if n == 0 then std.toString(r) else g(n - 1); std.type(r) == g(60)");
 }
 
 int main(void) {
