@@ -1,8 +1,9 @@
-// All that the harness knows of a language. Each descriptor lives in a folder of oracle/languages/ and
-// has a row in oracle/languages/table.c.
+// All that the harness knows of a language. A built-in descriptor lives in a folder of oracle/languages/
+// and has a row in oracle/languages/table.c. That of a user's own language is made from its files.
 #ifndef LOCKSTEP_MODEL_LANGUAGE_H
 #define LOCKSTEP_MODEL_LANGUAGE_H
 
+#include "gen/grammar.h"
 #include "gen/syntax.h"
 #include "model/answer.h"
 #include "model/request.h"
@@ -20,33 +21,38 @@ typedef struct engine_setup {
     bool next;              // `c-next`
     lockstep_text context;  // the JSON object of named values for requests that bring none; may be empty
     lockstep_budget budget; // a field that is 0 takes the descriptor's own bound for harness runs
+    const struct language *lang; // set by language_open
 } engine_setup;
 
 typedef struct language {
     const char *name;
+    const char *path;           // what a user's language was read from; NULL for a built-in one
+    const char *grammar_path;   // a user's grammar file, if there is one
     const char *file_ending;    // with its dot
     const char *input_name;     // the file that the input is, where a program can ask; or NULL
-    const char *reference;      // the oracle whose answer is right
+    const char *reference;      // the oracle whose answer is right; NULL if there is no engine
     const char *next_reference; // the one that `c-next` follows; NULL if there is no `c-next`
     bool has_context;           // whether it takes the protocol's `setup.context`
     const char *const *ops;     // those besides the default, ending with NULL; may be NULL
     const recorded_pair *pairs; // ending with a row of zeros
     uint64_t hunt_steps;        // optional: the most work that a hunt allows one input of the default op
 
-    // The C engine. `open` copies what it needs, and returns NULL if the context is not usable.
-    // One engine serves one thread at a time.
+    // The state that the functions below work with: the C engine, or else a parser for the grammar. Call
+    // `open` through language_open. It copies what it needs, and returns NULL if the context is not usable.
+    // One such state serves one thread at a time.
     void *(*open)(const engine_setup *setup);
     void (*close)(void *engine);
 
-    // Answers one request, whose `op` is empty or one of `ops`. The answer's texts are in `arena` or
-    // are constants. A spent budget is ANSWER_LIMIT, and an option it cannot honour ANSWER_UNSUPPORTED.
+    // NULL if there is no engine. Answers one request, whose `op` is empty or one of `ops`. The answer's
+    // texts are in `arena` or are constants. A spent budget is ANSWER_LIMIT, and an option that it cannot
+    // honour ANSWER_UNSUPPORTED.
     answer (*run)(void *engine, const request *asked, ls_arena *arena);
 
     // Optional: rewrites any implementation's ok or error answer into the form that is compared, such
     // as a message without its stack trace. What is recorded and shown is the original.
     void (*normalize)(const request *asked, answer *given, ls_arena *arena);
 
-    // The grammar is gen/grammars/NAME.grammar. These tie its rules to the C engine's syntax tree.
+    // These tie the rules of the language's grammar to the syntax of a text.
 
     // Optional: adds the nodes and tokens of `source`, which is a case's input or one of its files. For
     // a source that does not parse it adds what it has, or nothing. The caller calls syntax_finish.
@@ -60,10 +66,37 @@ typedef struct language {
     lockstep_text (*value_of)(void *engine, const request *asked, const syntax_span *node, ls_arena *arena);
 } language;
 
-// Ends with NULL.
+// The built-in ones. Ends with NULL.
 extern const language *const languages[];
 
+// A built-in language, or NULL.
 const language *language_named(const char *name);
+
+// A built-in language by its name, or a user's by the path of its grammar or folder. One path always gives
+// the same descriptor, which lasts as long as the program. On failure returns NULL and appends the cause to
+// `error`. One thread at a time.
+const language *language_find(const char *name_or_path, ls_buffer *error);
+
+// What language_find takes to give `self`, also in another process with the same working folder.
+static inline const char *language_argument_for(const language *self) {
+    return self->path ? self->path : self->name;
+}
+
+// Writes the members by which a stored file finds its language again into an open object.
+void language_write(const language *self, json_writer *writer);
+
+// The language that those members of `object` name, or NULL.
+const language *language_read(const cJSON *object);
+
+static inline void *language_open(const language *self, engine_setup setup) {
+    setup.lang = self;
+    return self->open(&setup);
+}
+
+// The grammar, in `arena`, less the features in `without` (commas between; may be NULL). NULL if there is
+// none, or if it can produce nothing without those.
+const grammar *language_grammar(const language *self, const char *without, ls_arena *arena);
+
 bool language_has_op(const language *self, lockstep_text op);
 
 #endif
