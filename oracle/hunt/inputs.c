@@ -107,7 +107,9 @@ inputs *inputs_new(const inputs_setup *setup, ls_buffer *error) {
     const char *problem = NULL;
     grammar_setup wanted = {setup->language->name, setup->without, setup->grammar_folder};
     self->grammar = grammar_load(&wanted, &self->lasting, &problem);
-    engine_setup engine = {setup->next, setup->context, {.max_steps = MAX_STEPS, .max_bytes = MAX_BYTES}};
+    engine_setup engine = {.next = setup->next,
+                           .context = setup->context,
+                           .budget = {.max_steps = MAX_STEPS, .max_bytes = MAX_BYTES}};
     if (setup->language->hunt_steps && !self->op.length)
         engine.budget.max_steps = setup->language->hunt_steps;
     if (self->grammar) self->engine = setup->language->open(&engine);
