@@ -8,6 +8,7 @@ using GitHub.Actions.Expressions.Sdk;
 using GitHub.DistributedTask.Expressions2;
 using GitHub.DistributedTask.Expressions2.Sdk;
 using GitHub.DistributedTask.Pipelines.ContextData;
+using Server = GitHub.Actions.Expressions.Data;
 #endif
 using Newtonsoft.Json.Linq;
 
@@ -22,6 +23,16 @@ internal sealed class Context(JObject values)
 #if NEXT
     private static ExpressionData Convert(JToken value) => value.ToExpressionData(1, int.MaxValue);
 #else
+    private readonly Lazy<DictionaryContextData> jobValues = new(() => (DictionaryContextData)Convert(values));
+    private readonly Lazy<Server.DictionaryExpressionData> serverValues =
+        new(() => (Server.DictionaryExpressionData)Server.JTokenExtensions.ToExpressionData(values, 1, int.MaxValue));
+
+    /// <summary>For a workflow's steps.</summary>
+    public DictionaryContextData Values => jobValues.Value;
+
+    /// <summary>For what is evaluated before a job starts.</summary>
+    public Server.DictionaryExpressionData ServerValues => serverValues.Value;
+
     private static PipelineContextData Convert(JToken value) => value.ToPipelineContextData(1, int.MaxValue);
 #endif
 
@@ -46,28 +57,32 @@ internal static class Engine
 {
 #if NEXT
     public const string Name = "runner-next";
+    public static readonly string[] Languages = ["expr", "fromjson"];
 #else
     public const string Name = "runner";
+    public static readonly string[] Languages = ["expr", "fromjson", "workflow"];
 #endif
 
-    private static readonly IFunctionInfo[] Functions =
-    [
-        new Extension("success", 0, 0, true),
-        new Extension("always", 0, 0, true),
-        new Extension("failure", 0, 0, false),
-        new Extension("cancelled", 0, 0, false),
-        new Extension("hashFiles", 1, 255, ""),
-    ];
-
+    private static readonly IFunctionInfo[] AfterSuccess = Functions("success");
     private static readonly IExpressionNode FromJsonCall = ParseCall("fromJSON(input)");
     private static readonly IExpressionNode ToJsonCall = ParseCall("toJSON(input)");
     private static readonly EvaluationOptions NoMemoryLimit = new() { MaxMemory = int.MaxValue };
 
     public static Version? Version => typeof(ExpressionParser).Assembly.GetName().Version;
 
+    /// <summary>The functions that a job in this status adds to the language's own.</summary>
+    public static IFunctionInfo[] Functions(string status) =>
+    [
+        new Extension("success", 0, 0, status == "success"),
+        new Extension("always", 0, 0, true),
+        new Extension("failure", 0, 0, status == "failure"),
+        new Extension("cancelled", 0, 0, status == "cancelled"),
+        new Extension("hashFiles", 1, 255, ""),
+    ];
+
     /// <summary>Null for an expression without tokens.</summary>
     public static IExpressionNode? Parse(string input, Context context) =>
-        new ExpressionParser().CreateTree(input, null, context.Names, Functions);
+        new ExpressionParser().CreateTree(input, null, context.Names, AfterSuccess);
 
     public static JObject Expression(string input, Context context, JObject? options, bool parseOnly)
     {

@@ -36,6 +36,13 @@ internal static class Program
             Timer.Run(expressions, context);
             return 0;
         }
+#if !NEXT
+        if (arguments is ["--time-workflows", string workflows])
+        {
+            Timer.LoadWorkflows(workflows);
+            return 0;
+        }
+#endif
         Send(Hello());
         try
         {
@@ -70,7 +77,7 @@ internal static class Program
             ["protocol"] = 1,
             ["name"] = Engine.Name,
             ["version"] = Engine.Version?.ToString(3),
-            ["languages"] = new JArray("expr", "fromjson"),
+            ["languages"] = new JArray(Engine.Languages),
             ["runtime"] = $"{RuntimeInformation.FrameworkDescription}, ICU {icu}, " +
                 $"Json.NET {jsonNet.FileMajorPart}.{jsonNet.FileMinorPart}.{jsonNet.FileBuildPart}",
         };
@@ -131,6 +138,9 @@ internal static class Program
             ("expr", null) => Engine.Expression(input, context, options, parseOnly: false),
             ("expr", "parse") => Engine.Expression(input, context, options, parseOnly: true),
             ("fromjson", null) => Engine.FromJson(input, options),
+#if !NEXT
+            ("workflow", null or "parse" or "matrix") => Workflow.Answer(input, (string?)request["op"], context, request),
+#endif
             (var language, null) => Unsupported($"no language '{language}'"),
             (_, var op) => Unsupported($"no op '{op}'"),
         };

@@ -1,6 +1,7 @@
-// usage: adapter.dll --time EXPRESSIONS CONTEXT
-// Times parsing and evaluating a JSON array of expressions, for `make bench`. Prints each one's string
-// form as JSON, or null; and to stderr, the seconds of the best round.
+// usage: adapter.dll --time EXPRESSIONS CONTEXT | --time-workflows WORKFLOWS
+// For `make bench`. Times parsing and evaluating a JSON array of expressions, or loading one of workflows.
+// Prints a line for each: an expression's string form as JSON, or null; whether a workflow loads. To
+// stderr go the seconds of the best round.
 using System.Diagnostics;
 using System.Text.Json;
 #if NEXT
@@ -18,18 +19,28 @@ internal static class Timer
 
     public static void Run(string expressionsPath, string contextPath)
     {
-        string[] expressions = JsonSerializer.Deserialize<string[]>(File.ReadAllText(expressionsPath)) ?? [];
         var context = new Context(Program.ReadObject(File.ReadAllText(contextPath)));
+        Time(expressionsPath, expression => Evaluate(expression, context), result => result?.ConvertToString());
+    }
+
+#if !NEXT
+    public static void LoadWorkflows(string path) =>
+        Time(path, input => Workflow.Load(input, null), workflow => workflow.Errors.Count == 0);
+#endif
+
+    private static void Time<T>(string path, Func<string, T> work, Func<T, object?> show)
+    {
+        string[] inputs = JsonSerializer.Deserialize<string[]>(File.ReadAllText(path)) ?? [];
         double best = double.PositiveInfinity;
         for (var all = Stopwatch.StartNew(); all.Elapsed.TotalSeconds < Seconds;)
         {
             var round = Stopwatch.StartNew();
-            Array.ForEach(expressions, expression => Evaluate(expression, context));
+            Array.ForEach(inputs, input => work(input));
             best = Math.Min(best, round.Elapsed.TotalSeconds);
         }
-        foreach (string expression in expressions)
+        foreach (string input in inputs)
         {
-            Console.WriteLine(JsonSerializer.Serialize(Evaluate(expression, context)?.ConvertToString()));
+            Console.WriteLine(JsonSerializer.Serialize(show(work(input))));
         }
         Console.Error.WriteLine(JsonSerializer.Serialize(best));
     }
