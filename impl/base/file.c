@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,8 +12,7 @@ static bool fail_with(int cause) {
     return false;
 }
 
-// Closes `descriptor`, and keeps the first failure in errno.
-static bool close_after(int descriptor, bool succeeded) {
+bool ls_file_close(int descriptor, bool succeeded) {
     int cause = errno;
     bool closed = close(descriptor) == 0;
     return succeeded ? closed : fail_with(cause);
@@ -38,7 +36,7 @@ bool ls_file_read_descriptor(int descriptor, size_t limit, ls_buffer *out) {
 
 bool ls_file_read(const char *path, size_t limit, ls_buffer *out) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    return descriptor >= 0 && close_after(descriptor, ls_file_read_descriptor(descriptor, limit, out));
+    return descriptor >= 0 && ls_file_close(descriptor, ls_file_read_descriptor(descriptor, limit, out));
 }
 
 bool ls_file_write_descriptor(int descriptor, lockstep_text contents) {
@@ -48,42 +46,6 @@ bool ls_file_write_descriptor(int descriptor, lockstep_text contents) {
         if (count > 0) done += (size_t)count;
     }
     return true;
-}
-
-// Unlike mkstemp, this gives a new file the permissions that the umask asks for.
-static int create_beside(const char *path, char temporary[PATH_MAX]) {
-    const char *slash = strrchr(path, '/');
-    int folder_length = slash ? (int)(slash + 1 - path) : 0;
-    for (unsigned attempt = 0;; attempt++) {
-        if (snprintf(temporary, PATH_MAX, "%.*s.lockstep-%ld-%u.tmp", folder_length, path, (long)getpid(),
-                     attempt) >= PATH_MAX) {
-            errno = ENAMETOOLONG;
-            return -1;
-        }
-        int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0 || errno != EEXIST) return descriptor;
-    }
-}
-
-bool ls_file_replace(const char *path, lockstep_text contents) {
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode)) {
-        int device = open(path, O_WRONLY | O_CLOEXEC);
-        return device >= 0 && close_after(device, ls_file_write_descriptor(device, contents));
-    }
-    char resolved[PATH_MAX];
-    if (exists && (access(path, W_OK) != 0 || !(path = realpath(path, resolved)))) return false;
-
-    char temporary[PATH_MAX];
-    int descriptor = create_beside(path, temporary);
-    if (descriptor < 0) return false;
-    bool written = (!exists || fchmod(descriptor, status.st_mode & 07777) == 0) &&
-                   ls_file_write_descriptor(descriptor, contents);
-    if (close_after(descriptor, written) && rename(temporary, path) == 0) return true;
-    int cause = errno;
-    unlink(temporary);
-    return fail_with(cause);
 }
 
 bool ls_file_make_parents(const char *path) {

@@ -1,3 +1,3 @@
-foreach(part collections memory number text)
+foreach(part collections file memory number text)
   lockstep_add_test(base_${part} SOURCES ${part}.c)
 endforeach()

@@ -69,6 +69,15 @@ TEST(in_place_rewrites_only_what_changes) {
     assert_int_equal(after.st_mode & 0777, 0640);
 }
 
+TEST(a_file_keeps_its_hard_links) {
+    set_the_scene();
+    assert_int_equal(link(test_format("%s/untidy é", folder), test_format("%s/link", folder)), 0);
+    assert_outcome(fmt("-i", "untidy é"), 0, "", "");
+    assert_text(contents("link"), "{ a: 1 }\n");
+    assert_outcome(fmt("-o", "link", "-e", "1"), 0, "", "");
+    assert_text(contents("untidy é"), "1\n");
+}
+
 TEST(a_write_that_fails_leaves_the_file_whole) {
     set_the_scene();
     const char *source = test_format("[\"%5000s\"]", "");
@@ -119,6 +128,7 @@ int main(void) {
         cmocka_unit_test(options_reach_the_formatter),
         cmocka_unit_test(test_exits_with_2_at_the_first_change),
         cmocka_unit_test(in_place_rewrites_only_what_changes),
+        cmocka_unit_test(a_file_keeps_its_hard_links),
         cmocka_unit_test(a_write_that_fails_leaves_the_file_whole),
         cmocka_unit_test(failures_are_named),
         cmocka_unit_test(it_describes_itself),

@@ -135,6 +135,6 @@ void go_write_output(const char *path, bool make_folders, lockstep_text text) {
     } else if (make_folders && !ls_file_make_parents(path)) {
         go_fail_on_file("", "mkdir for", path);
     } else if (!ls_file_replace(path, text)) {
-        go_fail_on_file("", errno == ENOSPC || errno == EFBIG ? "write" : "open", path);
+        go_fail_on_file("", errno == ENOSPC || errno == EDQUOT || errno == EFBIG ? "write" : "open", path);
     }
 }

@@ -59,7 +59,7 @@ _Noreturn void go_fail_on_file(const char *prefix, const char *operation, const 
 // <cmdline> or <stdin>. What is read replaces the contents of `storage`.
 lockstep_text go_read_input(bool is_code, const char **name, ls_buffer *storage);
 
-// Replaces the file all at once, or writes to stdout if `path` is NULL.
+// Replaces the file as ls_file_replace does, or writes to stdout if `path` is NULL.
 void go_write_output(const char *path, bool make_folders, lockstep_text text);
 
 #endif
