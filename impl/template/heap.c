@@ -27,7 +27,8 @@ static bool append(tpl_heap *self, tpl_block *block, tpl_value value) {
     size_t size = ls_tpl_payload_size(value);
     if (!tpl_spend(self->meter, size)) return false;
     void *room = (char *)(block + 1) + block->used;
-    if (size) memcpy(room, value.as.members, size);
+    // Not `as.members`: a string need not be aligned as they are.
+    if (size) memcpy(room, value.as.string, size);
     block->used += size;
     if (value.kind == TPL_STRING) return true;
     tpl_value *members = room;

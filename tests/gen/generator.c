@@ -83,8 +83,8 @@ TEST(weights_set_the_shares) {
     int counts[3] = {0};
     for (int i = 0; i < 10000; i++)
         counts[generator_case(self->generator, &self->random, ROOMY).data[0] - 'a']++;
-    assert_in_range(counts[0], 5800, 6200);
-    assert_in_range(counts[1], 900, 1100);
+    assert_between(counts[0], 5800, 6200);
+    assert_between(counts[1], 900, 1100);
     toy_close(self);
 }
 
@@ -96,7 +96,7 @@ TEST(recursion_ends_whatever_the_weights) {
         assert_non_null(text.data);
         if (text.length > longest) longest = text.length;
     }
-    assert_in_range(longest, 30, 2000);
+    assert_between(longest, 30, 2000);
     toy_close(self);
 }
 

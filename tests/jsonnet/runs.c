@@ -1,8 +1,9 @@
 #include "runs.h"
 
+#include "base/nettle_digest.h"
+
 #include <cJSON.h>
 #include <nettle/base16.h>
-#include <nettle/sha2.h>
 
 static void check_run(const cJSON *run, const char *folder) {
     const char *arguments[8] = {"lockstep-jsonnet"};
@@ -15,12 +16,9 @@ static void check_run(const cJSON *run, const char *folder) {
     test_outcome outcome = test_run_in(folder, LS_TEXT(""), arguments);
     assert_text(outcome.err, "");
 
-    struct sha256_ctx context;
     uint8_t digest[SHA256_DIGEST_SIZE];
     char hex[2 * SHA256_DIGEST_SIZE];
-    sha256_init(&context);
-    sha256_update(&context, outcome.out.length, (const uint8_t *)outcome.out.data);
-    sha256_digest(&context, sizeof digest, digest);
+    ls_nettle_digest(&nettle_sha256, outcome.out, digest);
     base16_encode_update(hex, sizeof digest, digest);
     if (!ls_text_is(ls_text(hex, sizeof hex), cJSON_GetObjectItem(run, "stdout_sha256")->valuestring))
         fail_msg("%s does not have go-jsonnet's digest", arguments[count - 1]);

@@ -49,6 +49,12 @@ void test_assert_contains(lockstep_text actual, const char *part, const char *fi
     _fail(file, line);
 }
 
+void test_assert_between(intmax_t actual, intmax_t least, intmax_t most, const char *file, int line) {
+    if (least <= actual && actual <= most) return;
+    (void)fprintf(stderr, "%jd is not between %jd and %jd\n", actual, least, most);
+    _fail(file, line);
+}
+
 typedef struct failing_allocator {
     size_t calls, first_failure, bytes_held;
     bool keeps_failing;

@@ -20,6 +20,11 @@ enum { TEST_SKIPPED = 77 };
 void test_assert_text(lockstep_text actual, lockstep_text expected, const char *file, int line);
 void test_assert_contains(lockstep_text actual, const char *part, const char *file, int line);
 
+// Both bounds are allowed. cmocka's versions 1 and 2 have no such assertion in common.
+#define assert_between(actual, least, most)                                                                  \
+    test_assert_between((intmax_t)(actual), (intmax_t)(least), (intmax_t)(most), __FILE__, __LINE__)
+void test_assert_between(intmax_t actual, intmax_t least, intmax_t most, const char *file, int line);
+
 // Runs `work` with each of its allocations failing in turn, once and then from there on, until it
 // runs undisturbed. `work` returns true for the right result and false for an out-of-memory error.
 // A leak, a wrong size given back, or a failure that goes unreported fails the test.

@@ -215,7 +215,7 @@ TEST(output_can_be_streamed) {
     sink all = {.most_pieces = 100};
     assert_string_equal(stream(&all, 120000), "");
     assert_text(ls_buffer_text(&all.received), repeat("", "<&lt;>", 20000, ""));
-    assert_in_range(all.pieces, 5, 10);
+    assert_between(all.pieces, 5, 10);
     assert_string_equal(stream(&all, 119999), "RUNTIME_LIMIT t:1:32");
     all.pieces = 98;
     assert_string_equal(stream(&all, 0), "cancelled");

@@ -248,7 +248,7 @@ TEST(any_budget_stops_the_work_or_changes_nothing) {
     scene page = busy_page(0);
     lockstep_budget budget = {.max_steps = 1};
     while (!do_everything(&page, (lockstep_allocator){0}, budget)) budget.max_steps++;
-    assert_in_range(budget.max_steps, 500, 5000);
+    assert_between(budget.max_steps, 500, 5000);
 }
 
 int main(void) {

@@ -26,8 +26,8 @@ static const lockstep_jsonnet_formatted *stopped(lockstep_stop stop) {
     return &results[stop];
 }
 
-static void run_stages(jfmt *self, lockstep_text source, const jast_node *tree) {
-    if (setjmp(self->stopped)) return;
+// Not inlined, so that none of its variables live in the frame that a stop jumps back to.
+__attribute__((noinline)) static void run_stages(jfmt *self, lockstep_text source, const jast_node *tree) {
     ls_buffer_reserve(&self->out, source.length + source.length / 8);
     jfmt_read(self, source, tree);
     if (!self->options.keep_import_order) jfmt_sort_imports(self);
@@ -35,6 +35,10 @@ static void run_stages(jfmt *self, lockstep_text source, const jast_node *tree) 
     if (self->options.strip != LOCKSTEP_JSONNET_STRIP_NOTHING) jfmt_strip(self);
     if (self->options.indent != LOCKSTEP_JSONNET_FORMAT_LEAVE) jfmt_lay_out(self, source.length);
     jfmt_print(self);
+}
+
+static void run_until_stopped(jfmt *self, const lockstep_text *source, const jast_node *tree) {
+    if (!setjmp(self->stopped)) run_stages(self, *source, tree);
 }
 
 static void fill_in_defaults(lockstep_jsonnet_format_options *options) {
@@ -59,7 +63,7 @@ const lockstep_jsonnet_formatted *lockstep_jsonnet_format(lockstep_text name, lo
     const jast_node *tree =
         jast_parse(&self.arena, (jast_source){name, source}, self.meter.budget.max_depth, &error);
     if (tree) {
-        run_stages(&self, source, tree);
+        run_until_stopped(&self, &source, tree);
     } else if (error.message.data) {
         jast_append_place(&self.out, name, &(jast_lines){.text = source}, error.range);
         ls_buffer_append_byte(&self.out, ' ');

@@ -1,16 +1,12 @@
 // Strings as bytes, base64, digests and escapes.
 #include "base/go_text.h"
+#include "base/nettle_digest.h"
 #include "base/utf8.h"
 #include "jsonnet/std/members.h"
 #include "jsonnet/std/support.h"
 
 #include <nettle/base16.h>
 #include <nettle/base64.h>
-#include <nettle/md5.h>
-#include <nettle/nettle-meta.h>
-#include <nettle/sha1.h>
-#include <nettle/sha2.h>
-#include <nettle/sha3.h>
 
 // ---- Bytes ----
 
@@ -107,17 +103,8 @@ jn_value jstd_base64_decode_bytes(jn_vm *vm, const jn_argument *arguments) {
 static jn_value digest(jn_vm *vm, jn_value input, const struct nettle_hash *hash) {
     lockstep_text text = jn_text(jn_need_string(vm, input));
     jn_step(vm, text.length / 8 + 8);
-    union {
-        struct md5_ctx md5;
-        struct sha1_ctx sha1;
-        struct sha256_ctx sha256;
-        struct sha512_ctx sha512;
-        struct sha3_512_ctx sha3;
-    } state;
     uint8_t sum[SHA512_DIGEST_SIZE];
-    hash->init(&state);
-    if (text.length > 0) hash->update(&state, text.length, (const uint8_t *)text.data);
-    hash->digest(&state, hash->digest_size, sum);
+    ls_nettle_digest(hash, text, sum);
     char *hex = NULL;
     jn_value result = jn_string_allocate(vm, BASE16_ENCODE_LENGTH((size_t)hash->digest_size), &hex);
     base16_encode_update(hex, hash->digest_size, sum);
