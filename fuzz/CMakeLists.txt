@@ -1,6 +1,6 @@
 add_library(lockstep_breeder STATIC mutator/breeder.c mutator/contexts.c)
 target_include_directories(lockstep_breeder PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(lockstep_breeder PUBLIC lockstep_inputs)
+target_link_libraries(lockstep_breeder PUBLIC lockstep_languages lockstep_hunt)
 lockstep_embed(lockstep_breeder embedded_contexts "${PROJECT_SOURCE_DIR}/corpora/*/context.json")
 
 # Each targets/LANG.c or targets/LANG_TOPIC.c is a fuzz target for the engine LANG. Its input is the text

@@ -15,7 +15,7 @@ import programs
 from fuzzers import ENGINES, Fuzzing
 from programs import LOCKSTEP, Json, SetupError, Target
 
-HUNT_CORPUS = "fuzzer-corpus"  # as in oracle/harness/results.h
+HUNT_CORPUS = "fuzzer-corpus"  # as in oracle/store/results.h
 CHECK_SECONDS = 3600  # far above what any recording takes
 WIND_DOWN_SECONDS = 300  # for a hunt to reduce its last findings
 AFL_ONE_IN = 4  # of the hunts; libFuzzer makes several times as many inputs

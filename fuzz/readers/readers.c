@@ -1,11 +1,11 @@
 // Gives the input to each of the harness's own readers. What one of them accepts is written out, and that
 // must be accepted too, and written the same again. Any bytes must survive being an answer.
-#include "harness/files.h"
-#include "harness/fixture.h"
-#include "harness/known.h"
-#include "harness/link.h"
-#include "harness/recording.h"
-#include "harness/results.h"
+#include "os/files.h"
+#include "sides/link.h"
+#include "store/fixture.h"
+#include "store/known.h"
+#include "store/recording.h"
+#include "store/results.h"
 #include "targets/target.h"
 
 #include <assert.h>

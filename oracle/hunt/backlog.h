@@ -4,7 +4,7 @@
 #define LOCKSTEP_HUNT_BACKLOG_H
 
 #include "base/random.h"
-#include "harness/reduce/explainer.h"
+#include "causes/explainer.h"
 
 typedef struct waiting_case {
     trial done;

@@ -2,11 +2,11 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "harness/files.h"
-#include "harness/paths.h"
-#include "harness/process.h"
 #include "hunt/inputs.h"
 #include "hunt/queue.h"
+#include "os/files.h"
+#include "os/process.h"
+#include "store/paths.h"
 
 #include <errno.h>
 #include <signal.h>

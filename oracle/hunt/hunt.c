@@ -1,13 +1,13 @@
 // The supervisor. Scouts compare; this thread reduces, on two sides of its own; a third keeps the clock.
 #include "hunt/hunt.h"
 
-#include "harness/clock.h"
-#include "harness/console.h"
-#include "harness/process.h"
-#include "harness/reduce/symptom.h"
+#include "causes/symptom.h"
 #include "hunt/resume.h"
 #include "hunt/scout.h"
 #include "hunt/seeds.h"
+#include "os/clock.h"
+#include "os/console.h"
+#include "os/process.h"
 
 #include <fcntl.h>
 #include <math.h>

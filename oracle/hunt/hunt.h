@@ -2,8 +2,8 @@
 #ifndef LOCKSTEP_HUNT_HUNT_H
 #define LOCKSTEP_HUNT_HUNT_H
 
-#include "harness/results.h"
 #include "hunt/fuzzer.h"
+#include "sides/pair.h"
 
 typedef struct hunt_setup {
     pair_setup sides;

@@ -1,7 +1,7 @@
 #include "hunt/resume.h"
 
-#include "harness/console.h"
-#include "harness/files.h"
+#include "os/console.h"
+#include "os/files.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #ifndef LOCKSTEP_HUNT_RESUME_H
 #define LOCKSTEP_HUNT_RESUME_H
 
-#include "harness/reduce/explainer.h"
+#include "causes/explainer.h"
 
 // Those that still differ are filed again, under their ids. A file from other sides is set aside, not
 // replaced. False, having said why, if the file is damaged or a side gives up.

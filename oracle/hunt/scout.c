@@ -1,9 +1,9 @@
 #include "hunt/scout.h"
 
 #include "base/hash.h"
-#include "harness/clock.h"
-#include "harness/console.h"
-#include "harness/reduce/symptom.h"
+#include "causes/symptom.h"
+#include "os/clock.h"
+#include "os/console.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -156,7 +156,7 @@ static void take(expedition *self, const trial *done) {
     camp *base = self->base;
     if (done->outcome != VERDICT_SKIPPED) give_feedback(self, done);
     if (!verdict_differs(done->outcome)) {
-        tally_count(&self->counts, &self->sides, done);
+        tally_count(&self->counts, self->sides.trusted, done);
         return;
     }
     cause_mark mark = {.symptom = symptom_hash(&self->sides, done)};

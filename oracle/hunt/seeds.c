@@ -1,9 +1,9 @@
 #include "hunt/seeds.h"
 
-#include "harness/console.h"
-#include "harness/digest.h"
-#include "harness/files.h"
 #include "hunt/inputs.h"
+#include "model/digest.h"
+#include "os/console.h"
+#include "os/files.h"
 
 #include <inttypes.h>
 

@@ -37,6 +37,9 @@ typedef struct language {
     const recorded_pair *pairs; // ending with a row of zeros
     uint64_t hunt_steps;        // optional: the most work that a hunt allows one input of the default op
 
+    const struct corpus_reader *reader; // optional: takes cases from a project's files (store/corpus.h)
+    const struct side_form *forms;      // optional: forms of implementation of its own (sides/side.h)
+
     // The state that the functions below work with: the C engine, or else a parser for the grammar. Call
     // `open` through language_open. It copies what it needs, and returns NULL if the context is not usable.
     // One such state serves one thread at a time.
@@ -66,8 +69,8 @@ typedef struct language {
     lockstep_text (*value_of)(void *engine, const request *asked, const syntax_span *node, ls_arena *arena);
 } language;
 
-// The built-in ones. Ends with NULL.
-extern const language *const languages[];
+// The built-in languages, ending with NULL. oracle/languages/table.c sets it.
+extern const language *const *languages;
 
 // A built-in language, or NULL.
 const language *language_named(const char *name);

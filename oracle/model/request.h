@@ -29,7 +29,7 @@ size_t request_size(const request *self);
 // Orders the smaller first, and of one size, the one whose input has the plainer characters.
 int request_compare(const request *a, const request *b);
 
-// For tables in memory. What is stored uses a digest (harness/digest.h).
+// For tables in memory. What is stored uses a digest (model/digest.h).
 uint64_t request_hash(const request *self);
 
 // The file called `name`, or NULL.

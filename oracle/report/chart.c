@@ -1,6 +1,6 @@
 #include "report/chart.h"
 
-#include "harness/console.h"
+#include "os/console.h"
 #include "report/text.h"
 
 #include <stdlib.h>

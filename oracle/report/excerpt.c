@@ -1,7 +1,7 @@
 #include "report/excerpt.h"
 
 #include "base/utf8.h"
-#include "harness/console.h"
+#include "os/console.h"
 #include "report/text.h"
 
 enum { WHOLE_BYTES = 3000, CONTEXT_BYTES = 300, MIDDLE_BYTES = 1500, WORD_BYTES = 24 };

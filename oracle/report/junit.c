@@ -1,6 +1,6 @@
 // The report as JUnit XML: a suite for each pair, and a test for each finding. A known finding is skipped,
 // as it is no agreement, and a fixed one fails until it leaves known.json.
-#include "harness/console.h"
+#include "os/console.h"
 #include "report/excerpt.h"
 #include "report/text.h"
 

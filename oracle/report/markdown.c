@@ -1,6 +1,6 @@
 // A finding as an issue, and the report as a GitHub job summary.
 #include "base/display.h"
-#include "harness/console.h"
+#include "os/console.h"
 #include "report/excerpt.h"
 #include "report/text.h"
 

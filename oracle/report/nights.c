@@ -1,9 +1,9 @@
 // nights.jsonl, to which the nightly campaign adds a line each night.
 #include "base/utf8.h"
-#include "harness/console.h"
-#include "harness/files.h"
-#include "harness/stored.h"
+#include "os/console.h"
+#include "os/files.h"
 #include "report/report.h"
+#include "store/stored.h"
 
 #include <stdlib.h>
 

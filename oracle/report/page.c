@@ -1,5 +1,5 @@
 // The report as one HTML page. It has no script, and its policy forbids any: the filters are CSS.
-#include "harness/console.h"
+#include "os/console.h"
 #include "report/chart.h"
 #include "report/excerpt.h"
 #include "report/text.h"

@@ -1,8 +1,8 @@
 // Gathering and merging results.
 #include "report/report.h"
 
-#include "harness/console.h"
-#include "harness/files.h"
+#include "os/console.h"
+#include "os/files.h"
 #include "report/reproduce.h"
 
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef LOCKSTEP_REPORT_REPORT_H
 #define LOCKSTEP_REPORT_REPORT_H
 
-#include "harness/results.h"
+#include "store/results.h"
 
 #include <time.h>
 

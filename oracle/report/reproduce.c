@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "report/text.h"
+#include "sides/side.h"
 
 // A longer case is reproduced from its file.
 enum { MAX_INLINE_BYTES = 4096 };

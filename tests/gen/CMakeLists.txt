@@ -4,5 +4,5 @@ target_link_libraries(lockstep_test_gen PUBLIC lockstep_test_support lockstep_mo
 foreach(part generator mutator read syntax)
   lockstep_add_test(gen_${part} SOURCES ${part}.c LINK lockstep_test_gen)
 endforeach()
-lockstep_add_test(gen_languages SOURCES languages.c LINK lockstep_inputs)
+lockstep_add_test(gen_languages SOURCES languages.c LINK lockstep_languages lockstep_hunt)
 lockstep_add_test(gen_command SOURCES command.c NEEDS lockstep)

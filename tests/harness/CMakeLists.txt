@@ -2,7 +2,7 @@ add_executable(mock-adapter mock_adapter.c)
 target_link_libraries(mock-adapter PRIVATE lockstep_languages)
 
 add_library(lockstep_test_scene STATIC scene.c)
-target_link_libraries(lockstep_test_scene PUBLIC lockstep_test_support lockstep_harness)
+target_link_libraries(lockstep_test_scene PUBLIC lockstep_test_support lockstep_languages lockstep_causes)
 target_compile_definitions(lockstep_test_scene PRIVATE MOCK_ADAPTER="$<TARGET_FILE:mock-adapter>")
 
 foreach(part adapters check cli commands corpora diff reduce)

@@ -1,7 +1,7 @@
 // What the project ships in corpora/.
-#include "harness/files.h"
-#include "harness/known.h"
 #include "harness/scene.h"
+#include "os/files.h"
+#include "store/known.h"
 
 TEST(the_engines_give_every_fixtures_answer) {
     for (const language *const *lang = languages; *lang; lang++) {

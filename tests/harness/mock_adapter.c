@@ -1,7 +1,7 @@
 // usage: mock-adapter [FAULT TRIGGER]...
 // The C engines behind the protocol, but misbehaving on inputs that hold TRIGGER. Like the real adapters,
 // it holds its replies back while more requests wait.
-#include "harness/corpus.h"
+#include "store/corpus.h"
 
 #include <poll.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 #ifndef LOCKSTEP_TESTS_HARNESS_SCENE_H
 #define LOCKSTEP_TESTS_HARNESS_SCENE_H
 
-#include "harness/results.h"
+#include "store/results.h"
 #include "support/support.h"
 
 // Moves to a new, empty folder.

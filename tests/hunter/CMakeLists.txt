@@ -1,7 +1,7 @@
 if(NOT TARGET hunter-libfuzzer)
   return()
 endif()
-lockstep_add_test(hunter SOURCES hunter.c LINK lockstep_fuzzer NEEDS hunter-libfuzzer)
+lockstep_add_test(hunter SOURCES hunter.c LINK lockstep_languages lockstep_hunt NEEDS hunter-libfuzzer)
 if(TARGET hunter-afl)
   add_dependencies(test_hunter hunter-afl)
   target_compile_definitions(test_hunter PRIVATE HAS_AFL)

@@ -1,8 +1,8 @@
 // The real fuzzers around the real hunters, as a hunt's supervisor sees them.
 #include "base/file.h"
-#include "harness/clock.h"
-#include "harness/files.h"
 #include "hunt/queue.h"
+#include "os/clock.h"
+#include "os/files.h"
 #include "support/support.h"
 
 #include <signal.h>

@@ -13,6 +13,6 @@ endforeach()
 lockstep_add_test(jsonnet_lint_command SOURCES lint_command.c NEEDS lockstep-jsonnet-lint)
 
 lockstep_add_test(jsonnet_spans SOURCES spans.c LINK lockstep_languages)
-lockstep_add_test(jsonnet_format_real SOURCES format_real.c LINK lockstep_harness)
+lockstep_add_test(jsonnet_format_real SOURCES format_real.c LINK lockstep_languages lockstep_causes)
 # Nearly all of its time is go-jsonnet's, so once is enough.
 set_tests_properties(jsonnet_format_real PROPERTIES DISABLED ${LOCKSTEP_SANITIZE})

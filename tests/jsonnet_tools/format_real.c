@@ -1,6 +1,6 @@
 // Formats every file of the real code bases (LOCKSTEP_REAL), with each option changed in turn, beside the
 // live go-jsonnet. It is skipped without either.
-#include "harness/side.h"
+#include "sides/side.h"
 #include "support/support.h"
 
 #include <stdio.h>

@@ -1,1 +1,1 @@
-lockstep_add_test(locale SOURCES locale.c LINK lockstep_inputs)
+lockstep_add_test(locale SOURCES locale.c LINK lockstep_languages lockstep_hunt)

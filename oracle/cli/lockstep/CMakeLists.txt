@@ -1,4 +1,3 @@
-lockstep_add_command(lockstep
-  SOURCES add.c command.c conform.c diff.c features.c gen.c hunt.c languages.c main.c oracles.c record.c reduce.c
-          report.c run.c serve.c sides.c
-  LINK lockstep_hunt lockstep_harness lockstep_inputs lockstep_report)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+lockstep_add_command(lockstep SOURCES ${sources} LINK lockstep_languages lockstep_hunt lockstep_report)
+lockstep_export_folder(lockstep)

@@ -1,13 +1,13 @@
 // lockstep add: findings become regression fixtures, or known differences.
 #include "cli/lockstep/sides.h"
-#include "conform/update.h"
-#include "harness/adapters.h"
-#include "harness/clock.h"
-#include "harness/digest.h"
-#include "harness/files.h"
-#include "harness/fixture.h"
-#include "harness/known.h"
-#include "harness/paths.h"
+#include "languages/template/conform/update.h"
+#include "model/digest.h"
+#include "os/clock.h"
+#include "os/files.h"
+#include "sides/adapters.h"
+#include "store/fixture.h"
+#include "store/known.h"
+#include "store/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef LOCKSTEP_CLI_COMMAND_H
 #define LOCKSTEP_CLI_COMMAND_H
 
-#include "harness/console.h"
-#include "harness/pair.h"
+#include "os/console.h"
+#include "sides/pair.h"
 
 enum { EXIT_CLEAN = 0, EXIT_FOUND = 1, EXIT_SETUP = 2 };
 

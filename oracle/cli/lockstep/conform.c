@@ -1,10 +1,10 @@
 // lockstep conform: chooses the template cases and the implementations, then checks, lists, updates or runs.
 #include "base/display.h"
 #include "cli/lockstep/sides.h"
-#include "conform/audit.h"
-#include "conform/runner.h"
-#include "conform/update.h"
-#include "harness/clock.h"
+#include "languages/template/conform/audit.h"
+#include "languages/template/conform/runner.h"
+#include "languages/template/conform/update.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 

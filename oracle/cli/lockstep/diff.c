@@ -1,9 +1,9 @@
 // lockstep diff: plans one job for each pair and language, and runs them side by side.
-#include "harness/diff.h"
+#include "causes/diff.h"
 #include "cli/lockstep/sides.h"
-#include "harness/clock.h"
-#include "harness/files.h"
-#include "harness/paths.h"
+#include "os/clock.h"
+#include "os/files.h"
+#include "store/paths.h"
 
 #include <pthread.h>
 #include <stdlib.h>

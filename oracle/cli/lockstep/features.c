@@ -1,6 +1,6 @@
 #include "cli/lockstep/features.h"
 
-#include "harness/files.h"
+#include "os/files.h"
 
 void append_features(ls_buffer *out, const grammar *rules, const char *between) {
     text_list features = grammar_features(rules);

@@ -3,9 +3,9 @@
 
 #include "cli/lockstep/features.h"
 #include "cli/lockstep/sides.h"
-#include "harness/clock.h"
-#include "harness/files.h"
-#include "harness/paths.h"
+#include "os/clock.h"
+#include "os/files.h"
+#include "store/paths.h"
 
 #include <sys/random.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 // lockstep languages: what the descriptors declare.
 #include "cli/lockstep/sides.h"
-#include "harness/table.h"
+#include "os/table.h"
 
 static void append_json(ls_buffer *out) {
     json_writer writer = {.out = out, .indented_depth = 2};

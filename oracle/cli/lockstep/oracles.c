@@ -1,12 +1,12 @@
 // lockstep oracles: the implementations that can be named, and which of them are ready.
 #include "base/display.h"
 #include "cli/lockstep/sides.h"
-#include "harness/adapters.h"
-#include "harness/check.h"
-#include "harness/clock.h"
-#include "harness/paths.h"
-#include "harness/recording.h"
-#include "harness/table.h"
+#include "os/clock.h"
+#include "os/table.h"
+#include "sides/adapters.h"
+#include "sides/check.h"
+#include "store/paths.h"
+#include "store/recording.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,12 +1,12 @@
 // lockstep record: stores a live oracle's answers, or checks that the stored ones still hold.
 #include "cli/lockstep/sides.h"
-#include "conform/sides.h"
-#include "harness/adapters.h"
-#include "harness/clock.h"
-#include "harness/files.h"
-#include "harness/paths.h"
-#include "harness/recording.h"
-#include "harness/show.h"
+#include "languages/template/conform/sides.h"
+#include "os/clock.h"
+#include "os/files.h"
+#include "report/show.h"
+#include "sides/adapters.h"
+#include "store/paths.h"
+#include "store/recording.h"
 
 // An oracle that answers at random has not drifted, so a difference is asked about again.
 enum { AHEAD = 512, RETRIES = 20, MAX_SHOWN = 20 };

@@ -1,8 +1,8 @@
 // lockstep reduce: the smallest input that shows the same divergence.
+#include "causes/explainer.h"
 #include "cli/lockstep/sides.h"
-#include "harness/clock.h"
-#include "harness/reduce/explainer.h"
-#include "harness/show.h"
+#include "os/clock.h"
+#include "report/show.h"
 
 #include <unistd.h>
 

@@ -2,8 +2,8 @@
 #include "report/report.h"
 
 #include "cli/lockstep/command.h"
-#include "harness/files.h"
-#include "harness/paths.h"
+#include "os/files.h"
+#include "store/paths.h"
 
 static const struct {
     const char *flag, *file;

@@ -1,8 +1,8 @@
 // lockstep run: one case, and each implementation's answer.
 #include "cli/lockstep/sides.h"
-#include "harness/adapters.h"
-#include "harness/clock.h"
-#include "harness/show.h"
+#include "os/clock.h"
+#include "report/show.h"
+#include "sides/adapters.h"
 
 // The engine, and every installed adapter that has the language.
 static const char *const *ready_names(const language *lang, ls_arena *arena) {

@@ -1,7 +1,7 @@
 // lockstep serve: the C engines, as an adapter.
 #include "base/file.h"
 #include "cli/lockstep/sides.h"
-#include "harness/link.h"
+#include "sides/link.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 #include "cli/lockstep/sides.h"
 
-#include "harness/adapters.h"
-#include "harness/files.h"
-#include "harness/show.h"
+#include "os/files.h"
+#include "report/show.h"
+#include "sides/adapters.h"
 
 #include <unistd.h>
 

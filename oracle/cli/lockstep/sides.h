@@ -3,7 +3,7 @@
 #define LOCKSTEP_CLI_SIDES_H
 
 #include "cli/lockstep/command.h"
-#include "harness/results.h"
+#include "store/results.h"
 
 // clang-format off
 #define FLAG_IMPL {"impl", "X", "The implementation to test (c); `lockstep oracles` lists the forms", 0}

@@ -1,1 +1,1 @@
-lockstep_add_language(actions SOURCES actions.c spans.c LINK lockstep_expr)
+lockstep_add_language(actions LINK lockstep_expr lockstep_language_yaml)

@@ -208,9 +208,12 @@ static lockstep_text expr_value_of(void *engine, const request *asked, const syn
     return actions_expr_literal(&given, arena);
 }
 
+extern const struct corpus_reader workflow_reader;
+
 const language expr_language = {
     .name = "expr",
     .file_ending = ".expr",
+    .reader = &workflow_reader,
     .reference = "runner",
     .next_reference = "runner-next",
     .has_context = true,

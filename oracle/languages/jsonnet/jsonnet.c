@@ -68,9 +68,12 @@ static lockstep_text value_of(void *engine, const request *asked, const syntax_s
     return text.data ? ls_text_slice(text, 0, text.length - 1) : text;
 }
 
+extern const struct corpus_reader jsonnet_reader;
+
 const language jsonnet_language = {
     .name = "jsonnet",
     .file_ending = ".jsonnet",
+    .reader = &jsonnet_reader,
     .input_name = "main.jsonnet",
     .reference = "go-jsonnet",
     .ops = (const char *const[]){"format", "lint", NULL},

@@ -1,1 +1,1 @@
-lockstep_add_language(template SOURCES spans.c template.c LINK lockstep_template lockstep_language_actions)
+lockstep_add_language(template LINK lockstep_template lockstep_language_actions)

@@ -1,5 +1,6 @@
 // The descriptor of `template`. A request is a case directory: its input is input.tpl, and its files are
 // the other templates, data.json, define.json and env.json.
+#include "languages/template/conform/sides.h"
 #include "model/language.h"
 #include "spans.h"
 
@@ -197,6 +198,8 @@ static lockstep_text value_of(void *engine, const request *asked, const syntax_s
 const language template_language = {
     .name = "template",
     .file_ending = ".tpl",
+    .reader = &template_reader,
+    .forms = template_forms,
     .reference = "spec",
     .ops = (const char *const[]){"parse", "tokens", "format", NULL},
     .pairs = (const recorded_pair[]){{"c", "spec", COMPARE_MESSAGE, NULL},

@@ -1,1 +1,1 @@
-lockstep_add_language(yaml SOURCES spans.c yaml.c LINK lockstep_yaml)
+lockstep_add_language(yaml LINK lockstep_yaml)

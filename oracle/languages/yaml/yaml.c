@@ -1,4 +1,5 @@
 // The descriptor of `yaml`. An answer is what the jsonnet command prints for std.parseYaml(input).
+#include "languages/yaml/project.h"
 #include "spans.h"
 
 #include <lockstep/yaml.h>
@@ -100,6 +101,7 @@ static void normalize(const request *asked, answer *given, ls_arena *arena) {
 const language yaml_language = {
     .name = "yaml",
     .file_ending = ".yaml",
+    .reader = &yaml_reader,
     .reference = "go-jsonnet",
     .pairs = (const recorded_pair[]){{"c", "recorded:go-jsonnet", COMPARE_MESSAGE, NULL}, {0}},
     .open = open_engine,

@@ -1,9 +1,9 @@
 // usage: time-engines
 // The least that `make diff` has to do: inflate the recordings, and run the engines on their cases. It
 // prints the number of cases.
-#include "harness/paths.h"
-#include "harness/recording.h"
-#include "harness/side.h"
+#include "sides/side.h"
+#include "store/paths.h"
+#include "store/recording.h"
 #include "timer.h"
 
 #include <zlib.h>

@@ -1,0 +1,1 @@
+lockstep_add_layer(causes LINK lockstep_reduce lockstep_sides)

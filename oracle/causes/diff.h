@@ -1,0 +1,33 @@
+// One pair, compared on one language's corpus.
+#ifndef LOCKSTEP_CAUSES_DIFF_H
+#define LOCKSTEP_CAUSES_DIFF_H
+
+#include "sides/pair.h"
+
+#include <stdatomic.h>
+
+typedef enum diff_ending {
+    DIFF_FAILED,  // or interrupted; it has said why, and `found` has what there was
+    DIFF_LACKING, // a side does not have the language
+    DIFF_EMPTY,   // no case could be compared
+    DIFF_DONE,
+} diff_ending;
+
+typedef struct diff_job {
+    pair_setup setup;                // with no name for `against`, the corpus or the language chooses
+    const char *const *corpus_paths; // ending with NULL
+    const char *const *libraries;    // as in `corpus`
+    const char *known;               // as for known_load
+    bool shares_corpus;              // with other languages' jobs, so a file may be meant for one of them
+    bool reduces;
+    double reduce_seconds; // after which only new symptoms are reduced
+
+    atomic_size_t compared, waiting; // for another thread to show
+    diff_ending ending;
+    const char *excuse; // for DIFF_LACKING and DIFF_EMPTY
+    results found;
+} diff_job;
+
+void diff_run(diff_job *job);
+
+#endif

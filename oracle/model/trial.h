@@ -1,0 +1,27 @@
+// A case with the answers of two implementations, and the verdict on them.
+#ifndef LOCKSTEP_MODEL_TRIAL_H
+#define LOCKSTEP_MODEL_TRIAL_H
+
+#include "model/compare.h"
+
+enum { IMPL, AGAINST }; // the index of a side, and of its answer
+
+// One case on its way through a pair.
+typedef struct trial {
+    request asked;
+    answer answers[2];
+    bool is_answered[2]; // set before sending for an answer that is at hand already
+    bool has_stand_in;   // the reference's is that of `c`, from a fixture
+    verdict outcome;
+    const char *file; // where the case is from; may be NULL
+    size_t line;
+} trial;
+
+trial trial_copy(const trial *self, ls_arena *arena);
+
+#define RECORDED_PREFIX "recorded:"
+
+// An implementation's name without its `recorded:`.
+const char *side_identity(const char *name);
+
+#endif

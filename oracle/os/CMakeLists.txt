@@ -1,0 +1,1 @@
+lockstep_add_layer(os LINK lockstep_model Threads::Threads)

@@ -1,0 +1,32 @@
+// Talking to the person who runs a command. Messages go to stderr, from any thread, and show users' text as
+// text.
+#ifndef LOCKSTEP_OS_CONSOLE_H
+#define LOCKSTEP_OS_CONSOLE_H
+
+#include "model/memory.h"
+
+// Says why the run cannot go on. Returns false, for the caller to pass up.
+__attribute__((format(printf, 1, 2))) bool problem(const char *format, ...);
+
+// The same for a failed system call: "cannot VERB PATH: " and the cause in errno.
+bool file_problem(const char *verb, const char *path);
+
+__attribute__((format(printf, 1, 2))) void note(const char *format, ...);
+
+// Shows the last lines of a child's log, indented.
+void note_log(lockstep_text log);
+
+// One line that the next output replaces. It shows only on a terminal.
+__attribute__((format(printf, 1, 2))) void progress(const char *format, ...);
+void progress_clear(void);
+
+// Writes `text` to stdout, and frees it. Says why when it fails.
+bool print(ls_buffer *text);
+
+// 38376 as "38,376".
+typedef struct grouped_digits {
+    char text[28];
+} grouped_digits;
+grouped_digits grouped(uint64_t number);
+
+#endif

@@ -1,0 +1,1 @@
+lockstep_add_layer(reduce LINK lockstep_model)

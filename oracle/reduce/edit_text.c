@@ -1,0 +1,250 @@
+#include "base/utf8.h"
+#include "reduce/edits.h"
+
+// A text that stays long is at a limit, where only its size matters, so it gets a sample of the edits.
+enum { MAX_PLACES = 48, SLIDING_RUN = 3, SHORT_TEXT = 300, MAX_PAIRED = 12 };
+
+void propose_runs(draft *self, const size_t *starts, const size_t *ends, size_t count) {
+    size_t run = 1;
+    while (run * 2 <= count) run *= 2;
+    for (; run > 0 && count > 0; run = run > SLIDING_RUN + 1 ? run / 2 : run - 1) {
+        if (run > count) continue;
+        size_t step = run > SLIDING_RUN ? run : 1;
+        if (self->text.length > SHORT_TEXT && count / step > MAX_PLACES) step = count / MAX_PLACES;
+        for (size_t first = 0; first + run < count; first += step)
+            propose_cut(self, starts[first], ends[first + run - 1]);
+        propose_cut(self, starts[count - run], ends[count - 1]);
+    }
+}
+
+static size_t character_end(lockstep_text text, size_t at) {
+    return at + ls_utf8_decode(text.data + at, text.length - at).length;
+}
+
+// Cuts runs of the pieces into which `piece_end` divides the text.
+static void drop_pieces(draft *self, size_t (*piece_end)(lockstep_text text, size_t at)) {
+    size_t *bounds = ls_arena_zeroed(&self->arena, self->text.length + 1, sizeof *bounds);
+    size_t count = 0;
+    for (; bounds[count] < self->text.length; count++)
+        bounds[count + 1] = piece_end(self->text, bounds[count]);
+    propose_runs(self, bounds, bounds + 1, count);
+}
+
+static size_t line_end(lockstep_text text, size_t at) {
+    const char *line_break = memchr(text.data + at, '\n', text.length - at);
+    return line_break ? (size_t)(line_break - text.data) + 1 : text.length;
+}
+
+void drop_lines(draft *self) {
+    if (self->text.length && line_end(self->text, 0) < self->text.length) drop_pieces(self, line_end);
+}
+
+void drop_characters(draft *self) {
+    drop_pieces(self, character_end);
+}
+
+void drop_gaps(draft *self) {
+    ls_buffer packed = harness_buffer();
+    for (size_t i = 0; i < self->tree.token_count; i++)
+        ls_buffer_append_text(&packed, syntax_text(&self->tree.tokens[i], self->text));
+    propose_whole(self, &packed);
+    for (size_t i = 0, start = 0; i <= self->tree.token_count && self->edits.count < SHORT_TEXT; i++) {
+        size_t end = i < self->tree.token_count ? self->tree.tokens[i].start : self->text.length;
+        if (end > start) propose_cut(self, start, end);
+        if (end > start) propose(self, start, end, LS_TEXT(" "));
+        if (i < self->tree.token_count) start = self->tree.tokens[i].end;
+    }
+}
+
+void drop_tokens(draft *self) {
+    size_t count = self->tree.token_count;
+    size_t *starts = ls_arena_array(&self->arena, count, sizeof *starts);
+    size_t *ends = ls_arena_array(&self->arena, count, sizeof *ends);
+    for (size_t i = 0; i < count; i++) {
+        starts[i] = self->tree.tokens[i].start;
+        ends[i] = self->tree.tokens[i].end;
+    }
+    propose_runs(self, starts, ends, count);
+}
+
+// For input that has no tree: a pair of brackets goes with or without what it holds, and the word before it.
+void drop_brackets(draft *self) {
+    const char *text = self->text.data;
+    size_t *open = ls_arena_array(&self->arena, self->text.length, sizeof *open);
+    for (size_t at = 0, depth = 0; at < self->text.length && self->edits.count < SHORT_TEXT; at++) {
+        if (ls_is_one_of(text[at], "([{")) open[depth++] = at;
+        if (!depth || !ls_is_one_of(text[at], ")]}")) continue;
+        size_t start = open[--depth];
+        size_t word = start;
+        while (word > 0 && ls_is_word_byte(text[word - 1])) word--;
+        lockstep_text inside = ls_text_slice(self->text, start + 1, at);
+        propose(self, 0, self->text.length, inside);
+        propose(self, word, at + 1, LS_TEXT("0"));
+        propose(self, word, at + 1, inside);
+        propose_cut(self, start + 1, at);
+    }
+}
+
+static bool is_at(lockstep_text text, size_t at, lockstep_text part) {
+    size_t same = 0;
+    while (same < part.length && at + same < text.length &&
+           ls_to_lower(text.data[at + same]) == ls_to_lower(part.data[same]))
+        same++;
+    return same == part.length;
+}
+
+static bool is_quoted(const draft *self, const syntax_span *token) {
+    char first = self->text.data[token->start];
+    return token->end - token->start > 1 && (first == '\'' || first == '"');
+}
+
+// Replaces `part`, in either case, within every quoted token. Operands that must match shrink only together.
+static void propose_within_quotes(draft *self, lockstep_text part, lockstep_text replacement) {
+    ls_buffer changed = harness_buffer();
+    size_t copied = 0;
+    size_t places = 0;
+    for (const syntax_span *token = self->tree.tokens;
+         token && token < self->tree.tokens + self->tree.token_count; token++) {
+        for (size_t at = token->start + 1; is_quoted(self, token) && at + part.length < token->end; at++) {
+            if (at < copied || !is_at(self->text, at, part)) continue;
+            ls_buffer_append_text(&changed, ls_text_slice(self->text, copied, at));
+            ls_buffer_append_text(&changed, replacement);
+            copied = at + part.length;
+            places++;
+        }
+    }
+    ls_buffer_append_text(&changed, ls_text_slice(self->text, copied, self->text.length));
+    if (places > 1) propose_whole(self, &changed);
+    ls_buffer_free(&changed);
+}
+
+// A string and the number or name that it spells, too.
+static void propose_everywhere(draft *self, lockstep_text part, lockstep_text replacement) {
+    ls_buffer changed = harness_buffer();
+    size_t places = 0;
+    for (size_t at = 0; at < self->text.length;) {
+        bool is_found = is_at(self->text, at, part);
+        ls_buffer_append_text(&changed, is_found ? replacement : ls_text(self->text.data + at, 1));
+        at += is_found ? part.length : 1;
+        places += is_found;
+    }
+    if (places > 1) propose_whole(self, &changed);
+    ls_buffer_free(&changed);
+}
+
+static bool is_first_of_its_kind(lockstep_text text, size_t at, size_t end) {
+    return memmem(text.data, end, text.data + at, end - at) == text.data + at;
+}
+
+void drop_everywhere(draft *self) {
+    for (size_t at = 0, end = 0; at < self->text.length && at < SHORT_TEXT; at = end) {
+        end = character_end(self->text, at);
+        if (!is_first_of_its_kind(self->text, at, end)) continue;
+        lockstep_text character = ls_text_slice(self->text, at, end);
+        propose_within_quotes(self, character, LS_TEXT(""));
+        propose_within_quotes(self, character, LS_TEXT("a"));
+        if (ls_is_digit(*character.data)) propose_everywhere(self, character, LS_TEXT(""));
+    }
+}
+
+static bool is_comparison(lockstep_text token) {
+    return (token.length == 1 && (*token.data == '<' || *token.data == '>')) ||
+           (token.length == 2 && token.data[1] == '=' && ls_is_one_of(*token.data, "<>=!"));
+}
+
+void simplify_tokens(draft *self) {
+    static const char *const comparisons[] = {"<", ">", "=="};
+    for (size_t i = 0; i < self->tree.token_count && i < MAX_PLACES; i++) {
+        const syntax_span *token = &self->tree.tokens[i];
+        lockstep_text text = syntax_text(token, self->text);
+        for (size_t k = 0; is_comparison(text) && k < LS_COUNT(comparisons); k++)
+            propose(self, token->start, token->end, ls_text_of(comparisons[k]));
+        bool is_string = is_quoted(self, token);
+        if (!is_string && !ls_is_word_byte(*text.data)) continue;
+        if (is_string) text = ls_text_slice(text, 1, text.length - 1);
+        if (text.length < 2) continue;
+        propose_everywhere(self, text, LS_TEXT("0"));
+        propose_everywhere(self, text, LS_TEXT("a"));
+        propose(self, token->start, token->end, is_string ? text : LS_TEXT("0"));
+        char *lower = ls_arena_copy(&self->arena, text.data, text.length);
+        for (size_t k = 0; k < text.length; k++) lower[k] = ls_to_lower(lower[k]);
+        propose(self, token->start + is_string, token->end - is_string, ls_text(lower, text.length));
+    }
+}
+
+// A bare word is a keyword or a name: changing one letter only breaks it.
+static bool is_in_bare_word(const draft *self, size_t at) {
+    for (const syntax_span *token = self->tree.tokens;
+         token && token < self->tree.tokens + self->tree.token_count; token++)
+        if (token->start <= at && at < token->end)
+            return token->end - token->start > 2 && ls_is_letter(self->text.data[token->start]);
+    return false;
+}
+
+void simplify_characters(draft *self) {
+    for (size_t at = 0, end = 0; at < self->text.length && at < SHORT_TEXT; at = end) {
+        end = character_end(self->text, at);
+        char first = self->text.data[at];
+        if (is_in_bare_word(self, at) || ls_is_one_of(first, "()[]{}'\",")) continue;
+        lockstep_text character = ls_text_slice(self->text, at, end);
+        const char *plainer = ls_is_digit(first) ? "01" : (unsigned char)first < ' ' ? "0a \n" : "0a";
+        for (; *plainer; plainer++) {
+            if (is_first_of_its_kind(self->text, at, end))
+                propose_everywhere(self, character, ls_text(plainer, 1));
+            propose(self, at, end, ls_text(plainer, 1));
+        }
+        if (end - at > 1) propose(self, at, end, LS_TEXT("\xC3\xA9"));
+        if (ls_to_lower(first) != first)
+            propose(self, at, end, ls_arena_text(&self->arena, ls_text(&(char){ls_to_lower(first)}, 1)));
+    }
+}
+
+static void propose_pair(draft *self, size_t first, size_t second, const char *const replacements[2]) {
+    ls_buffer changed = harness_buffer();
+    ls_buffer_append_string(&changed, replacements[0]);
+    ls_buffer_append_text(&changed, ls_text_slice(self->text, character_end(self->text, first), second));
+    ls_buffer_append_string(&changed, replacements[1]);
+    propose(self, first, character_end(self->text, second), arena_take(&self->arena, &changed));
+}
+
+// Two characters beyond ASCII may be needed only to match each other, in one case or in both.
+void simplify_pairs(draft *self) {
+    static const char *const pairs[][2] = {{"", ""}, {"a", "A"}, {"A", "a"}, {"\xC3\xA9", "\xC3\x89"}};
+    size_t places[MAX_PAIRED];
+    size_t count = 0;
+    for (size_t at = 0; at < self->text.length && count < MAX_PAIRED; at = character_end(self->text, at))
+        if (self->text.data[at] & 0x80) places[count++] = at;
+    for (size_t kind = 0; kind < LS_COUNT(pairs); kind++)
+        for (size_t first = 0; first < count; first++)
+            for (size_t second = first + 1; second < count; second++)
+                propose_pair(self, places[first], places[second], pairs[kind]);
+}
+
+void undo_escapes(draft *self) {
+    enum { ESCAPE_BYTES = 6 };
+    for (size_t at = 0; at + ESCAPE_BYTES <= self->text.length && at < SHORT_TEXT; at++) {
+        const char *escape = self->text.data + at;
+        uint32_t code_point = 0;
+        size_t length = escape[0] == '\\' && escape[1] == 'u' ? 2 : 0;
+        while (length > 0 && length < ESCAPE_BYTES && ls_hex_value(escape[length]) >= 0)
+            code_point = code_point * 16 + (uint32_t)ls_hex_value(escape[length++]);
+        char *raw = ls_arena_allocate(&self->arena, LS_UTF8_MAX);
+        if (length == ESCAPE_BYTES)
+            propose(self, at, at + length, ls_text(raw, ls_utf8_encode(code_point, raw)));
+    }
+}
+
+// Functions that go wrong in the same way on the same arguments come to have one name.
+void swap_calls(draft *self) {
+    for (size_t i = 0; i + 1 < self->tree.token_count && i < MAX_PAIRED; i++) {
+        const syntax_span *name = &self->tree.tokens[i];
+        if (!ls_is_letter(self->text.data[name->start]) ||
+            self->text.data[self->tree.tokens[i + 1].start] != '(')
+            continue;
+        for (size_t k = 0; k < self->words.count && self->words.items[k].length <= name->end - name->start;
+             k++) {
+            propose(self, name->start, name->end, self->words.items[k]);
+            self->edits.items[self->edits.count - 1].must_keep_value = true;
+        }
+    }
+}

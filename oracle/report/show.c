@@ -1,0 +1,172 @@
+#include "report/show.h"
+
+#include "base/display.h"
+#include "base/utf8.h"
+#include "os/console.h"
+#include "os/table.h"
+
+enum {
+    MAX_FINDINGS = 100,
+    SHOWN_VARIANTS = 3,
+    INPUT_BYTES = 400,
+    CELL_BYTES = 160,
+    LEAD_BYTES = 30,
+    PAGE_COLUMNS = 120
+};
+
+// At most `limit` bytes of `text`, with the byte at `focus` among them.
+static lockstep_text window(lockstep_text text, size_t focus, size_t limit, ls_arena *arena) {
+    if (text.length <= limit) return text;
+    size_t start = focus + LEAD_BYTES > limit ? focus - LEAD_BYTES : 0;
+    size_t end = text.length - start > limit ? start + limit : text.length;
+    while (start > 0 && ls_utf8_is_continuation(text.data[start])) start--;
+    while (end > start && end < text.length && ls_utf8_is_continuation(text.data[end])) end--;
+    ls_buffer cut = harness_buffer();
+    ls_buffer_append_string(&cut, start ? "..." : "");
+    ls_buffer_append_text(&cut, ls_text_slice(text, start, end));
+    ls_buffer_format(&cut, "%s (%s bytes)", end < text.length ? "..." : "", grouped(text.length).text);
+    return arena_take(arena, &cut);
+}
+
+static void show_part(ls_buffer *out, const char *label, lockstep_text text, size_t limit, ls_arena *arena) {
+    ls_buffer_append_string(out, "    ");
+    ls_display_append(out, ls_text_of(label));
+    ls_display_append(out, text.length ? window(text, 0, limit, arena) : LS_TEXT("(empty)"));
+    ls_buffer_append_byte(out, '\n');
+}
+
+static void show_request(ls_buffer *out, const request *asked, size_t limit, ls_arena *arena) {
+    show_part(out, "", asked->input, limit, arena);
+    if (asked->op.length) show_part(out, "op: ", asked->op, limit, arena);
+    if (asked->context.length) show_part(out, "context: ", asked->context, limit, arena);
+    if (asked->options.length) show_part(out, "options: ", asked->options, limit, arena);
+    for (const request_file *file = asked->files; file && file < asked->files + asked->file_count; file++)
+        show_part(out, arena_format(arena, "file %s: ", file->name), file->text, limit, arena);
+}
+
+static void add_field_row(table *rows, answer_field field, const answer *answers, size_t count,
+                          size_t limit) {
+    bool is_present = false;
+    bool differs = false;
+    size_t shared = answers[0].fields[field].length;
+    for (size_t i = 0; i < count; i++) {
+        lockstep_text text = answers[i].fields[field];
+        is_present |= text.data != NULL;
+        differs |= answers[i].status == answers[0].status && field_differs(&answers[0], &answers[i], field);
+        shared = text_shared_start(text, ls_text_slice(answers[0].fields[field], 0, shared));
+    }
+    if (!is_present) return;
+    table_cell(rows, "  %c %s", differs ? '*' : ' ', answer_field_name(field));
+    for (size_t i = 0; i < count; i++) {
+        lockstep_text text = answers[i].fields[field];
+        if (text.data && !text.length) text = LS_TEXT("(empty)");
+        table_text(rows, window(text, differs ? shared : 0, limit, &rows->arena));
+    }
+}
+
+void show_answers(ls_buffer *out, const request *asked, const char *const *names, const answer *answers,
+                  size_t count, bool is_whole) {
+    table rows = table_make(count + 1);
+    rows.wrap_columns = PAGE_COLUMNS / count > 30 ? PAGE_COLUMNS / count - 10 : 24;
+    show_request(out, asked, is_whole ? SIZE_MAX : INPUT_BYTES, &rows.arena);
+    table_text(&rows, LS_TEXT(""));
+    bool differs = false;
+    for (size_t i = 0; i < count; i++) {
+        table_text(&rows, ls_text_of(names[i]));
+        differs |= answers[i].status != answers[0].status;
+    }
+    table_cell(&rows, "  %c status", differs ? '*' : ' ');
+    for (size_t i = 0; i < count; i++) table_text(&rows, ls_text_of(answer_status_name(answers[i].status)));
+    for (answer_field field = 0; field < FIELD_COUNT; field++)
+        add_field_row(&rows, field, answers, count, is_whole ? SIZE_MAX : CELL_BYTES);
+    table_finish(&rows, out);
+}
+
+void show_finding(ls_buffer *out, const finding *found) {
+    ls_buffer_format(out, "%s  %s", found->id, verdict_name(found->minimal.outcome));
+    if (found->state == FINDING_FIXED) {
+        ls_buffer_append_string(out, "  fixed: both sides now answer alike, so remove it from ");
+        ls_display_append(out, ls_text_of(found->source ? found->source : "known.json"));
+    } else {
+        ls_buffer_format(out, "  %s input%s", grouped(found->count ? found->count : 1).text,
+                         found->count > 1 ? "s" : "");
+        ls_buffer_append_string(out, found->is_confirmed ? "" : "  unconfirmed");
+    }
+    if (found->minimal.file) {
+        ls_buffer_append_string(out, "  from ");
+        ls_display_append(out, ls_text_of(found->minimal.file));
+        if (found->minimal.line) ls_buffer_format(out, ":%zu", found->minimal.line);
+    }
+    ls_buffer_append_byte(out, '\n');
+    ls_arena arena = harness_arena();
+    const char *names[] = {found->names[IMPL], found->names[AGAINST]};
+    if (!found->is_confirmed)
+        names[found->trusted] = arena_format(&arena, "c, for %s", found->identities[found->trusted]);
+    show_answers(out, &found->minimal.asked, names, found->minimal.answers, 2, false);
+    for (size_t i = 0, shown = 0; i < found->variant_count && shown < SHOWN_VARIANTS; i++) {
+        if (ls_text_equal(found->variants[i], found->minimal.asked.input) || found->minimal.asked.op.length)
+            continue;
+        show_part(out, shown++ ? "      " : "also  ", found->variants[i], CELL_BYTES / 2, &arena);
+    }
+    ls_arena_free(&arena);
+}
+
+static void show_runs(ls_buffer *out, const results *shown) {
+    static const char *const headings[] = {"language", "impl",  "against", "level",
+                                           "agreed",   "known", "skipped", "differing"};
+    table rows = table_make(LS_COUNT(headings));
+    rows.first_number_column = 4;
+    for (size_t i = 0; i < LS_COUNT(headings); i++) table_text(&rows, ls_text_of(headings[i]));
+    tally total = {0};
+    for (const run_summary *run = shown->runs.items; run < LIST_END(&shown->runs); run++) {
+        table_cell(&rows, "%s%s%s", run->lang->name, run->op ? " " : "", run->op ? run->op : "");
+        for (int i = IMPL; i <= AGAINST; i++) table_text(&rows, ls_text_of(run->names[i]));
+        table_text(&rows, ls_text_of(level_name(run->level)));
+        uint64_t counts[] = {run->counts.agreed, run->counts.known, run->counts.skipped,
+                             run->counts.differing};
+        for (size_t i = 0; i < LS_COUNT(counts); i++) table_cell(&rows, "%s", grouped(counts[i]).text);
+        tally_add(&total, &run->counts);
+    }
+    table_finish(&rows, out);
+    if (total.skipped)
+        ls_buffer_format(out, "Skipped: %s not recorded, %s unsupported, %s at a limit or too slow.\n",
+                         grouped(total.unrecorded).text, grouped(total.unsupported).text,
+                         grouped(total.skipped - total.unrecorded - total.unsupported).text);
+    if (total.unreduced)
+        ls_buffer_format(
+            out,
+            "There was no time to reduce %s of the differing inputs; each has the symptom of one that was.\n",
+            grouped(total.unreduced).text);
+    uint64_t compared = tally_compared(&total);
+    if (shown->is_hunt && compared)
+        ls_buffer_format(out, "Of %s inputs compared, %.0f%% evaluated.\n", grouped(compared).text,
+                         100 * (double)total.evaluated / (double)compared);
+}
+
+void show_results(ls_buffer *out, const results *shown, const char *folder) {
+    show_runs(out, shown);
+    size_t fresh = results_count(shown, FINDING_NEW);
+    size_t fixed = results_count(shown, FINDING_FIXED);
+    size_t listed = 0;
+    for (size_t i = 0; i < shown->findings.count && listed < MAX_FINDINGS; i++) {
+        if (shown->findings.items[i].state == FINDING_KNOWN) continue;
+        ls_buffer_append_byte(out, '\n');
+        show_finding(out, &shown->findings.items[i]);
+        listed++;
+    }
+    ls_buffer_append_byte(out, '\n');
+    if (fresh + fixed > listed)
+        ls_buffer_format(out, "... and %s more.\n", grouped(fresh + fixed - listed).text);
+    if (shown->was_interrupted) ls_buffer_append_string(out, "Stopped early. ");
+    if (fresh + fixed == 0) {
+        ls_buffer_append_string(out, shown->was_interrupted ? "Nothing unexplained so far.\n"
+                                                            : "Nothing unexplained.\n");
+        return;
+    }
+    ls_buffer_format(out, "%s new finding%s", grouped(fresh).text, fresh == 1 ? "" : "s");
+    if (fixed) ls_buffer_format(out, " and %s fixed", grouped(fixed).text);
+    ls_buffer_append_string(out, folder ? ", in " : ", not saved.\n");
+    if (!folder) return;
+    ls_display_append(out, ls_text_of(folder));
+    ls_buffer_append_string(out, "/findings.json\n");
+}

@@ -1,0 +1,49 @@
+// Two sides and the level at which they are compared.
+#ifndef LOCKSTEP_SIDES_PAIR_H
+#define LOCKSTEP_SIDES_PAIR_H
+
+#include "sides/side.h"
+#include "store/results.h"
+
+typedef struct pair_setup {
+    side_setup side;
+    const char *names[2];
+    bool has_level; // if not, it is `message` between an engine and its reference, and otherwise `value`
+    compare_level level;
+} pair_setup;
+
+typedef struct pair {
+    side *sides[2];
+    comparison how;
+    const char *op;
+    // The names in known.json: no `recorded:`, and an engine that stands in has its reference's name.
+    const char *identities[2];
+    int trusted; // the side that is, or is nearer to, the reference
+} pair;
+
+// Says why when it fails. Close it either way. A side of an open pair may still lack the language.
+bool pair_open(pair *self, const pair_setup *setup);
+void pair_close(pair *self);
+
+run_summary run_summary_of(const pair *sides);
+
+// Whether both sides can answer any case. Says why not.
+bool pair_is_live(const pair *self);
+
+// Whether the C engine crashed or hung on this case, in a fuzzer. It must then not run in this process.
+bool kills_engine(const pair *self, const trial *done);
+
+// Starts both sides on `trials`, which stay in place until they are received.
+void pair_send(pair *self, const trial *trials, size_t count);
+
+// Fills in the answers and the outcome of the oldest trial sent. False as for side_receive.
+bool pair_receive(pair *self, trial *next, ls_arena *arena);
+
+// Both at once, when nothing else is pending.
+bool pair_ask(pair *self, trial *trials, size_t count, ls_arena *arena);
+
+// Runs every case, taking a recorded side's answer from the case where it brings one. The trial that
+// `take` gets is valid during the call. False as for side_receive.
+bool pair_run(pair *self, const corpus *cases, void (*take)(void *context, const trial *done), void *context);
+
+#endif

@@ -1,0 +1,28 @@
+// Where Lockstep's files are. The shipped ones lie in the checkout or under share/lockstep; a user's own
+// lie in ./corpora. Both are read, and only the user's are written. In the checkout they are the same.
+#ifndef LOCKSTEP_STORE_PATHS_H
+#define LOCKSTEP_STORE_PATHS_H
+
+#include "model/language.h"
+
+// Where commands leave their results, without --out.
+#define OUT_FOLDER "lockstep-out"
+
+// The subfolder in which a hunt keeps its fuzzer's corpus.
+#define HUNT_CORPUS "fuzzer-corpus"
+
+// The folder that holds the shipped corpora/ and oracle/adapters/.
+const char *path_of_data(ls_arena *arena);
+
+// The folder of the programs behind `lockstep hunt`, and the one where adapters are installed.
+const char *path_of_hunters(ls_arena *arena);
+const char *path_of_oracles(ls_arena *arena);
+
+// `relative` in a language's corpus: the shipped one, and the user's own.
+const char *path_shipped(const language *lang, const char *relative, ls_arena *arena);
+const char *path_own(const language *lang, const char *relative, ls_arena *arena);
+
+// Those of the two that exist, the user's first, ending with NULL.
+const char *const *paths_in_corpora(const language *lang, const char *relative, ls_arena *arena);
+
+#endif

@@ -1,0 +1,30 @@
+#include "store/tally.h"
+
+static void count_skipped(tally *counts, const answer *answers) {
+    counts->skipped++;
+    if (answers[IMPL].status == ANSWER_UNRECORDED || answers[AGAINST].status == ANSWER_UNRECORDED) {
+        counts->unrecorded++;
+    } else if (answers[IMPL].status == ANSWER_UNSUPPORTED || answers[AGAINST].status == ANSWER_UNSUPPORTED) {
+        counts->unsupported++;
+    }
+}
+
+void tally_count(tally *self, int trusted, const trial *done) {
+    if (done->outcome == VERDICT_SKIPPED) {
+        count_skipped(self, done->answers);
+        return;
+    }
+    self->evaluated += done->answers[trusted].status == ANSWER_OK;
+    ++*(done->outcome == VERDICT_AGREED ? &self->agreed : &self->differing);
+}
+
+void tally_add(tally *self, const tally *more) {
+    self->agreed += more->agreed;
+    self->known += more->known;
+    self->skipped += more->skipped;
+    self->differing += more->differing;
+    self->unrecorded += more->unrecorded;
+    self->unsupported += more->unsupported;
+    self->unreduced += more->unreduced;
+    self->evaluated += more->evaluated;
+}

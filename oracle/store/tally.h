@@ -1,0 +1,22 @@
+// How many of a run's cases came to what.
+#ifndef LOCKSTEP_STORE_TALLY_H
+#define LOCKSTEP_STORE_TALLY_H
+
+#include "model/trial.h"
+
+// Every case is in one of the first four.
+typedef struct tally {
+    uint64_t agreed, known, skipped, differing;
+    uint64_t unrecorded, unsupported; // of the skipped; the rest met a limit
+    uint64_t unreduced;               // of the differing: those that there was no time to file
+    uint64_t evaluated;               // of the compared: those that the trusted side accepted
+} tally;
+
+static inline uint64_t tally_compared(const tally *self) {
+    return self->agreed + self->known + self->differing;
+}
+
+void tally_count(tally *self, int trusted, const trial *done);
+void tally_add(tally *self, const tally *more);
+
+#endif
