@@ -20,6 +20,12 @@ static bool is_separator(lockstep_text line) {
     return true;
 }
 
+static bool is_marker(lockstep_text line) {
+    if (!ls_text_starts_with(line, LS_TEXT("---"))) return false;
+    return line.length == 3 || line.data[3] == ' ' || line.data[3] == '\t' || line.data[3] == '\n' ||
+           ls_text_is(line, "---\r\n");
+}
+
 // Go loses a last line that has no line feed and ends exactly where its buffer does. A full buffer
 // hands a final carriage return on to the next.
 static bool go_drops(lockstep_text line) {
@@ -38,11 +44,13 @@ static size_t find_end(yaml_stream *self) {
         const char *feed = memchr(source.data + line_start, '\n', source.length - line_start);
         self->at = feed ? (size_t)(feed - source.data) + 1 : source.length;
         lockstep_text line = ls_text_slice(source, line_start, self->at);
-        bool separates = line.data[0] == '-' && is_separator(line);
+        bool separates = line.data[0] == '-' && (self->next ? is_marker(line) : is_separator(line));
         self->has_separator |= separates;
-        if (separates && line_start > start) return line_start;
-        // With nothing else to read Go would crash, so there the line stays.
-        if (!feed && (line_start > 0 || separates) && go_drops(line)) return line_start;
+        if (separates && line_start > start) return self->next ? (self->at = line_start) : line_start;
+        if (feed || !go_drops(line)) continue;
+        // v0.22.0 has kept a marker that ended a piece. With nothing else to read v0.21.0 would crash.
+        bool stays = self->next ? separates && line_start > 0 : !separates && line_start == 0;
+        if (!stays) return line_start;
     }
     return source.length;
 }

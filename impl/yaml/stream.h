@@ -1,5 +1,6 @@
 // Cuts text into documents, as go-jsonnet does before any YAML is read: at each line that is "---"
 // and white space, even inside a quoted string. Of each piece, only the first YAML document counts.
+// v0.22.0 cuts before each line whose first word is "---", and that line starts the next piece.
 #ifndef LOCKSTEP_YAML_STREAM_H
 #define LOCKSTEP_YAML_STREAM_H
 
@@ -24,6 +25,7 @@ typedef struct yaml_stream {
     size_t at;
     bool has_separator;
     bool keeps_offsets; // leave CRLF as it is
+    bool next;          // cut as v0.22.0 does
 } yaml_stream;
 
 // False at the end, or with the meter stopped.

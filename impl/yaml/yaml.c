@@ -26,8 +26,8 @@ static size_t count_line_feeds(lockstep_text text) {
     return count;
 }
 
-static void read_stream(lockstep_yaml *self, yaml_job *job, lockstep_text source) {
-    yaml_stream stream = {.source = source};
+static void read_stream(lockstep_yaml *self, yaml_job *job, lockstep_text source, bool next) {
+    yaml_stream stream = {.source = source, .next = next};
     yaml_layout layout = {.outline.job = job};
     yaml_evaluator evaluator = {.job = job};
     yaml_values *documents = &evaluator.values;
@@ -41,7 +41,7 @@ static void read_stream(lockstep_yaml *self, yaml_job *job, lockstep_text source
         break;
     }
     if (!job->failed && !job->meter->stop) {
-        self->is_stream = stream.has_separator;
+        self->is_stream = stream.has_separator && (documents->count || !next);
         if (self->is_stream) yaml_make_array(job, documents, 0);
         if (documents->count) self->root = documents->items[0];
         if (self->root.depth > job->meter->budget.max_depth) ls_meter_stop(job->meter, LOCKSTEP_STOP_DEPTH);
@@ -50,7 +50,7 @@ static void read_stream(lockstep_yaml *self, yaml_job *job, lockstep_text source
     yaml_evaluator_free(&evaluator);
 }
 
-static void read_source(lockstep_yaml *self, lockstep_text source, size_t max_expansion) {
+static void read_source(lockstep_yaml *self, lockstep_text source, const lockstep_yaml_options *options) {
     ls_meter *meter = &self->meter;
     char storage[1024];
     yaml_job job = {
@@ -58,14 +58,14 @@ static void read_source(lockstep_yaml *self, lockstep_text source, size_t max_ex
         .arena = &self->arena,
         .scratch = ls_buffer_over(meter, storage, sizeof storage),
         .message = ls_buffer_make(meter),
-        .expansion_left = max_expansion ? max_expansion : DEFAULT_EXPANSION,
+        .expansion_left = options->max_expansion ? options->max_expansion : DEFAULT_EXPANSION,
     };
     ls_buffer repaired = ls_buffer_make(meter);
     if (!ls_utf8_is_valid(source)) {
         ls_go_append_repaired(&repaired, source);
         source = ls_buffer_text(&repaired);
     }
-    if (!meter->stop) read_stream(self, &job, source);
+    if (!meter->stop) read_stream(self, &job, source, options->next);
     if (job.failed && !meter->stop)
         self->error.message = ls_arena_text(&self->arena, ls_buffer_text(&job.message));
     ls_buffer_free(&repaired);
@@ -85,7 +85,7 @@ lockstep_yaml *lockstep_yaml_parse(const char *text, size_t length, const lockst
     if (length > YAML_MAX_INPUT) {
         ls_meter_stop(&self->meter, LOCKSTEP_STOP_BYTES);
     } else {
-        read_source(self, ls_text(text, length), given.max_expansion);
+        read_source(self, ls_text(text, length), &given);
     }
     lockstep_stop stop = self->meter.stop;
     if (stop)

@@ -30,6 +30,9 @@ typedef struct lockstep_yaml_options {
     // How much aliases may repeat, in bytes of text plus 64 for each value. 0 means 256 MB. More
     // than that is LOCKSTEP_STOP_BYTES.
     size_t max_expansion;
+
+    // Follow go-jsonnet v0.22.0, where a line such as "--- a" also starts a document of a stream.
+    bool next;
 } lockstep_yaml_options;
 
 // The outcome of one parse. It owns every value and text that is reached through it.
