@@ -328,6 +328,7 @@ static bool emit_kind(generator *self, const grammar_item *item, size_t size) {
     case ITEM_APART:
     case ITEM_INDENT:
     case ITEM_ALIGN: return emit_within(self, item, size);
+    case ITEM_SIZED: return emit(self, item->first, (size_t)between(self, item));
     case ITEM_FILE: return emit_file(self, item, size);
     default: return emit_transformed(self, item, size);
     }

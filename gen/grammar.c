@@ -45,6 +45,7 @@ static void update_open(grammar_item *item) {
         item->open_count += child->open && !is_left_out(item, child);
     }
     item->open = item->kind == ITEM_RULE ? item->rule->body->open : item->open_count > 0;
+    item->open &= item->kind != ITEM_SIZED;
 }
 
 static bool can_be_empty(const grammar_item *item) {
@@ -63,7 +64,7 @@ static bool update_rank(grammar_item *item) {
         if (is_choice ? child->rank < rank : child->rank > rank) rank = child->rank;
         recurses |= child_recurses;
     }
-    if (can_be_empty(item)) {
+    if (can_be_empty(item) || (item->kind == ITEM_SIZED && rank < RANK_ENDLESS)) {
         item->rank = 0;
         return false;
     }

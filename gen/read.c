@@ -319,7 +319,7 @@ static const argument *argument_named(const reader *self, lockstep_text name) {
     return NULL;
 }
 
-// argument = name | item
+// argument = name | choice
 static argument read_argument(reader *self) {
     loader *load = self->loader;
     bool is_name = starts_name(peek(self));
@@ -334,7 +334,8 @@ static argument read_argument(reader *self) {
         }
         self->at = start;
     }
-    const grammar_item *item = read_item(self);
+    const grammar_item *item = read_choice(self);
+    if (!item->first->next && item->first->weight) item = item->first;
     if (item->kind == ITEM_RULE) return (argument){.item = item, .key = item->rule->key};
     lockstep_text written = ls_text_slice(self->file->text, start, self->at);
     ls_buffer_format(&load->scratch, "%.*s%s", LS_PRINTF_TEXT(written),
@@ -396,7 +397,7 @@ static void read_bounds(reader *self, grammar_item *item) {
 }
 
 static bool ends_sequence(int c) {
-    return c < 0 || c == '|' || c == ')' || c == '>';
+    return c < 0 || c == '|' || c == ')' || c == '>' || c == ',';
 }
 
 // sequence = item*
@@ -419,7 +420,7 @@ static const struct {
     {"scope", ITEM_SCOPE, "s"},     {"apart", ITEM_APART, "s"},       {"nl", ITEM_NEWLINE, ""},
     {"indent", ITEM_INDENT, "is"},  {"align", ITEM_ALIGN, "s"},       {"json", ITEM_JSON, "s"},
     {"anycase", ITEM_ANYCASE, "s"}, {"replace", ITEM_REPLACE, "trs"}, {"file", ITEM_FILE, "is"},
-    {"context", ITEM_CONTEXT, "s"}, {"options", ITEM_OPTIONS, "s"},
+    {"context", ITEM_CONTEXT, "s"}, {"options", ITEM_OPTIONS, "s"},   {"sized", ITEM_SIZED, "bs"},
 };
 
 // directive = "<" name operand* ">"

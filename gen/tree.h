@@ -27,6 +27,7 @@ typedef enum item_kind {
     ITEM_LACK,
     ITEM_SCOPE,
     ITEM_APART,
+    ITEM_SIZED,
     ITEM_NEWLINE,
     ITEM_INDENT,
     ITEM_ALIGN,

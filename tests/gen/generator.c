@@ -33,6 +33,17 @@ TEST(repetition) {
     assert_makes("start = <count n 0 2> '('{n} 'x' ')'{n}", "((x))|(x)|x");
 }
 
+TEST(an_argument_may_have_alternatives) {
+    assert_makes("start = two('a' 'b' | 2 'c', '-')\ntwo(T, S) = T S T", "ab-ab|ab-c|c-ab|c-c");
+}
+
+TEST(a_sized_part_has_its_own_size) {
+    assert_makes("start = <sized 0 0 nest>\nnest = 'x' | 99 '(' nest ')'", "x");
+    assert_makes("start = <sized 0 0 (<sized 1 1 nest> | '[' start ']' <need none>)>\n"
+                 "nest = 'x' | '(' nest ')'",
+                 "(x)|x");
+}
+
 TEST(pools) {
     assert_makes("start = <bind p [ab]> <last p>", "aa|bb");
     assert_makes("start = <let p 'a'> <let p 'b'> <use p>", "a|b");
@@ -115,6 +126,8 @@ int main(void) {
         cmocka_unit_test(texts_and_classes),
         cmocka_unit_test(choices_and_rules),
         cmocka_unit_test(repetition),
+        cmocka_unit_test(an_argument_may_have_alternatives),
+        cmocka_unit_test(a_sized_part_has_its_own_size),
         cmocka_unit_test(pools),
         cmocka_unit_test(transformations),
         cmocka_unit_test(sections),
