@@ -99,6 +99,9 @@ internal sealed partial class Workflow(WorkflowTemplate template, Context contex
     [GeneratedRegex(@"^main\.yml( \(Line: \d+, Col: \d+\))?: ")]
     private static partial Regex Place();
 
+    [GeneratedRegex(@"^([^/]+/[^/]+)/.*@([^@]*)\z", RegexOptions.Singleline)]
+    private static partial Regex RemoteName();
+
     private static (BasicExpressionToken? If, ScalarToken? Name, TemplateToken? Strategy) Header(IJob job) => job switch
     {
         Job plain => (plain.If, plain.Name, plain.Strategy),
@@ -155,7 +158,7 @@ internal sealed partial class Workflow(WorkflowTemplate template, Context contex
         return evaluator.EvaluateJobName(job.Id!.Value, name, values, functions, run.Name);
     }
 
-    /// <summary>A case's files. `uses: ./PATH` finds the file PATH, and any other the file of that whole name.</summary>
+    /// <summary>A case's files: PATH in the input's own repository, and OWNER/REPOSITORY/PATH@REF in others.</summary>
     private sealed class Repository(string input, JObject files) : IFileProvider
     {
         private const string Commit = "HEAD";
@@ -163,7 +166,9 @@ internal sealed partial class Workflow(WorkflowTemplate template, Context contex
         // The parser rewrites `./PATH` to `REPOSITORY/PATH@COMMIT`, from its caller's entry here.
         public Dictionary<string, ReferencedWorkflow> Callers() =>
             files.Properties().Select(file => file.Name).Append(MainFile).Distinct()
-                .ToDictionary(name => name, _ => new ReferencedWorkflow { Repository = ".", ResolvedSha = Commit });
+                .ToDictionary(name => name, name => RemoteName().Match(name) is { Success: true, Groups: var parts }
+                    ? new ReferencedWorkflow { Repository = parts[1].Value, ResolvedSha = parts[2].Value }
+                    : new ReferencedWorkflow { Repository = ".", ResolvedSha = Commit });
 
         public string ResolvePath(string defaultRoot, string path) =>
             path.StartsWith("./", StringComparison.Ordinal) ? path["./".Length..^$"@{Commit}".Length] : path;
