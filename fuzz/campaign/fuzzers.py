@@ -123,6 +123,8 @@ class Fuzzing:
         environment["LOCKSTEP_FUZZ_TARGET"] = self.target.name
         # afl-fuzz refuses other sanitizer settings. Leaks are left to libFuzzer.
         environment["ASAN_OPTIONS"] = "abort_on_error=1:symbolize=0:detect_leaks=0:malloc_context_size=0"
+        environment["LSAN_OPTIONS"] = "symbolize=0:detect_leaks=0:malloc_context_size=0"
+        environment["MSAN_OPTIONS"] = "exit_code=86:symbolize=0"
         self.log.unlink(missing_ok=True)
         # Its own clock starts once it has run the corpus.
         status = programs.run(command, self.log, 2 * seconds + 300, environment)

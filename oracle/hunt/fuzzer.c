@@ -86,6 +86,9 @@ static void describe_afl(fuzzer *self, string_list *command, string_list *enviro
     ADD(environment, arena_format(arena, "AFL_CUSTOM_MUTATOR_LIBRARY=%s", self->afl_mutator), "AFL_NO_UI=1",
         "AFL_IGNORE_UNKNOWN_ENVS=1", "AFL_TRY_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FAST_CAL=1",
         "AFL_CMPLOG_ONLY_NEW=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1");
+    // The hunter has no sanitizer, but afl-fuzz refuses to start on options that the user meant for a side.
+    ADD(environment, "ASAN_OPTIONS=abort_on_error=1:symbolize=0", "LSAN_OPTIONS=symbolize=0",
+        "MSAN_OPTIONS=exit_code=86:symbolize=0");
     if (self->setup.mode != FUZZER_BYTES) ADD(environment, "AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1");
 }
 

@@ -84,6 +84,18 @@ TEST(fresh_cases_arrive_with_the_engines_answers) {
             check_cases(setup_for(engines[i], mode));
 }
 
+TEST(the_users_sanitizer_options_do_not_stop_a_fuzzer) {
+    const char *names[] = {"ASAN_OPTIONS", "LSAN_OPTIONS", "MSAN_OPTIONS", "UBSAN_OPTIONS"};
+    for (size_t i = 0; i < LS_COUNT(names); i++) setenv(names[i], "detect_leaks=0", 1);
+    for (size_t i = 0; i < LS_COUNT(engines); i++) {
+        fuzzer_setup setup = setup_for(engines[i], FUZZER_STRUCTURED);
+        fuzzer *child = fuzzer_start(&setup);
+        take(child);
+        fuzzer_stop(child);
+    }
+    for (size_t i = 0; i < LS_COUNT(names); i++) unsetenv(names[i]);
+}
+
 // Only a child of the case can hold its word and differ from it.
 TEST(the_corpus_and_favored_cases_are_run_and_bred_from) {
     for (size_t i = 0; i < LS_COUNT(engines); i++) {
@@ -177,6 +189,7 @@ TEST(a_failure_to_start_names_its_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fresh_cases_arrive_with_the_engines_answers),
+        cmocka_unit_test(the_users_sanitizer_options_do_not_stop_a_fuzzer),
         cmocka_unit_test(the_corpus_and_favored_cases_are_run_and_bred_from),
         cmocka_unit_test(a_child_that_dies_is_replaced),
         cmocka_unit_test(the_input_that_a_child_died_on_is_reported_and_not_run_again),
