@@ -17,12 +17,14 @@ static test_counts count_tests(const report_pair *sides) {
                          .skipped = sides->states[FINDING_KNOWN] + skipped_cases};
 }
 
-static void open_group(ls_buffer *out, const char *start, const char *name, test_counts counts,
-                       double seconds) {
-    ls_buffer_format(out, "%s name=\"", start);
+// Jenkins's schema, junit-10.xsd, allows `skipped` on a <testsuite> but not on the <testsuites> around them.
+static void open_group(ls_buffer *out, bool is_root, const char *name, test_counts counts, double seconds) {
+    ls_buffer_append_string(out, is_root ? "<testsuites name=\"" : "  <testsuite name=\"");
     text_append_markup(out, name);
-    ls_buffer_format(out, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
-                     counts.tests, counts.failures, counts.errors, counts.skipped, seconds);
+    ls_buffer_format(out, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", counts.tests, counts.failures,
+                     counts.errors);
+    if (!is_root) ls_buffer_format(out, " skipped=\"%zu\"", counts.skipped);
+    ls_buffer_format(out, " time=\"%.3f\">\n", seconds);
 }
 
 // `outcome` is the element inside it, or NULL for a pass.
@@ -57,7 +59,7 @@ static void append_finding(ls_buffer *out, const char *suite, const report_pair 
 static void append_suite(ls_buffer *out, const report_pair *sides, ls_arena *arena) {
     const char *name = arena_format(arena, "%s: %s against %s", report_subject(sides, arena),
                                     sides->names[IMPL], sides->names[AGAINST]);
-    open_group(out, "  <testsuite", name, count_tests(sides), sides->seconds);
+    open_group(out, false, name, count_tests(sides), sides->seconds);
     ls_buffer_format(out,
                      "    <properties><property name=\"compared\" value=\"%" PRIu64
                      "\"/><property name=\"agreed\" value=\"%" PRIu64 "\"/></properties>\n",
@@ -82,14 +84,13 @@ void report_append_junit(const report *self, ls_buffer *out) {
         test_counts counts = count_tests(&self->pairs.items[i]);
         total.tests += counts.tests;
         total.failures += counts.failures;
-        total.skipped += counts.skipped;
         seconds += self->pairs.items[i].seconds;
     }
     ls_buffer_append_string(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    open_group(out, "<testsuites", self->title ? self->title : "Lockstep", total, seconds);
+    open_group(out, true, self->title ? self->title : "Lockstep", total, seconds);
     for (size_t i = 0; i < self->pairs.count; i++) append_suite(out, &self->pairs.items[i], &arena);
     if (self->was_interrupted) {
-        open_group(out, "  <testsuite", "runs", (test_counts){1, .errors = 1}, 0);
+        open_group(out, false, "runs", (test_counts){1, .errors = 1}, 0);
         append_test(out, "runs", "every run finished", "error", "at least one run stopped early",
                     LS_TEXT(""));
         ls_buffer_append_string(out, "  </testsuite>\n");

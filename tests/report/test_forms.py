@@ -152,13 +152,12 @@ class JUnit(Scene):
         }
         self.assertEqual(outcomes, expected)
         for group in [root, *root]:
-            for key, tag in [
-                ("tests", "testcase"),
-                ("failures", "failure"),
-                ("errors", "error"),
-                ("skipped",) * 2,
-            ]:
+            for key, tag in [("tests", "testcase"), ("failures", "failure"), ("errors", "error")]:
                 self.assertEqual(int(group.get(key)), len(list(group.iter(tag))))
+        for suite in root:
+            self.assertEqual(int(suite.get("skipped")), len(list(suite.iter("skipped"))))
+        # All that Jenkins's junit-10.xsd allows there.
+        self.assertEqual(set(root.keys()), {"name", "tests", "failures", "errors", "time"})
 
     def test_text_stays_text(self):
         self.results(*hostile_results())
