@@ -1,15 +1,11 @@
 #include "model/digest.h"
 
+#include "base/nettle_digest.h"
 #include "model/compare.h"
 
-#include <nettle/sha2.h>
-
 uint64_t digest_text(lockstep_text text) {
-    struct sha256_ctx state;
     uint8_t bytes[SHA256_DIGEST_SIZE];
-    sha256_init(&state);
-    sha256_update(&state, text.length, (const uint8_t *)text.data);
-    sha256_digest(&state, sizeof bytes, bytes);
+    ls_nettle_digest(&nettle_sha256, text, bytes);
     uint64_t digest = 0;
     for (size_t i = 0; i < sizeof digest; i++) digest = digest << 8 | bytes[i];
     return digest;

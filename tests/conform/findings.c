@@ -37,7 +37,7 @@ TEST(reduce_drops_what_does_not_matter) {
     test_outcome outcome =
         lockstep("reduce", "template", "case.tpl", "--impl", edited("render", "s/&lt;/</g"));
     assert_contains(outcome.out, "'<'");
-    assert_in_range(outcome.out.length, 1, strlen("{= '<'}\n"));
+    assert_between(outcome.out.length, 1, strlen("{= '<'}\n"));
 }
 
 // Adds `text` as a finding against a command that always crashes, and lists what that made.
