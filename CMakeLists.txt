@@ -6,7 +6,6 @@ option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
 option(LOCKSTEP_SANITIZE "Build with ASan and UBSan, and build the fuzz targets (needs clang)" OFF)
 option(LOCKSTEP_HUNTERS "Build the programs behind `lockstep hunt`, for each fuzzer that is installed" ON)
 set(LOCKSTEP_FUZZER "" CACHE STRING "Instrument the engines for libfuzzer, afl or external (see docs/fuzzing.md)")
-option(LOCKSTEP_TESTS "Build the tests (needs cmocka)" ON)
 set(LOCKSTEP_BIN_DIR "${PROJECT_BINARY_DIR}/bin" CACHE PATH "Where the commands are built")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,6 +19,8 @@ include(cmake/Targets.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(CMOCKA QUIET cmocka)
+option(LOCKSTEP_TESTS "Build the tests (needs cmocka)" ${CMOCKA_FOUND})
 
 lockstep_add_subdirectories(impl)
 foreach(part gen oracle fuzz)

@@ -1,26 +1,28 @@
 # A thin front for CMake. `make help` lists the targets.
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-CMAKE_OPTIONS = -DLOCKSTEP_WERROR=$(if $(CI),ON,OFF) $(CMAKE_FLAGS)
+LOCKSTEP_WERROR ?= OFF
+CMAKE_OPTIONS = -DLOCKSTEP_WERROR=$(LOCKSTEP_WERROR) $(CMAKE_FLAGS)
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(JOBS) $(if $(TESTS),-R '$(TESTS)')
 # Named here so that installing one later configures the build again.
-FUZZER_COMPILERS = -DLOCKSTEP_CLANG="$$(command -v clang)" -DLOCKSTEP_AFL_CLANG="$$(command -v afl-clang-fast)"
+OPTIONAL_TOOLS = -DLOCKSTEP_CLANG="$$(command -v clang)" -DLOCKSTEP_AFL_CLANG="$$(command -v afl-clang-fast)" \
+	-DLOCKSTEP_TESTS=$$(pkg-config --exists cmocka && echo ON || echo OFF)
 
 export JOBS
 MAKEFLAGS += --no-print-directory
 
 # The steps install packages and share build folders; CMake runs the compilers in parallel.
 .NOTPARALLEL:
-.PHONY: shipped install uninstall deb fuzz fuzz-readers memcheck nightly targets-libfuzzer targets-afl targets-coverage
+.PHONY: install uninstall deb fuzz fuzz-readers memcheck nightly targets-libfuzzer targets-afl targets-coverage
 .PHONY: all configure configure-sanitize diff test test-release test-sanitize test-threads lint format bench coverage oracles clean help
 
 all: configure ## Build the programs into build/bin
-	@cmake --build build/release --parallel $(JOBS)
+	@cmake --build build/release --parallel $(JOBS) --target shipped
 
 configure:
 	@tools/packages build
 	@tools/packages hunt || echo "Going on without them: only \`lockstep hunt\` needs those." >&2
-	@tools/configure build/release -DCMAKE_BUILD_TYPE=RelWithDebInfo $(FUZZER_COMPILERS) \
+	@tools/configure build/release -DCMAKE_BUILD_TYPE=RelWithDebInfo $(OPTIONAL_TOOLS) \
 		-DLOCKSTEP_BIN_DIR="$$PWD/build/bin" $(CMAKE_OPTIONS)
 
 configure-sanitize:
@@ -35,7 +37,8 @@ test: test-release test-sanitize ## Run the tests, then again with ASan and UBSa
 
 test-release: ## Only the first half of `test`
 	@tools/packages build test
-	@$(MAKE) all
+	@$(MAKE) configure
+	@cmake --build build/release --parallel $(JOBS)
 	@cd build/release && $(CTEST)
 
 test-sanitize: configure-sanitize ## Only the second half
@@ -81,7 +84,7 @@ targets-libfuzzer: configure-sanitize
 	@cmake --build build/sanitize --parallel $(JOBS) --target fuzz-targets
 
 targets-afl:
-	@tools/packages hunt
+	@tools/packages build afl
 	@tools/configure build/fuzz-afl -DCMAKE_C_COMPILER=afl-clang-fast -DLOCKSTEP_FUZZER=afl -DLOCKSTEP_SANITIZE=ON \
 		-DLOCKSTEP_TESTS=OFF
 	@cmake --build build/fuzz-afl --parallel $(JOBS) --target fuzz-targets
@@ -111,10 +114,7 @@ coverage: ## Check how much of each engine the tests and corpora reach (takes TE
 	@cmake --build build/coverage --parallel $(JOBS)
 	@tools/coverage $(if $(TESTS),'$(TESTS)')
 
-shipped: configure
-	@cmake --build build/release --parallel $(JOBS) --target shipped
-
-install: shipped ## Install the commands, libraries and data (PREFIX=/usr/local, DESTDIR); see docs/installing.md
+install: all ## Install the commands, libraries and data (PREFIX=/usr/local, DESTDIR); see docs/installing.md
 	@cmake --install build/release $(if $(PREFIX),--prefix "$(PREFIX:~%=$(HOME)%)") >/dev/null
 	@awk '{ print ENVIRON["DESTDIR"] $$0 }' build/release/install_manifest.txt >build/installed.txt
 	@echo "Installed $$(wc -l <build/installed.txt) files, which build/installed.txt lists."
@@ -123,7 +123,7 @@ install: shipped ## Install the commands, libraries and data (PREFIX=/usr/local,
 uninstall: ## Remove the files of the last `install`
 	@xargs -d '\n' rm -f <build/installed.txt
 
-deb: shipped ## Make a Debian package in build/
+deb: all ## Make a Debian package in build/
 	@tools/packages deb
 	@cd build/release && cpack -B deb >/dev/null && mv deb/*.deb .. && ls ../*.deb | sed 's/^../build/'
 

@@ -1,6 +1,6 @@
-pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson)
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET GLOBAL libcjson>=1.7.13)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
-pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET GLOBAL nettle)
+pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET GLOBAL nettle>=3.4)
 
 # Lets a library and its users include "FOLDER/header.h" for this folder of oracle/, and for no other. A header
 # is thus found only by those who link its library, and the build refuses a dependency that points upwards.

@@ -78,7 +78,7 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/LockstepConfigVersion.cmake" DESTINAT
 # ---- Documentation and completion ----
 
 install(DIRECTORY ../docs/ DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/lockstep/docs")
-install(FILES ../README.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/lockstep" OPTIONAL)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/lockstep" OPTIONAL)
 
 add_custom_command(OUTPUT man1/lockstep.1 DEPENDS ${commands} man-pages man-page.awk VERBATIM
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/man-pages" man1 ${PROJECT_VERSION} "${LOCKSTEP_BIN_DIR}" ${commands})

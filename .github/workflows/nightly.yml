@@ -25,15 +25,15 @@ jobs:
       matrix:
         index: [1, 2, 3, 4, 5, 6]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: lockstep-out/nightly/state
           key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: nightly-
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
           go-version: stable
           cache: false
@@ -51,7 +51,7 @@ jobs:
       - name: Pack what it found
         if: always()
         run: tar -czf shard-${{ matrix.index }}.tar.gz lockstep-out/nightly/shards
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.index }}
@@ -65,15 +65,15 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: lockstep-out/nightly/state
           key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: nightly-
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true
@@ -89,20 +89,20 @@ jobs:
             printf "\nTo keep the new findings as tests: \`gh run download %s -n fixtures && git apply fixtures.patch\`\n" \
               "$GITHUB_RUN_ID" >> "$GITHUB_STEP_SUMMARY"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: report
           path: lockstep-out/nightly/report
           overwrite: true
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: fixtures
           path: lockstep-out/nightly/report/fixtures.patch
           if-no-files-found: ignore
           overwrite: true
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: always() && hashFiles('lockstep-out/nightly/report/summary.md') != ''
         with:
           path: lockstep-out/nightly/state

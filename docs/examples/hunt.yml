@@ -22,13 +22,13 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Build your implementation
         run: make
 
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ env.LOCKSTEP_REPOSITORY }}
           path: .lockstep
@@ -40,7 +40,7 @@ jobs:
 
       # The hunt resumes from this folder. A finding fails every night until it is fixed, or accepted with
       # `lockstep add lockstep-out/hunt ID --known REASON`.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: lockstep-out/hunt
           key: lockstep-${{ github.run_id }}-${{ github.run_attempt }}
@@ -55,7 +55,7 @@ jobs:
         run: |
           lockstep report lockstep-out/hunt --out lockstep-out/report
           cat lockstep-out/report/summary.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always() && steps.report.outcome == 'success'
         with:
           name: lockstep
@@ -63,7 +63,7 @@ jobs:
             lockstep-out/report
             lockstep-out/hunt/findings.json
           overwrite: true
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: always() && steps.report.outcome == 'success'
         with:
           path: lockstep-out/hunt
