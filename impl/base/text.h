@@ -9,8 +9,7 @@
 #define LS_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 // A string literal as text: as an initialiser, and as an expression.
-#define LS_TEXT_INIT(literal)                                                                                \
-    { "" literal, sizeof(literal) - 1 }
+#define LS_TEXT_INIT(literal) {"" literal, sizeof(literal) - 1}
 #define LS_TEXT(literal) ((lockstep_text)LS_TEXT_INIT(literal))
 
 // The arguments of a "%.*s" conversion.

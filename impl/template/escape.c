@@ -54,8 +54,8 @@ void ls_tpl_append_html(ls_buffer *out, lockstep_text text) {
 }
 
 static void append_json_escape(ls_buffer *out, uint32_t c) {
-    static const char letters[] = {
-        ['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
+    static const char letters[] = {['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f',
+                                   ['\r'] = 'r', ['"'] = '"',  ['\\'] = '\\'};
     static const char hex[] = "0123456789abcdef";
     if (c < sizeof letters && letters[c]) {
         ls_buffer_append(out, (char[]){'\\', letters[c]}, 2);

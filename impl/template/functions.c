@@ -16,8 +16,7 @@ typedef struct builtin {
     tpl_builtin *run;
 } builtin;
 
-#define ROW(name, parameters, required, run)                                                                 \
-    { LS_TEXT_INIT(name), parameters, required, run }
+#define ROW(name, parameters, required, run) {LS_TEXT_INIT(name), parameters, required, run}
 
 static const builtin builtins[] = {
     ROW("escape", "T", 1, ls_tpl_escape),

@@ -69,7 +69,7 @@ static tpl_value read_number(reader *self) {
 static bool read_escape(reader *self, bool *unpaired) {
     static const char letters[] = "\"\\/bfnrt";
     const char *letter = memchr(letters, self->text.data[self->at + 1], sizeof letters - 1);
-    uint32_t code_point = letter ? (uint32_t) "\"\\/\b\f\n\r\t"[letter - letters] : 0;
+    uint32_t code_point = letter ? (uint32_t)"\"\\/\b\f\n\r\t"[letter - letters] : 0;
     size_t length = letter ? 2 : ls_tpl_read_unicode_escape(self->text, self->at, &code_point);
     if (ls_is_high_surrogate(code_point) || ls_is_low_surrogate(code_point)) *unpaired = true;
     ls_buffer_append_code_point(&self->decoded, code_point);

@@ -18,9 +18,9 @@ typedef struct recorded_pair {
 } recorded_pair;
 
 typedef struct engine_setup {
-    bool next;              // `c-next`
-    lockstep_text context;  // the JSON object of named values for requests that bring none; may be empty
-    lockstep_budget budget; // a field that is 0 takes the descriptor's own bound for harness runs
+    bool next;                   // `c-next`
+    lockstep_text context;       // the JSON object of named values for requests that bring none; may be empty
+    lockstep_budget budget;      // a field that is 0 takes the descriptor's own bound for harness runs
     const struct language *lang; // set by language_open
 } engine_setup;
 

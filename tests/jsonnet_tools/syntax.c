@@ -34,7 +34,7 @@ TEST(strings_are_decoded) {
 }
 
 TEST(operators_bind_by_precedence_and_from_the_left) {
-    const jast_node * or = parse("1 - 2 - 3 * -4 || $||5", NULL)->left, *minus = or->left;
+    const jast_node *or = parse("1 - 2 - 3 * -4 || $||5", NULL)->left, *minus = or->left;
     assert_string_equal(jast_operator_text(or->op), "||");
     assert_int_equal(or->operand->kind, JAST_DOLLAR);
     assert_int_equal(minus->left->op, JAST_OP_MINUS);

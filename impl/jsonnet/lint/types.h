@@ -83,7 +83,7 @@ typedef struct jlint_part {
 typedef struct jlint_table {
     struct jlint_entry {
         uint32_t cell, selector, value;
-    } * entries;
+    } *entries;
     size_t count, capacity;
 } jlint_table;
 

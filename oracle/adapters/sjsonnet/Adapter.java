@@ -74,11 +74,11 @@ final class Adapter {
       evaluate(code, new JSONObject(), new JSONObject());
     }
     out.println(new JSONObject()
-                    .put("protocol", 1)
-                    .put("name", "sjsonnet")
-                    .put("version", "0.4.9")
-                    .put("languages", List.of("jsonnet", "yaml"))
-                    .put("runtime", "Java " + Runtime.version()));
+            .put("protocol", 1)
+            .put("name", "sjsonnet")
+            .put("version", "0.4.9")
+            .put("languages", List.of("jsonnet", "yaml"))
+            .put("runtime", "Java " + Runtime.version()));
     System.setErr(new PrintStream(OutputStream.nullOutputStream())); // std.trace writes there.
     for (String line; (line = in.readLine()) != null;) {
       try {
