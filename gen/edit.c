@@ -33,6 +33,34 @@ void append_reindented(ls_buffer *out, lockstep_text text, size_t from, size_t t
     ls_buffer_append_text(out, text);
 }
 
+static void append_json_content(ls_buffer *out, lockstep_text text) {
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char byte = (unsigned char)text.data[i];
+        if (byte == '"' || byte == '\\') ls_buffer_append_byte(out, '\\');
+        if (byte >= ' ') {
+            ls_buffer_append_byte(out, (char)byte);
+        } else {
+            ls_buffer_format(out, byte == '\n' ? "\\n" : "\\u%04x", byte);
+        }
+    }
+}
+
+void append_rewritten(ls_buffer *out, const grammar_item *directive, lockstep_text text, size_t max_length) {
+    if (directive->kind == ITEM_JSON) {
+        append_json_content(out, text);
+        return;
+    }
+    lockstep_text old = directive->text;
+    for (const char *found = NULL; (found = memmem(text.data, text.length, old.data, old.length));) {
+        size_t at = (size_t)(found - text.data);
+        ls_buffer_append(out, text.data, at);
+        ls_buffer_append_text(out, directive->replacement);
+        if (out->length > max_length) return;
+        text = ls_text_slice(text, at + old.length, text.length);
+    }
+    ls_buffer_append_text(out, text);
+}
+
 void buffer_replace(ls_buffer *self, size_t start, size_t end, lockstep_text text) {
     if (!ls_buffer_reserve(self, text.length)) return;
     memmove(self->data + start + text.length, self->data + end, self->length - end);

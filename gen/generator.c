@@ -3,7 +3,8 @@
 #include "gen/generator.h"
 
 #include "gen/edit.h"
-#include "gen/tree.h"
+#include "gen/near_miss.h"
+#include "gen/probe.h"
 
 #include <inttypes.h>
 
@@ -13,6 +14,9 @@ enum {
     STEPS_PER_BYTE = 16,  //
     TRIES_PER_CHOICE = 3, // at random, before each alternative is tried in turn
     TRIES_PER_CASE = 200,
+    WORK_PER_STEP = 16, // bytes copied, or alternatives or names passed over
+    NEAR_MISS_PERCENT = 35,
+    ECHO_PERCENT = 12,
 };
 
 typedef struct binding {
@@ -33,9 +37,15 @@ struct generator {
     size_t *counters;          // by slot
     bool **fillable;           // by rule, once asked for: the rules that a filler of that rule can stand for
 
-    ls_buffer out, indentation, bindings, sections;
+    ls_buffer out, aside, indentation, bindings, sections;
     size_t visible_bindings, visible_indentation; // what lies before these is hidden by <apart>
     size_t fresh_names;
+
+    // For a user's grammar.
+    bool makes_near_misses;
+    ls_buffer trace;  // what each item has produced, in the order of their ends
+    size_t *last_use; // by rule: a place in `trace`, which may since have been undone
+    probe_style style;
 
     ls_random *random;
     const piece_order *order;
@@ -46,21 +56,22 @@ struct generator {
 
 // What a failed alternative has to restore.
 typedef struct mark {
-    size_t out, bindings, sections, spent;
+    size_t out, bindings, sections, trace, spent;
     bool wants_filler;
 } mark;
 
 static bool emit(generator *self, const grammar_item *item, size_t size);
 
 static mark set_mark(const generator *self) {
-    return (mark){self->out.length, self->bindings.length, self->sections.length, self->spent,
-                  self->wants_filler};
+    return (mark){self->out.length,   self->bindings.length, self->sections.length,
+                  self->trace.length, self->spent,           self->wants_filler};
 }
 
 static void return_to(generator *self, const mark *place) {
     self->out.length = place->out;
     self->bindings.length = place->bindings;
     self->sections.length = place->sections;
+    self->trace.length = place->trace;
     self->spent = place->spent;
     self->wants_filler = place->wants_filler;
 }
@@ -72,6 +83,12 @@ static bool attempt(generator *self, const grammar_item *item, size_t size) {
     return false;
 }
 
+// Counts work that can be many times that of a step.
+static void charge(generator *self, size_t work) {
+    size_t steps = work / WORK_PER_STEP;
+    self->steps_left -= steps < self->steps_left ? steps : self->steps_left;
+}
+
 static int64_t between(generator *self, const grammar_item *item) {
     return item->low + (int64_t)ls_random_below(self->random, (size_t)(item->high - item->low) + 1);
 }
@@ -80,11 +97,15 @@ static int64_t between(generator *self, const grammar_item *item) {
 
 static const grammar_item *pick(generator *self, const grammar_item *choice, bool ending) {
     uint64_t ticket = ls_random_below(self->random, ending ? choice->ending_weight : choice->total_weight);
-    for (const grammar_item *item = choice->first;; item = item->next) {
+    const grammar_item *item = choice->first;
+    size_t passed = 0;
+    for (;; item = item->next, passed++) {
         if (ending && item->rank != choice->rank) continue;
-        if (ticket < item->weight) return item;
+        if (ticket < item->weight) break;
         ticket -= item->weight;
     }
+    charge(self, passed);
+    return item;
 }
 
 static bool emit_choice(generator *self, const grammar_item *choice, size_t size) {
@@ -100,7 +121,8 @@ static bool emit_choice(generator *self, const grammar_item *choice, size_t size
     }
     for (unsigned rank = choice->rank, higher = 0; rank < RANK_ENDLESS && self->steps_left; rank = higher) {
         higher = RANK_ENDLESS;
-        for (const grammar_item *item = choice->first; item; item = item->next) {
+        for (const grammar_item *item = choice->first; item && self->steps_left; item = item->next) {
+            self->steps_left--;
             if (!item->weight) continue;
             if (item->rank > rank && item->rank < higher) higher = item->rank;
             if (item->rank == rank && attempt(self, item, size)) return true;
@@ -137,10 +159,21 @@ static size_t repetitions(generator *self, const grammar_item *item, size_t size
     size_t count = (size_t)item->low;
     bool is_at_limit = item->low > NEAR_LIMIT * 2;
     if (item->open && size == 0 && !is_at_limit) return count;
+    if (item->probes) {
+        if (!item->open && probe_omits(self->style, item)) return count;
+        return probe_count(item, self->random) + (item->open && item->kind == ITEM_SOME && size > 2);
+    }
     if (item->kind == ITEM_REPEAT) return (size_t)between(self, item);
     if (count == 0 && random_chance(self->random, 75)) count++;
     while (count > 0 && random_chance(self->random, 55)) count++;
     return count;
+}
+
+// Appends once more what `out` holds from `start` to `end`.
+static void repeat_output(generator *self, size_t start, size_t end) {
+    char *room = ls_buffer_reserve(&self->out, end - start);
+    memcpy(room, self->out.data + start, end - start);
+    self->out.length += end - start;
 }
 
 static bool emit_repetition(generator *self, const grammar_item *item, size_t size) {
@@ -151,8 +184,15 @@ static bool emit_repetition(generator *self, const grammar_item *item, size_t si
         self->spent++;
         size--;
     }
-    for (size_t i = 0; i < count; i++) {
+    // Runs such as 000 and ffff are at the ends of what a field can hold.
+    bool is_run = item->probes && !item->open && count > 1 && random_chance(self->random, ECHO_PERCENT);
+    for (size_t i = 0, start = self->out.length; i < count; i++) {
         mark place = set_mark(self);
+        if (is_run && i == 1) {
+            for (; i < count && self->out.length <= self->order->max_length && place.out > start; i++)
+                repeat_output(self, start, place.out);
+            break;
+        }
         if ((i == 0 || !separator || emit(self, separator, 0)) &&
             emit_share(self, item->first, &size, count - i))
             continue;
@@ -166,6 +206,16 @@ static size_t current_column(const generator *self) {
     const char *line_break = self->out.length ? memrchr(self->out.data, '\n', self->out.length) : NULL;
     if (!line_break) return self->order->column + self->out.length;
     return (size_t)(self->out.data + self->out.length - line_break - 1);
+}
+
+// Repeats the rule's last text. Chance alone seldom gives two equal names, which is where they clash.
+static bool emit_echo(generator *self, const grammar_rule *rule) {
+    size_t index = self->last_use[rule->index];
+    if (index >= BUFFER_COUNT(self->trace, produced)) return false;
+    produced last = BUFFER_ITEMS(self->trace, produced)[index];
+    if (last.item->rule != rule || !random_chance(self->random, ECHO_PERCENT)) return false;
+    repeat_output(self, last.start, last.end);
+    return true;
 }
 
 static bool emit_rule(generator *self, const grammar_rule *rule, size_t size) {
@@ -199,6 +249,7 @@ static bool emit_from_pool(generator *self, const grammar_item *item) {
     const ls_buffer *offered = &self->offered[item->slot];
     size_t pushed = walk_pool(self, item->slot, item->kind == ITEM_USE ? SIZE_MAX : 0, &text);
     size_t count = pushed + BUFFER_COUNT(*offered, lockstep_text);
+    charge(self, BUFFER_COUNT(self->bindings, binding));
     if (item->kind == ITEM_LACK) return count == 0;
     if (item->kind == ITEM_NEED || count == 0) return count > 0;
 
@@ -214,47 +265,33 @@ static bool emit_from_pool(generator *self, const grammar_item *item) {
 // Produces `item` aside: its text is returned and not left in `out`.
 static bool capture(generator *self, const grammar_item *item, size_t size, lockstep_text *text) {
     size_t start = self->out.length;
+    size_t trace = self->trace.length;
     if (!emit(self, item, size)) return false;
+    charge(self, self->out.length - start);
+    self->trace.length = trace;
     *text = ls_arena_text(&self->passing, ls_text_slice(ls_buffer_text(&self->out), start, self->out.length));
     self->out.length = start;
     return true;
 }
 
-static void append_json_content(ls_buffer *out, lockstep_text text) {
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
-        if (byte == '"' || byte == '\\') ls_buffer_append_byte(out, '\\');
-        if (byte >= ' ') {
-            ls_buffer_append_byte(out, (char)byte);
-        } else {
-            ls_buffer_format(out, byte == '\n' ? "\\n" : "\\u%04x", byte);
-        }
-    }
-}
-
-static void append_replacing(ls_buffer *out, lockstep_text text, lockstep_text old, lockstep_text new) {
-    for (const char *found = NULL; (found = memmem(text.data, text.length, old.data, old.length));) {
-        size_t at = (size_t)(found - text.data);
-        ls_buffer_append(out, text.data, at);
-        ls_buffer_append_text(out, new);
-        text = ls_text_slice(text, at + old.length, text.length);
-    }
-    ls_buffer_append_text(out, text);
+static void push_section(generator *self, section added) {
+    charge(self, self->order->max_length); // adding it searches the case
+    BUFFER_PUSH(&self->sections, section, added);
 }
 
 static bool emit_transformed(generator *self, const grammar_item *item, size_t size) {
     lockstep_text text = {0};
     if (!capture(self, item->first, size, &text)) return false;
     switch (item->kind) {
-    case ITEM_JSON: append_json_content(&self->out, text); break;
-    case ITEM_REPLACE: append_replacing(&self->out, text, item->text, item->replacement); break;
+    case ITEM_JSON:
+    case ITEM_REPLACE: append_rewritten(&self->out, item, text, self->order->max_length); break;
     case ITEM_ANYCASE:
         ls_buffer_append_text(&self->out, text);
         change_case(self->out.data + self->out.length - text.length, text.length, self->random);
         break;
     case ITEM_BIND: ls_buffer_append_text(&self->out, text); // fall through
     case ITEM_LET: BUFFER_PUSH(&self->bindings, binding, {item->slot, text}); break;
-    default: BUFFER_PUSH(&self->sections, section, {item->kind, LS_TEXT(""), text});
+    default: push_section(self, (section){item->kind, LS_TEXT(""), text});
     }
     return true;
 }
@@ -266,7 +303,7 @@ static bool emit_file(generator *self, const grammar_item *item, size_t size) {
     ls_buffer_append_byte(&self->out, '\n');
     if (!capture(self, item->first->next, size, &file.text)) return false;
     self->out.length--;
-    BUFFER_PUSH(&self->sections, section, file);
+    push_section(self, file);
     return true;
 }
 
@@ -295,17 +332,38 @@ static bool emit_within(generator *self, const grammar_item *item, size_t size) 
     return done;
 }
 
+static void emit_text(generator *self, const grammar_item *item) {
+    ls_buffer_append_text(&self->out, item->text);
+    if (item->any_case && random_chance(self->random, 40))
+        change_case(self->out.data + self->out.length - item->text.length, item->text.length, self->random);
+}
+
+static void emit_range(generator *self, const grammar_item *item) {
+    uint32_t drawn = item->probes ? probe_character(item, self->random) : (uint32_t)between(self, item);
+    if (drawn < 0x80 || item->is_byte) {
+        ls_buffer_append_byte(&self->out, (char)drawn);
+    } else {
+        ls_buffer_append_code_point(&self->out, drawn);
+    }
+}
+
+static bool takes_option(generator *self, const grammar_item *item, size_t size) {
+    if (item->open && size == 0) return false;
+    if (!item->probes) return random_chance(self->random, (size_t)item->low);
+    return item->open ? random_chance(self->random, 80)
+                      : !probe_omits(self->style, item) && random_chance(self->random, 60);
+}
+
 static bool emit_kind(generator *self, const grammar_item *item, size_t size) {
     ls_buffer *out = &self->out;
     switch (item->kind) {
-    case ITEM_TEXT: ls_buffer_append_text(out, item->text); return true;
-    case ITEM_RANGE: ls_buffer_append_code_point(out, (uint32_t)between(self, item)); return true;
-    case ITEM_RULE: return emit_rule(self, item->rule, size);
+    case ITEM_TEXT: emit_text(self, item); return true;
+    case ITEM_RANGE: emit_range(self, item); return true;
+    case ITEM_RULE: return (item->probes && emit_echo(self, item->rule)) || emit_rule(self, item->rule, size);
     case ITEM_CHOICE: return emit_choice(self, item, size);
     case ITEM_SEQUENCE: return emit_sequence(self, item, size);
     case ITEM_OPTION:
-        if ((size > 0 || !item->open) && random_chance(self->random, (size_t)item->low))
-            attempt(self, item->first, size);
+        if (takes_option(self, item, size)) attempt(self, item->first, size);
         return true;
     case ITEM_REPEAT:
     case ITEM_SOME:
@@ -339,8 +397,13 @@ static bool emit(generator *self, const grammar_item *item, size_t size) {
     if (!self->steps_left) return false;
     self->steps_left--;
     self->depth++;
+    size_t start = self->out.length;
     bool done = emit_kind(self, item, size);
     self->depth--;
+    if (done && self->grammar->is_users && item->kind != ITEM_CHOICE) {
+        if (item->rule) self->last_use[item->rule->index] = BUFFER_COUNT(self->trace, produced);
+        BUFFER_PUSH(&self->trace, produced, {item, start, self->out.length});
+    }
     return done;
 }
 
@@ -371,7 +434,8 @@ lockstep_text generator_piece(generator *self, ls_random *random, const piece_or
     self->order = order;
     self->wants_filler = order->filler.data != NULL;
     if (self->wants_filler) self->takes_filler = fillable_rules(self, order->rule);
-    self->spent = self->out.length = self->indentation.length = 0;
+    if (self->grammar->is_users) self->style = probe_draw_style(random);
+    self->spent = self->out.length = self->indentation.length = self->trace.length = 0;
     self->steps_left = BASE_STEPS + STEPS_PER_BYTE * order->max_length;
     ls_buffer_append_repeated(&self->indentation, ' ', order->column);
 
@@ -415,11 +479,24 @@ static size_t draw_size(ls_random *random) {
     return 2 + ls_random_below(random, ceilings[ls_random_below(random, LS_COUNT(ceilings))]);
 }
 
+static void spoil(generator *self, ls_random *random) {
+    produced place =
+        near_miss_pick(BUFFER_ITEMS(self->trace, produced), BUFFER_COUNT(self->trace, produced), random);
+    // Pieces are made in `out`, so the text moves aside.
+    ls_buffer text = self->out;
+    self->out = self->aside;
+    near_miss_apply(self->grammar, self, random, place, &text);
+    self->aside = self->out;
+    self->out = text;
+}
+
 lockstep_text generator_case(generator *self, ls_random *random, size_t max_length) {
     for (int tries = 0; tries < TRIES_PER_CASE; tries++) {
         generator_begin(self, 0);
         piece_order order = {.rule = self->start, .size = draw_size(random), .max_length = max_length};
         if (!generator_piece(self, random, &order).data) continue;
+        if (self->makes_near_misses && self->trace.length && random_chance(random, NEAR_MISS_PERCENT))
+            spoil(self, random);
         generator_add_sections(self, &self->out);
         if (self->out.length <= max_length) return ls_buffer_text(&self->out);
     }
@@ -447,12 +524,15 @@ generator *generator_new(const grammar *rules, const char *op, ls_meter *meter) 
     ls_arena arena = ls_arena_make(meter);
     generator *self = LS_ARENA_NEW(&arena, generator);
     self->grammar = rules;
-    self->start = grammar_find_for_op(rules, "start", op);
+    self->start = op && !rules->is_users ? grammar_find_for_op(rules, "start", op) : rules->start;
+    self->makes_near_misses = rules->is_users && grammar_find(rules, STRAY_RULE);
+    self->last_use = ls_arena_zeroed(&arena, rules->rule_count, sizeof(size_t));
     self->offered = ls_arena_array(&arena, rules->slots.count, sizeof(ls_buffer));
     for (size_t i = 0; i < rules->slots.count; i++) self->offered[i] = ls_buffer_make(meter);
     self->counters = ls_arena_zeroed(&arena, rules->slots.count, sizeof(size_t));
     self->fillable = ls_arena_zeroed(&arena, rules->rule_count, sizeof(bool *));
-    self->out = self->indentation = self->bindings = self->sections = ls_buffer_make(meter);
+    self->out = self->aside = self->trace = self->indentation = self->bindings = self->sections =
+        ls_buffer_make(meter);
     self->passing = ls_arena_make(meter);
     self->lasting = arena;
     return self;
@@ -461,6 +541,8 @@ generator *generator_new(const grammar *rules, const char *op, ls_meter *meter) 
 void generator_delete(generator *self) {
     for (size_t i = 0; i < self->grammar->slots.count; i++) ls_buffer_free(&self->offered[i]);
     ls_buffer_free(&self->out);
+    ls_buffer_free(&self->aside);
+    ls_buffer_free(&self->trace);
     ls_buffer_free(&self->indentation);
     ls_buffer_free(&self->bindings);
     ls_buffer_free(&self->sections);

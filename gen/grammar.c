@@ -11,7 +11,6 @@ size_t text_list_find(text_list list, lockstep_text text) {
     return index;
 }
 
-// Also orders siblings, which start with their word.
 static int compare_texts(const void *left, const void *right) {
     return ls_text_compare(*(const lockstep_text *)left, *(const lockstep_text *)right);
 }
@@ -33,16 +32,12 @@ lockstep_text grammar_trim(lockstep_text text) {
     return text;
 }
 
-static bool is_left_out(const grammar_item *parent, const grammar_item *child) {
-    return parent->kind == ITEM_CHOICE && !child->weight;
-}
-
 // Everything starts open. An item closes once all that it uses has, so what stays open reaches a cycle.
 static void update_open(grammar_item *item) {
     item->open_count = 0;
     for (grammar_item *child = item->first; child; child = child->next) {
         update_open(child);
-        item->open_count += child->open && !is_left_out(item, child);
+        item->open_count += child->open && !item_is_left_out(item, child);
     }
     item->open = item->kind == ITEM_RULE ? item->rule->body->open : item->open_count > 0;
     item->open &= item->kind != ITEM_SIZED;
@@ -60,7 +55,7 @@ static bool update_rank(grammar_item *item) {
     bool recurses = item->kind == ITEM_RULE && item->open;
     for (grammar_item *child = item->first; child; child = child->next) {
         bool child_recurses = update_rank(child);
-        if (is_left_out(item, child)) continue;
+        if (item_is_left_out(item, child)) continue;
         if (is_choice ? child->rank < rank : child->rank > rank) rank = child->rank;
         recurses |= child_recurses;
     }
@@ -85,16 +80,20 @@ static void sum_weights(grammar_item *item) {
 
 typedef struct collector {
     ls_buffer words, siblings;
+    const grammar_rule **reached;
+    size_t reached_count;
     bool *seen; // by rule
 } collector;
 
+static void reach(collector *self, const grammar_rule *rule) {
+    if (!self->seen[rule->index]) self->reached[self->reached_count++] = rule;
+    self->seen[rule->index] = true;
+}
+
 static void collect(collector *self, const grammar_item *item, bool is_common) {
-    if (item->kind == ITEM_RULE && !self->seen[item->rule->index]) {
-        self->seen[item->rule->index] = true;
-        collect(self, item->rule->body, ls_text_starts_with(ls_text_of(item->rule->key), LS_TEXT("common.")));
-    }
+    if (item->kind == ITEM_RULE) reach(self, item->rule);
     for (const grammar_item *child = item->first; child; child = child->next) {
-        if (is_left_out(item, child)) continue;
+        if (item_is_left_out(item, child)) continue;
         collect(self, child, is_common);
         lockstep_text word = grammar_trim(child->text);
         if (child->kind != ITEM_TEXT || is_common || !word.length || word.length > MAX_WORD_LENGTH) continue;
@@ -104,35 +103,45 @@ static void collect(collector *self, const grammar_item *item, bool is_common) {
     }
 }
 
+// A total order, which keeps a seed's inputs the same with any C library.
+static int compare_siblings(const void *left, const void *right) {
+    const grammar_sibling *a = left;
+    const grammar_sibling *b = right;
+    int order = ls_text_compare(a->word, b->word);
+    return order ? order : (a->choice->id > b->choice->id) - (a->choice->id < b->choice->id);
+}
+
 static void collect_words(grammar *self, ls_arena *arena) {
-    collector found = {ls_buffer_make(arena->meter), ls_buffer_make(arena->meter),
-                       ls_arena_zeroed(arena, self->rule_count, sizeof(bool))};
-    for (grammar_rule *rule = self->rules; rule; rule = rule->next) {
-        const char *name = strchr(rule->key, '.') + 1;
-        if (strncmp(name, "start", strlen("start")) == 0)
-            collect(&found, &(grammar_item){.kind = ITEM_RULE, .rule = rule}, false);
+    collector found = {.words = ls_buffer_make(arena->meter),
+                       .siblings = ls_buffer_make(arena->meter),
+                       .reached = ls_arena_array(arena, self->rule_count, sizeof(grammar_rule *)),
+                       .seen = ls_arena_zeroed(arena, self->rule_count, sizeof(bool))};
+    reach(&found, self->start);
+    for (const grammar_rule *rule = self->rules; rule; rule = rule->next)
+        if (ls_text_starts_with(ls_text_of(rule->name), LS_TEXT("start_"))) reach(&found, rule);
+    for (size_t i = 0; i < found.reached_count; i++) {
+        const grammar_rule *rule = found.reached[i];
+        collect(&found, rule->body, ls_text_starts_with(ls_text_of(rule->key), LS_TEXT("common.")));
     }
+    self->own = found.reached;
+    self->own_count = found.reached_count;
     self->words = grammar_take_sorted(&found.words, arena);
 
-    // An insertion sort is stable, which keeps a seed's inputs the same with any C library.
     grammar_sibling *siblings = ls_arena_copy(arena, found.siblings.data, found.siblings.length);
     self->sibling_count = BUFFER_COUNT(found.siblings, grammar_sibling);
-    for (size_t i = 1; i < self->sibling_count; i++) {
-        grammar_sibling moved = siblings[i];
-        size_t at = i;
-        for (; at > 0 && compare_texts(&siblings[at - 1], &moved) > 0; at--) siblings[at] = siblings[at - 1];
-        siblings[at] = moved;
-    }
+    qsort(siblings, self->sibling_count, sizeof *siblings, compare_siblings);
     self->siblings = siblings;
     ls_buffer_free(&found.siblings);
 }
 
-void grammar_analyze(grammar *self, ls_arena *arena) {
+bool grammar_analyze(grammar *self, ls_arena *arena) {
     for (grammar_rule *rule = self->rules; rule; rule = rule->next) {
         rule->body->open = true;
         rule->body->rank = RANK_ENDLESS;
     }
+    size_t passes = 0;
     for (bool changed = true; changed;) {
+        if (!grammar_allows_pass(self, &passes)) return false;
         changed = false;
         for (grammar_rule *rule = self->rules; rule; rule = rule->next) {
             bool was_open = rule->body->open;
@@ -141,6 +150,7 @@ void grammar_analyze(grammar *self, ls_arena *arena) {
         }
     }
     for (bool changed = true; changed;) {
+        if (!grammar_allows_pass(self, &passes)) return false;
         changed = false;
         for (grammar_rule *rule = self->rules; rule; rule = rule->next) {
             unsigned rank = rule->body->rank;
@@ -150,16 +160,13 @@ void grammar_analyze(grammar *self, ls_arena *arena) {
     }
     for (grammar_rule *rule = self->rules; rule; rule = rule->next) sum_weights(rule->body);
     collect_words(self, arena);
+    return true;
 }
 
 const grammar_rule *grammar_find(const grammar *self, const char *name) {
-    size_t skipped = strchr(name, '.') ? 0 : strlen(self->name) + 1;
-    for (const grammar_rule *rule = self->rules; rule; rule = rule->next) {
-        if (skipped && (strncmp(rule->key, self->name, skipped - 1) != 0 || rule->key[skipped - 1] != '.'))
-            continue;
-        if (strcmp(rule->key + skipped, name) == 0) return rule->body->rank < RANK_ENDLESS ? rule : NULL;
-    }
-    return NULL;
+    grammar_rule *const *found = ls_table_find(&self->by_name, ls_text_of(name));
+    if (!found) found = ls_table_find(&self->by_key, ls_text_of(name));
+    return found && (*found)->body->rank < RANK_ENDLESS ? *found : NULL;
 }
 
 const grammar_rule *grammar_find_for_op(const grammar *self, const char *name, const char *op) {

@@ -19,10 +19,16 @@ typedef struct named_text {
 // The files of gen/grammars/, named without ".grammar" and ending with a row of zeros.
 extern const named_text grammar_sources[];
 
+// What a user's language without a grammar has in its place: lines, brackets and tokens.
+#define PLAIN_GRAMMAR "plain"
+
 typedef struct grammar_setup {
     const char *name;
     const char *without; // features to leave out, with commas between; unknown ones are ignored
     const char *folder;  // read NAME.grammar from here, where there is one, and not the built-in file
+    const char *path;    // a user's .grammar or .abnf file, read in place of NAME.grammar
+    const char *start;   // the rule for a whole input, if it is not `start` or the first one in ABNF
+    lockstep_text text;  // if its `data` is set, what the file at `path` holds
 } grammar_setup;
 
 // The grammar lives in `arena`. On failure returns NULL, with the place and the cause in `*error`.

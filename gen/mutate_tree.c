@@ -155,6 +155,7 @@ bool mutate_deepen(mutator *self) {
 
 // What stands between `item` and a neighbour. An only item has none, and takes the usual one.
 static lockstep_text separator_of(mutator *self, const syntax_span *item, ls_buffer *storage) {
+    if (item->flags & SYNTAX_UNSEPARATED) return LS_TEXT("");
     size_t start = 0;
     size_t end = 0;
     syntax_item_extent(&self->tree, (size_t)(item - self->tree.nodes), &start, &end);

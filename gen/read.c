@@ -1,29 +1,24 @@
-// Reads grammar files. A file is first cut into definitions; a rule's items are read when it is first
-// named, once for each list of arguments. The first error unwinds to grammar_load: the arena and the
-// loader own all memory.
-#include "base/file.h"
+// Reads `.grammar` files. A file is first cut into definitions; a rule's items are read when it is first
+// named, once for each list of arguments.
 #include "base/utf8.h"
-#include "gen/tree.h"
+#include "gen/load.h"
 
-#include <errno.h>
-#include <setjmp.h>
-
-enum { MAX_PARAMETERS = 6, MAX_RULES = 20000, MAX_NESTING = 2000, MAX_COUNT = 1 << 24 };
+enum {
+    MAX_PARAMETERS = 6,
+    MAX_SUFFIXES = 4,
+    MAX_KEY_LENGTH = 2000,
+    MAX_SLOTS = 1000,
+    MAX_BYTES_READ = 32 << 20
+};
 
 typedef struct definition {
     lockstep_text name;
     lockstep_text parameters[MAX_PARAMETERS];
     size_t parameter_count;
-    size_t start, end; // of the alternatives
-    struct definition *next;
+    size_t start, end;                             // of the alternatives
+    struct definition *next;                       // in the file
+    struct definition *extension, *last_extension; // those that add to it with |=
 } definition;
-
-typedef struct source_file {
-    const char *name;
-    lockstep_text text;
-    definition *definitions;
-    struct source_file *next;
-} source_file;
 
 // A name stays unresolved until it is used, since it may be only a pool's.
 typedef struct argument {
@@ -33,55 +28,7 @@ typedef struct argument {
     const char *key;
 } argument;
 
-typedef struct loader {
-    const grammar_setup *setup;
-    ls_arena *arena;
-    grammar *grammar;
-    grammar_rule **last_rule;
-    source_file *files;
-    ls_buffer scratch, slots, features, used_features, limits;
-    size_t nesting;
-    const char *error;
-    jmp_buf on_error;
-} loader;
-
-typedef struct reader {
-    loader *loader;
-    source_file *file;
-    size_t at, end;
-    const definition *definition;
-    const argument *arguments;
-    const char *key; // of the rule being read
-} reader;
-
-static const char *take_scratch(loader *self) {
-    const char *text = ls_arena_text(self->arena, ls_buffer_text(&self->scratch)).data;
-    ls_buffer_clear(&self->scratch);
-    return text;
-}
-
-__attribute__((format(printf, 2, 3))) _Noreturn static void fail(const reader *self, const char *format,
-                                                                 ...) {
-    ls_buffer *message = &self->loader->scratch;
-    ls_buffer_clear(message);
-    if (self->file) {
-        size_t line = 1;
-        for (size_t i = 0; i < self->at; i++) line += self->file->text.data[i] == '\n';
-        ls_buffer_format(message, "%s.grammar:%zu: ", self->file->name, line);
-    }
-    va_list arguments;
-    va_start(arguments, format);
-    ls_buffer_vformat(message, format, arguments);
-    va_end(arguments);
-    self->loader->error = take_scratch(self->loader);
-    longjmp(self->loader->on_error, 1);
-}
-
 // Tokens
-
-static int here(const reader *self) {
-    return self->at < self->end ? (unsigned char)self->file->text.data[self->at] : -1;
-}
 
 // The next character that is neither white space nor in a comment, or -1.
 static int peek(reader *self) {
@@ -90,12 +37,6 @@ static int peek(reader *self) {
         in_comment = c == '#' || (in_comment && c != '\n');
         if (c < 0 || !(in_comment || c == ' ' || c == '\t' || c == '\r' || c == '\n')) return c;
     }
-}
-
-static bool accept_here(reader *self, char c) {
-    if (here(self) != c) return false;
-    self->at++;
-    return true;
 }
 
 static bool accept(reader *self, char c) {
@@ -199,12 +140,6 @@ static lockstep_text read_text(reader *self) {
 static grammar_item *read_choice(reader *self);
 static grammar_item *read_item(reader *self);
 
-static grammar_item *new_item(const reader *self, item_kind kind) {
-    grammar_item *item = LS_ARENA_NEW(self->loader->arena, grammar_item);
-    item->kind = kind;
-    return item;
-}
-
 // Where the next line that starts with a name begins.
 static size_t next_definition(lockstep_text text, size_t at) {
     while (at < text.length && !(text.data[at - 1] == '\n' && starts_name(text.data[at]))) at++;
@@ -227,9 +162,15 @@ static void cut_into_definitions(loader *load, source_file *file) {
         }
         bool extends = accept(&self, '|');
         expect(&self, '=');
-        for (const definition *other = file->definitions; other && !extends; other = other->next)
-            if (ls_text_equal(other->name, found->name))
-                fail(&self, "'%.*s' is already a rule; |= adds to it", LS_PRINTF_TEXT(found->name));
+        definition **first = ls_table_find(&file->by_name, found->name);
+        if (first && !extends)
+            fail(&self, "'%.*s' is already a rule; |= adds to it", LS_PRINTF_TEXT(found->name));
+        if (first) {
+            (*first)->last_extension = (*first)->last_extension->extension = found;
+        } else {
+            first = ls_table_add(&file->by_name, load->arena, found->name, sizeof(definition *));
+            *first = found->last_extension = found;
+        }
         found->start = self.at;
         found->end = self.at = next_definition(file->text, self.at);
         *last = found;
@@ -237,38 +178,15 @@ static void cut_into_definitions(loader *load, source_file *file) {
     }
 }
 
-static lockstep_text read_source(const reader *from, const char *name) {
-    loader *self = from->loader;
-    if (self->setup->folder) {
-        ls_buffer_format(&self->scratch, "%s/%s.grammar", self->setup->folder, name);
-        const char *path = take_scratch(self);
-        if (ls_file_read(path, LS_FILE_LIMIT, &self->scratch)) {
-            size_t length = self->scratch.length;
-            return ls_utf8_skip_bom(ls_text(take_scratch(self), length));
-        }
-        if (errno != ENOENT) fail(from, "cannot read %s: %s", path, strerror(errno));
-    }
-    for (const named_text *source = grammar_sources; source->name; source++)
-        if (strcmp(source->name, name) == 0) return source->text;
-    fail(from, "there is no %s.grammar", name);
-}
-
 static source_file *open_file(const reader *from, lockstep_text name) {
-    loader *self = from->loader;
-    for (source_file *file = self->files; file; file = file->next)
-        if (ls_text_is(name, file->name)) return file;
-    source_file *file = LS_ARENA_NEW(self->arena, source_file);
-    file->name = ls_arena_text(self->arena, name).data;
-    file->text = read_source(from, file->name);
-    file->next = self->files;
-    self->files = file;
-    cut_into_definitions(self, file);
+    source_file *file = load_file(from, name);
+    if (!file->definitions) cut_into_definitions(from->loader, file);
     return file;
 }
 
 static const char *rule_key(loader *self, const source_file *file, lockstep_text name,
                             const argument *arguments, size_t count) {
-    ls_buffer_format(&self->scratch, "%s.%.*s", file->name, LS_PRINTF_TEXT(name));
+    ls_buffer_format(&self->scratch, "%s.%.*s", file->prefix, LS_PRINTF_TEXT(name));
     for (size_t i = 0; i < count; i++)
         ls_buffer_format(&self->scratch, "%c%s%s", i ? ',' : '(', arguments[i].key,
                          i + 1 == count ? ")" : "");
@@ -285,32 +203,36 @@ static grammar_rule *instantiate(const reader *from, source_file *file, lockstep
         name = ls_text_slice(name, at + 1, name.length);
     }
     const char *key = rule_key(load, file, name, arguments, count);
-    for (grammar_rule *rule = load->grammar->rules; rule; rule = rule->next) {
-        if (strcmp(rule->key, key) != 0) continue;
+    grammar_rule **known = ls_table_find(&load->grammar->by_key, ls_text_of(key));
+    if (known) {
         ls_buffer_clear(&load->scratch);
-        return rule;
+        return *known;
     }
-    if (load->grammar->rule_count == MAX_RULES || strlen(key) > MAX_NESTING)
-        fail(from, "rules with parameters expand without end");
+    if (count && strlen(key) > MAX_KEY_LENGTH) fail(from, "rules with parameters expand without end");
+    definition **first = ls_table_find(&file->by_name, name);
+    if (!first) fail(from, "there is no rule '%.*s'", LS_PRINTF_TEXT(name));
 
-    grammar_rule *rule = LS_ARENA_NEW(load->arena, grammar_rule);
-    *rule =
-        (grammar_rule){take_scratch(load), new_item(from, ITEM_CHOICE), load->grammar->rule_count++, NULL};
-    *load->last_rule = rule;
-    load->last_rule = &rule->next;
-
+    grammar_rule *rule = new_rule(from, take_scratch(load));
     grammar_item **last = &rule->body->first;
-    for (const definition *part = file->definitions; part; part = part->next) {
-        if (!ls_text_equal(part->name, name)) continue;
+    for (const definition *part = *first; part; part = part->extension) {
         if (part->parameter_count != count)
             fail(from, "'%.*s' takes %zu arguments", LS_PRINTF_TEXT(name), part->parameter_count);
+        if ((load->bytes_read += part->end - part->start) > MAX_BYTES_READ)
+            fail(from, "rules with parameters expand without end");
         reader self = {load, file, part->start, part->end, part, arguments, rule->key};
         *last = read_choice(&self)->first;
-        if (peek(&self) >= 0) fail(&self, "unexpected '%c'", here(&self));
+        if (peek(&self) >= 0) fail_at_character(&self);
         while (*last) last = &(*last)->next;
     }
-    if (!rule->body->first) fail(from, "there is no rule '%.*s'", LS_PRINTF_TEXT(name));
     return rule;
+}
+
+// An argument's items are shared between its uses, but each use is as much work as a copy would be.
+static void count_shared(const reader *self, const grammar_item *item) {
+    enter_nesting(self);
+    count_item(self);
+    for (const grammar_item *child = item->first; child; child = child->next) count_shared(self, child);
+    self->loader->nesting--;
 }
 
 static const argument *argument_named(const reader *self, lockstep_text name) {
@@ -351,13 +273,16 @@ static grammar_item *read_reference(reader *self) {
     if (accept_here(self, '(')) {
         do {
             if (count == MAX_PARAMETERS) fail(self, "too many arguments");
-            arguments[count++] = read_argument(self);
+            arguments[count] = read_argument(self);
+            if (strlen(arguments[count++].key) > MAX_KEY_LENGTH)
+                fail(self, "this argument is too long, or rules with parameters expand without end");
         } while (accept(self, ','));
         expect(self, ')');
     }
     grammar_item *item = new_item(self, ITEM_RULE);
     const argument *given = argument_named(self, name);
     if (given && given->item) {
+        count_shared(self, given->item);
         *item = *given->item;
         return item;
     }
@@ -375,6 +300,7 @@ static size_t read_slot(reader *self) {
     ls_buffer *slots = &self->loader->slots;
     text_list known = {BUFFER_ITEMS(*slots, lockstep_text), BUFFER_COUNT(*slots, lockstep_text)};
     size_t slot = text_list_find(known, name);
+    if (slot == MAX_SLOTS) fail(self, "there are more than %d pools and counters", MAX_SLOTS);
     if (slot == known.count) BUFFER_PUSH(slots, lockstep_text, name);
     return slot;
 }
@@ -476,7 +402,7 @@ static grammar_item *read_primary(reader *self) {
         return group;
     }
     if (c < 0) fail(self, "expected an item");
-    if (c != '"' && c != '\'') fail(self, "unexpected '%c'", c);
+    if (c != '"' && c != '\'') fail_at_character(self);
     grammar_item *item = new_item(self, ITEM_TEXT);
     item->text = read_text(self);
     return item;
@@ -505,9 +431,12 @@ static grammar_item *read_suffix(reader *self, grammar_item *inner) {
 
 // item = primary suffix*
 static grammar_item *read_item(reader *self) {
-    if (++self->loader->nesting > MAX_NESTING) fail(self, "rules and groups nest too deeply");
+    enter_nesting(self);
     grammar_item *item = read_primary(self);
-    while (here(self) > 0 && strchr("?*+{", here(self))) item = read_suffix(self, item);
+    for (size_t suffixes = 0; here(self) > 0 && strchr("?*+{", here(self)); suffixes++) {
+        if (suffixes == MAX_SUFFIXES) fail(self, "this item has too many repetitions");
+        item = read_suffix(self, item);
+    }
     self->loader->nesting--;
     return item;
 }
@@ -555,45 +484,12 @@ static grammar_item *read_choice(reader *self) {
     return choice;
 }
 
-static void load_rules(loader *self) {
-    reader top = {.loader = self};
-    source_file *file = open_file(&top, ls_text_of(self->setup->name));
-    self->grammar->name = file->name;
-    top.file = file;
-    instantiate(&top, file, LS_TEXT("start"), NULL, 0);
+grammar_rule *read_rule(const reader *from, const char *name) {
+    return instantiate(from, from->file, ls_text_of(name), NULL, 0);
+}
+
+void read_all_rules(const reader *from, lockstep_text file_name) {
+    source_file *file = open_file(from, file_name);
     for (const definition *part = file->definitions; part; part = part->next)
-        if (!part->parameter_count) instantiate(&top, file, part->name, NULL, 0);
-    instantiate(&top, file, LS_TEXT("common.for_mutator"), NULL, 0);
-}
-
-static bool try_to_load(loader *self) {
-    if (setjmp(self->on_error)) return false;
-    load_rules(self);
-    return true;
-}
-
-const grammar *grammar_load(const grammar_setup *setup, ls_arena *arena, const char **error) {
-    grammar *result = LS_ARENA_NEW(arena, grammar);
-    loader self = {.setup = setup, .arena = arena, .grammar = result, .last_rule = &result->rules};
-    self.scratch = self.slots = self.features = self.used_features = self.limits =
-        ls_buffer_make(arena->meter);
-    if (try_to_load(&self)) {
-        result->slots.items = ls_arena_copy(arena, self.slots.data, self.slots.length);
-        result->slots.count = BUFFER_COUNT(self.slots, lockstep_text);
-        result->limits = ls_arena_copy(arena, self.limits.data, self.limits.length);
-        result->limit_count = BUFFER_COUNT(self.limits, size_t);
-        grammar_analyze(result, arena);
-        if (!grammar_find(result, "start")) {
-            ls_buffer_format(&self.scratch, "%s.grammar: 'start' can produce nothing%s", result->name,
-                             setup->without ? " without those features" : "");
-            self.error = take_scratch(&self);
-        }
-    }
-    result->features = grammar_take_sorted(&self.features, arena);
-    result->used_features = grammar_take_sorted(&self.used_features, arena);
-    ls_buffer_free(&self.scratch);
-    ls_buffer_free(&self.slots);
-    ls_buffer_free(&self.limits);
-    *error = self.error;
-    return self.error ? NULL : result;
+        if (!part->parameter_count) instantiate(from, file, part->name, NULL, 0);
 }

@@ -15,7 +15,7 @@ static syntax_span *stored(const syntax *self, size_t *count) {
     return (syntax_span *)(void *)self->storage.data;
 }
 
-static size_t plain_token_end(lockstep_text source, size_t start) {
+size_t syntax_plain_token_end(lockstep_text source, size_t start) {
     const char *text = source.data;
     size_t end = start + 1;
     if (ls_is_word_byte(text[start])) {
@@ -34,7 +34,7 @@ static size_t plain_token_end(lockstep_text source, size_t start) {
 
 static void add_plain_tokens(syntax *self, lockstep_text source) {
     for (size_t at = 0; at < source.length;) {
-        size_t end = plain_token_end(source, at);
+        size_t end = syntax_plain_token_end(source, at);
         char first = source.data[at];
         if (first != ' ' && first != '\t' && first != '\r' && first != '\n')
             syntax_add(self, at, end, NULL, SYNTAX_TOKEN);
@@ -96,6 +96,7 @@ void syntax_item_extent(const syntax *self, size_t index, size_t *start, size_t 
     const syntax_span *item = &self->nodes[index];
     *start = item->start;
     *end = item->end;
+    if (item->flags & SYNTAX_UNSEPARATED) return;
     if (item->after < self->node_count) {
         const syntax_span *next = &self->nodes[item->after];
         if (next->parent == item->parent && next->flags & SYNTAX_ITEM) {

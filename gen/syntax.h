@@ -16,6 +16,8 @@ enum {
     SYNTAX_LITERAL = 1 << 2,
     // One token of the lexer. Tokens stand apart from the tree: they are nobody's parent or child.
     SYNTAX_TOKEN = 1 << 3,
+    // With SYNTAX_ITEM: its list has no separators, so what lies between it and a neighbour is not its own.
+    SYNTAX_UNSEPARATED = 1 << 4,
 };
 
 enum { SYNTAX_NO_PARENT = -1 };
@@ -53,6 +55,9 @@ void syntax_add(syntax *self, size_t start, size_t end, const char *rule, unsign
 // Sorts and links what was added, leaving out spans that are empty, cross another or leave `source`.
 // If no token was added, it cuts `source` into words, numbers, quoted strings and single marks.
 void syntax_finish(syntax *self, lockstep_text source);
+
+// Where the word, number, quoted string or single character at `start` ends.
+size_t syntax_plain_token_end(lockstep_text source, size_t start);
 
 // The bytes to cut in order to drop the SYNTAX_ITEM node `index` together with one separator.
 void syntax_item_extent(const syntax *self, size_t index, size_t *start, size_t *end);

@@ -2,6 +2,7 @@
 #ifndef LOCKSTEP_GEN_TREE_H
 #define LOCKSTEP_GEN_TREE_H
 
+#include "base/table.h"
 #include "gen/grammar.h"
 
 typedef enum item_kind {
@@ -44,6 +45,10 @@ enum { RANK_ENDLESS = 1 << 20, WEIGHT_UNIT = 10000, NEAR_LIMIT = 2 };
 typedef struct grammar_item {
     item_kind kind;
     bool open;     // it can reach a recursive rule, and so can use up any size
+    bool any_case; // a text whose ASCII letters may be in either case
+    bool is_byte;  // a range of bytes and not of characters
+    bool probes;   // its notation has no weights, so gen/probe.h chooses its counts and characters
+    unsigned id;   // unlike its address, the same in every run
     unsigned rank; // the least nesting of sequences around open rules that it can end within
     struct grammar_item *first, *next;
     uint64_t weight; // as an alternative; 0 if it is left out
@@ -58,6 +63,7 @@ typedef struct grammar_item {
 
 struct grammar_rule {
     const char *key;    // "file.name", and for an instance "(arguments)"
+    const char *name;   // what grammar_find takes: the key, less the main file's name
     grammar_item *body; // a choice
     size_t index;
     grammar_rule *next;
@@ -70,9 +76,14 @@ typedef struct grammar_sibling {
 } grammar_sibling;
 
 struct grammar {
-    const char *name;
+    const char *name; // what the keys of the main file's rules start with
     grammar_rule *rules;
-    size_t rule_count;
+    const grammar_rule *start;
+    size_t rule_count, item_count;
+    ls_table by_key, by_name; // of pointers to rules
+    const grammar_rule **own; // the rules that `start` reaches
+    size_t own_count;
+    bool is_users;   // its generator makes near misses too
     text_list slots; // the names of the pools and counters
     text_list features, used_features, words;
     const grammar_sibling *siblings; // sorted by word
@@ -82,8 +93,24 @@ struct grammar {
     bool indents; // it uses <nl>
 };
 
-// Works out all that follows from the rules: `open`, ranks, weights, words and siblings.
-void grammar_analyze(grammar *self, ls_arena *arena);
+// Works out all that follows from the rules: `open`, ranks, weights, words and siblings. False if that
+// would take too long.
+bool grammar_analyze(grammar *self, ls_arena *arena);
+
+// Gives weights to the alternatives of the rules read so far, for a notation that has none.
+void grammar_choose_weights(grammar *self, ls_arena *arena);
+
+// Counts one more pass over all the rules in search of a fixed point. False once there were too many.
+static inline bool grammar_allows_pass(const grammar *self, size_t *passes) {
+    return ++*passes * self->item_count < (size_t)100 * 1000 * 1000;
+}
+
+static inline bool item_is_left_out(const grammar_item *parent, const grammar_item *child) {
+    return parent->kind == ITEM_CHOICE && !child->weight;
+}
+
+// Appends `text` as the directive <json> or <replace> rewrites it, stopping soon after `max_length` bytes.
+void append_rewritten(ls_buffer *out, const grammar_item *directive, lockstep_text text, size_t max_length);
 
 // The texts in `buffer`, sorted and without duplicates. It frees the buffer.
 text_list grammar_take_sorted(ls_buffer *buffer, ls_arena *arena);

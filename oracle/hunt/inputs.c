@@ -105,7 +105,8 @@ inputs *inputs_new(const inputs_setup *setup, ls_buffer *error) {
     self->op = ls_arena_text(&self->lasting, ls_text_of(setup->op));
 
     const char *problem = NULL;
-    grammar_setup wanted = {setup->language->name, setup->without, setup->grammar_folder};
+    grammar_setup wanted = {
+        .name = setup->language->name, .without = setup->without, .folder = setup->grammar_folder};
     self->grammar = grammar_load(&wanted, &self->lasting, &problem);
     engine_setup engine = {.next = setup->next,
                            .context = setup->context,

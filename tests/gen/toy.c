@@ -2,17 +2,42 @@
 
 #include <stdlib.h>
 
-toy *toy_open(const char *source, const char *without, const char *op) {
-    const char *folder = test_folder();
-    test_write(folder, "toy.grammar", ls_text_of(source));
+static toy *open_as(grammar_setup setup, const char *op) {
     toy *self = harness_allocate(1, sizeof *self);
     self->arena = harness_arena();
-    self->grammar = grammar_load(&(grammar_setup){"toy", without, folder}, &self->arena, &self->error);
+    self->grammar = grammar_load(&setup, &self->arena, &self->error);
     if (self->grammar) self->generator = generator_new(self->grammar, op, &harness_meter);
     return self;
 }
 
+toy *toy_open(const char *source, const char *without, const char *op) {
+    const char *folder = test_folder();
+    test_write(folder, "toy.grammar", ls_text_of(source));
+    return open_as((grammar_setup){.name = "toy", .without = without, .folder = folder}, op);
+}
+
+toy *toy_open_file(const char *name, const char *source, const char *without) {
+    return open_as((grammar_setup){.without = without, .path = name, .text = ls_text_of(source)}, NULL);
+}
+
+parser *toy_parser(toy *self) {
+    if (!self->parser) self->parser = parser_new(self->grammar, &harness_meter);
+    return self->parser;
+}
+
+const char *toy_accepted(toy *self, const char *texts) {
+    const char *kept = "";
+    for (; *texts; texts += *texts == '|') {
+        lockstep_text text = ls_text(texts, strcspn(texts, "|"));
+        if (parser_check(toy_parser(self), text).status == PARSE_ACCEPTED)
+            kept = test_format("%s%s%.*s", kept, *kept ? "|" : "", LS_PRINTF_TEXT(text));
+        texts += text.length;
+    }
+    return kept;
+}
+
 void toy_close(toy *self) {
+    if (self->parser) parser_delete(self->parser);
     if (self->generator) generator_delete(self->generator);
     ls_arena_free(&self->arena);
     free(self);

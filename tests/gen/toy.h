@@ -3,6 +3,7 @@
 #define LOCKSTEP_TESTS_GEN_TOY_H
 
 #include "gen/generator.h"
+#include "gen/parser.h"
 #include "model/memory.h"
 #include "support/support.h"
 
@@ -11,12 +12,21 @@ typedef struct toy {
     const grammar *grammar; // NULL if it did not load
     const char *error;
     generator *generator;
+    parser *parser; // see toy_parser
     ls_random random;
 } toy;
 
 // The file is called toy.grammar. `without` and `op` may be NULL.
 toy *toy_open(const char *source, const char *without, const char *op);
 void toy_close(toy *self);
+
+// The same for a user's grammar, whose `name` says which notation it is in.
+toy *toy_open_file(const char *name, const char *source, const char *without);
+
+parser *toy_parser(toy *self);
+
+// Those of `texts` that the grammar accepts. Both lists have | between their texts.
+const char *toy_accepted(toy *self, const char *texts);
 
 // A set of texts. All zeros is empty.
 typedef struct text_set {

@@ -30,7 +30,8 @@ const grammar *read_grammar(arguments *given, const language *lang) {
         return NULL;
     }
     const char *error = NULL;
-    const grammar *rules = grammar_load(&(grammar_setup){lang->name, without, folder}, &given->arena, &error);
+    const grammar *rules = grammar_load(
+        &(grammar_setup){.name = lang->name, .without = without, .folder = folder}, &given->arena, &error);
     if (!rules) problem("%s", error);
     return rules && check_features(given, rules, without) ? rules : NULL;
 }

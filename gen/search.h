@@ -1,0 +1,41 @@
+// The inside of a parser: parser.c searches for a reading of a text, and spans.c turns it into nodes.
+#ifndef LOCKSTEP_GEN_SEARCH_H
+#define LOCKSTEP_GEN_SEARCH_H
+
+#include "gen/automaton.h"
+#include "gen/parser.h"
+
+// The last thing that happened on the way to a place. Ways that start alike share their events. Number 0 is
+// no event.
+typedef struct event {
+    uint32_t previous;
+    uint32_t state; // a STATE_OPEN or a STATE_CLOSE; or 0 for a call that returned
+    uint32_t value; // the offset in the text; or the last event of that call
+} event;
+
+struct parser {
+    const grammar *grammar;
+    ls_meter *meter;
+    automaton automaton;
+    const state *states;
+    size_t *mentions; // by rule: how many items name it
+
+    // Of one search.
+    lockstep_text text;
+    size_t steps_left;
+    bool keeps_events;
+    uint8_t *counters;
+    size_t counter_mask;
+    ls_buffer waiting, frames, links, visits, buckets, events;
+    uint32_t last_event; // of the accepted reading
+    size_t furthest;
+    uint32_t stuck_state; // the last to get that far
+    byte_set expected;    // there
+
+    ls_buffer nodes, stack, mended, trial; // spans.c's
+};
+
+// Spends `steps_left`, and sets the members above.
+parse_status parser_search(parser *self, lockstep_text text);
+
+#endif
