@@ -1,8 +1,9 @@
-//! The adapter's side of Lockstep's protocol; see docs/oracles.md.
+//! The adapter's side of Lockstep's protocol; see docs/adapters.md.
 
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 
+use serde_json::Map;
 pub use serde_json::{Value, json};
 
 /// The implementation refused the input at a stage, "parse" or "eval".
@@ -16,17 +17,25 @@ pub fn unsupported(reason: &str) -> Value {
 }
 
 /// Sends `hello`, then gives each request and its input to `answer`. A panic is reported as a crash.
+///
+/// A request has the members of the latest `setup` line, such as `context`, unless it brings its own.
 pub fn serve(mut hello: Value, answer: impl Fn(&Value, &str) -> Value) -> io::Result<()> {
     // Each line is written at once, so a stack overflow loses no earlier reply.
     let send = |line: Value| io::stdout().write_all(format!("{line}\n").as_bytes());
     hello["protocol"] = json!(1);
     send(hello)?;
     panic::set_hook(Box::new(|_| {}));
+    let mut setup = Map::new();
     for request in serde_json::Deserializer::from_reader(io::stdin().lock()).into_iter() {
-        let request: Value = request?;
-        if request.get("setup").is_some() {
+        let mut request: Map<String, Value> = request?;
+        if let Some(given) = request.remove("setup") {
+            setup.extend(serde_json::from_value::<Map<_, _>>(given)?);
             continue;
         }
+        for (name, value) in &setup {
+            request.entry(name).or_insert_with(|| value.clone());
+        }
+        let request = Value::Object(request);
         let mut reply = match request["input"].as_str() {
             Some(input) => guarded(|| answer(&request, input)),
             None => unsupported("the input is not UTF-8 text"),
