@@ -1,1 +1,3 @@
 add_test(NAME planted_faults_fit COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/planted.py" --check)
+add_test(NAME planted_causes_fit COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/causes.py" --check)
+add_test(NAME planted_scoring COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/test_scoring.py")

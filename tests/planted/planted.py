@@ -5,10 +5,8 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import re
 import shlex
-import shutil
 import statistics
 import subprocess
 import sys
@@ -17,9 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faults import FAULTS, Fault
+from planting import ROOT, Edit, build, check_syntax
 
-ROOT = Path(__file__).resolve().parents[2]
-WORK = ROOT / "build" / "planted"
+WORK = ROOT / "build" / "planted" / "hunts"
 LOCKSTEP = ROOT / "build" / "bin" / "lockstep"
 MUTATORS = ["structured", "bytes", "generate"]
 COMPARISON = [
@@ -42,44 +40,9 @@ class Outcome:
     compared: int
 
 
-def planted_sources() -> dict[str, str]:
-    sources: dict[str, str] = {}
-    for fault in FAULTS:
-        text = sources.get(fault.file) or '#include "planted.h"\n' + (ROOT / fault.file).read_text()
-        if text.count(fault.right) != 1:
-            sys.exit(
-                f"tests/planted/faults.py: {fault.name} needs exactly one `{fault.right}` in {fault.file}"
-            )
-        wrong = re.sub(r"\bON\b", f'PLANTED("{fault.name}")', fault.wrong)
-        sources[fault.file] = text.replace(fault.right, wrong)
-    return sources
-
-
-def build_faulty() -> Path:
-    """Builds `lockstep` from a copy of the sources, so that no fault is ever in the real ones."""
-    copy = WORK / "source"
-    shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(ROOT / "impl", copy / "impl")
-    for entry in ROOT.iterdir():
-        if entry.name not in ("impl", "build"):
-            (copy / entry.name).symlink_to(entry)
-    shutil.copy2(Path(__file__).with_name("planted.h"), copy / "impl")
-    for file, text in planted_sources().items():
-        (copy / file).write_text(text)
-    for command in (
-        [
-            "-S",
-            copy,
-            "-B",
-            WORK / "build",
-            "-DLOCKSTEP_TESTS=OFF",
-            "-DLOCKSTEP_HUNTERS=OFF",
-            "-DCMAKE_BUILD_TYPE=Release",
-        ],
-        ["--build", WORK / "build", "--target", "lockstep", "--parallel", os.environ.get("JOBS", "2")],
-    ):
-        subprocess.run(["cmake", *map(str, command)], check=True, stdout=subprocess.DEVNULL)
-    return WORK / "build" / "bin" / "lockstep"
+def edit_of(fault: Fault) -> Edit:
+    wrong = re.sub(r"\bON\b", f'PLANTED("{fault.name}")', fault.wrong)
+    return Edit(fault.name, fault.file, "", fault.right, wrong)
 
 
 def compare(faulty: Path, fault: Fault, is_on: bool, command: list[str], out: Path) -> Outcome:
@@ -141,10 +104,10 @@ def main() -> None:
     for name in set(options.faults) - {fault.name for fault in FAULTS}:
         parser.error(f"there is no fault '{name}'")
     if options.check:
-        planted_sources()
+        check_syntax(map(edit_of, FAULTS))
         return
 
-    faulty = build_faulty()
+    faulty = build(map(edit_of, FAULTS), WORK)
     faults = [fault for fault in FAULTS if fault.name in options.faults or not options.faults]
     for fault in faults:
         check_witness(faulty, fault)
