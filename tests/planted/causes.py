@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """With many faults on at once, does Lockstep show each once, and can an accepted one hide another?
 
-See docs/hunting.md. cause_faults.py has the faults, and says how to add one.
+See README.md in this folder. cause_faults.py has the faults, and says how to add one.
 """
 
 from __future__ import annotations
@@ -61,7 +61,9 @@ class Bench:
         command = [str(word) for word in (self.options.lockstep, *arguments)]
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
         if done.returncode not in (0, 1):
-            sys.exit(f"{shlex.join(command)}: status {done.returncode}\n{done.stderr.decode(errors='replace')}")
+            sys.exit(
+                f"{shlex.join(command)}: status {done.returncode}\n{done.stderr.decode(errors='replace')}"
+            )
         return done
 
     def generate(self, count: int, seed: int) -> list[dict]:
@@ -93,14 +95,20 @@ class Bench:
             against = f"exec:env -u LOCKSTEP_PLANTED -u LOCKSTEP_PLANTED_CALLS {serve}"
         arguments += ("--impl", f"exec:{serve}", "--against", against, "--compare", "value", "--jobs", 1)
         out = folder / name
-        done = self.lockstep(command, self.language, *arguments, "--out", out, folder=folder, environment=environment)
+        done = self.lockstep(
+            command, self.language, *arguments, "--out", out, folder=folder, environment=environment
+        )
         results = json.loads((out / "findings.json").read_bytes())
         return Run(out, done.returncode, results, int.from_bytes(calls.read_bytes(), sys.byteorder))
 
     def diff(self, folder: Path, name: str, on: Iterable[str], cases: list[Case], *arguments: str) -> Run:
         folder.mkdir(exist_ok=True)
         corpus = folder / f"{name}.jsonl"
-        corpus.write_text("".join(json.dumps({"lang": self.name, **json.loads(case)}) + "\n" for case in cases))
+        # No fault touches this case. An adapter that only ever crashes would count as a broken set-up.
+        cases = list(dict.fromkeys([case_of({"input": "1"}), *cases]))
+        corpus.write_text(
+            "".join(json.dumps({"lang": self.name, **json.loads(case)}) + "\n" for case in cases)
+        )
         return self.compare(folder, name, on, "diff", "--corpus", corpus, *arguments)
 
     def findings(self, run: Run, differing: list[Case]) -> list[Finding]:
@@ -113,10 +121,14 @@ class Bench:
             return list(findings.values())
         # Format 1 names a diff's members by digest, which a run without reduction turns back into cases.
         # Of a hunt it keeps only text forms, and those without sections are bare inputs.
-        alone = self.diff(self.work, "digests", self.truth.all, differing, "--no-reduce") if differing else None
+        alone = (
+            self.diff(self.work, "digests", self.truth.all, differing, "--no-reduce") if differing else None
+        )
         by_digest = {each["covers"][0]: case_of(each) for each in alone.results["findings"]} if alone else {}
         for each in listed:
-            forms = [form for form in [each.get("original"), *each.get("variants", [])] if isinstance(form, str)]
+            forms = [
+                form for form in [each.get("original"), *each.get("variants", [])] if isinstance(form, str)
+            ]
             members = [by_digest[digest] for digest in each.get("covers", []) if digest in by_digest]
             bare = [case_of({"input": form}) for form in forms if "%%lockstep" not in form]
             findings[each["id"]].members = members or bare
@@ -166,10 +178,14 @@ class Bench:
         differing = self.truth.changed([], self.truth.all, cases)
         random.Random(self.options.seed).shuffle(differing)
         everything = self.truth.all
-        return {name: self.truth.changed(everything - {name}, everything, differing)[:most] for name in everything}
+        return {
+            name: self.truth.changed(everything - {name}, everything, differing)[:most] for name in everything
+        }
 
-    def leave_out(self, name: str, accepted: list[Case], fresh: list[Case], notes: list[str]) -> tuple[bool, int]:
-        """Whether the fault fails the accepted corpus once the others are known, and how many fresh inputs."""
+    def leave_out(
+        self, name: str, accepted: list[Case], fresh: list[Case], notes: list[str]
+    ) -> tuple[bool, int]:
+        """With the other faults accepted: does the accepted corpus fail, and how many fresh inputs do?"""
         folder, others = self.work / f"without-{name}", self.truth.all - {name}
         first = self.diff(folder, "accepted", others, accepted)
         environment = self.truth.environment(others) | {"LOCKSTEP_CORPORA": str(folder / "corpora")}
@@ -178,14 +194,18 @@ class Bench:
         is_green = self.diff(folder, "unchanged", others, accepted).status == 0
         fails = is_green and self.diff(folder, "broken", self.truth.all, accepted).fails()
         if not fails:
-            notes += [f"{name}: " + ("the accepted corpus passes" if is_green else "accepting left the run red")]
+            notes += [
+                f"{name}: " + ("the accepted corpus passes" if is_green else "accepting left the run red")
+            ]
         if not fresh:
             return fails, 0
         run = self.diff(folder, "fresh", self.truth.all, fresh)
         if run.results["known"]:
             notes += [f"{name}: {run.results['known']} of {len(fresh)} fresh inputs count as known"]
             known = [line for line in run.inputs() or [] if line["state"] == "known"]
-            notes += sorted((f"    {case_of(line)[:200]}  as {line['findings']}" for line in known), key=len)[:5]
+            notes += sorted((f"    {case_of(line)[:200]}  as {line['findings']}" for line in known), key=len)[
+                :5
+            ]
         return fails, run.results["differing"]
 
     def leave_one_out(self, report: Report) -> None:
@@ -197,10 +217,14 @@ class Bench:
         fresh = self.showing([case for case in others if case not in seen], FRESH_PER_FAULT)
         notes: list[str] = []
         for label, causes in self.groups().items():
-            names = sorted(name for name in causes if showing[name] and name in (self.options.fault or causes))
+            names = sorted(
+                name for name in causes if showing[name] and name in (self.options.fault or causes)
+            )
             outcomes = [self.leave_out(name, accepted, fresh[name], notes) for name in names]
             failed, tried = sum(count for _, count in outcomes), sum(len(fresh[name]) for name in names)
-            shares = [(count / len(fresh[name]), name) for name, (_, count) in zip(names, outcomes) if fresh[name]]
+            shares = [
+                (count / len(fresh[name]), name) for name, (_, count) in zip(names, outcomes) if fresh[name]
+            ]
             report.row(
                 "leave-one-out",
                 label,

@@ -1,4 +1,4 @@
-"""Builds `lockstep` from a copy of the sources with edits in it, so that no fault is ever in the real ones."""
+"""Builds `lockstep` from an edited copy of the sources, so that no fault is ever in the real ones."""
 
 from __future__ import annotations
 

@@ -65,19 +65,28 @@ def describe(result: Score, truth: dict[Case, set[str]]) -> list[str]:
     """Each hidden cause, split cause and mixed finding, with its shortest inputs."""
 
     def inputs(cases: list[Case]) -> list[str]:
-        return [f"    {case[:200]}  <- {', '.join(sorted(truth[case]))}" for case in sorted(cases, key=len)[:5]]
+        return [
+            f"    {case[:200]}  <- {', '.join(sorted(truth[case]))}" for case in sorted(cases, key=len)[:5]
+        ]
 
     lines = []
     for cause in result.hidden:
-        lines += [f"hidden: {cause}, in {len(result.triggered[cause])} inputs", *inputs(result.triggered[cause])]
+        lines += [
+            f"hidden: {cause}, in {len(result.triggered[cause])} inputs",
+            *inputs(result.triggered[cause]),
+        ]
     for cause, findings in result.shown.items():
         if len(findings) > 1:
             lines += [f"split: {cause}"]
-            lines += [f"    {each.id} ({len(each.members)}) {each.minimal[:200]}  {each.title}" for each in findings]
+            lines += [
+                f"    {each.id} ({len(each.members)}) {each.minimal[:200]}  {each.title}" for each in findings
+            ]
     for finding in result.unclear:
         lines += [f"mixed: the minimal input of {finding.id}  {finding.title}", *inputs([finding.minimal])]
     for finding, strays in result.strays:
         causes = Counter(cause for case in strays for cause in truth[case])
-        lines += [f"mixed: {len(strays)} of {len(finding.members)} members of {finding.id} have only {dict(causes)}"]
+        lines += [
+            f"mixed: {len(strays)} of {len(finding.members)} members of {finding.id} have only {dict(causes)}"
+        ]
         lines += [f"  it is {finding.minimal[:200]}  {finding.title}", *inputs(strays)]
     return lines

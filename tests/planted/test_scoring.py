@@ -25,7 +25,9 @@ class Scoring(unittest.TestCase):
 
     def test_a_member_with_another_cause_is_mixed_and_hidden(self):
         result = scored(["a", "b"], ["ai"])
-        self.assertEqual((result.hidden, mixed(result, TRUTH, {"b"}), mixed(result, TRUTH, {"i"})), (["b"], 1, 0))
+        self.assertEqual(
+            (result.hidden, mixed(result, TRUTH, {"b"}), mixed(result, TRUTH, {"i"})), (["b"], 1, 0)
+        )
 
     def test_a_minimal_input_with_two_causes_or_none_shows_nothing(self):
         result = scored(["ab"], ["-"])

@@ -55,7 +55,9 @@ def edits() -> list[Edit]:
 
 def case_of(record: dict) -> Case:
     members = {name: record[name] for name in CASE_MEMBERS if record.get(name)}
-    return json.dumps(members if "input_base64" in members else {**members, "input": record["input"]}, sort_keys=True)
+    return json.dumps(
+        members if "input_base64" in members else {**members, "input": record["input"]}, sort_keys=True
+    )
 
 
 def differ(first: Answer, second: Answer) -> bool:

@@ -101,10 +101,13 @@ fn answer(request: &Value, input: &str) -> Value {
 
 /// Only the command words its errors. The library's are shown as data, without their places.
 fn describe(error: &impl Debug) -> String {
-    let is_place = |part: &&str| part.contains("SpanId") || part.contains("span: ");
-    let shown = format!("{error:?}");
-    let parts = shown.split_inclusive(['{', ',']);
-    parts.filter(|part| !is_place(part)).collect()
+    let mut shown = format!("{error:?}");
+    while let Some(start) = shown.find("Inline { offset")
+        && let Some(length) = shown[start..].find('}')
+    {
+        shown.replace_range(start..=start + length, "_");
+    }
+    shown
 }
 
 fn failure(error: EvalError) -> Value {
