@@ -26,10 +26,11 @@ type Hello struct {
 
 // Request is one case. Its Context is the set-up's, unless it brought its own.
 type Request struct {
-	Lang    string          `json:"lang"`
-	Op      string          `json:"op"`
-	Input   string          `json:"input"`
-	Context json.RawMessage `json:"context"`
+	Lang    string            `json:"lang"`
+	Op      string            `json:"op"`
+	Input   string            `json:"input"`
+	Context json.RawMessage   `json:"context"`
+	Files   map[string]string `json:"files"`
 }
 
 // Answer holds a reply's members, without its id.
@@ -68,9 +69,10 @@ func Serve(hello Hello, answer func(Request) Answer) {
 	for in := json.NewDecoder(os.Stdin); ; {
 		var line struct {
 			Request
-			ID          json.RawMessage `json:"id"`
-			Setup       *Request        `json:"setup"`
-			InputBase64 []byte          `json:"input_base64"`
+			ID          json.RawMessage   `json:"id"`
+			Setup       *Request          `json:"setup"`
+			InputBase64 []byte            `json:"input_base64"`
+			FilesBase64 map[string][]byte `json:"files_base64"`
 		}
 		if err := in.Decode(&line); errors.Is(err, io.EOF) {
 			return
@@ -88,6 +90,12 @@ func Serve(hello Hello, answer func(Request) Answer) {
 		}
 		if line.InputBase64 != nil {
 			line.Input = string(line.InputBase64)
+		}
+		if line.Files == nil {
+			line.Files = map[string]string{}
+		}
+		for name, text := range line.FilesBase64 {
+			line.Files[name] = string(text)
 		}
 		reply := guarded(answer, line.Request)
 		reply["id"] = line.ID

@@ -4,6 +4,7 @@ go 1.25.0
 
 require (
 	github.com/nektos/act v0.2.89
+	gopkg.in/yaml.v3 v3.0.1
 	lockstep/protocol v0.0.0
 )
 
@@ -40,7 +41,6 @@ require (
 	golang.org/x/sync v0.20.0 // indirect
 	golang.org/x/sys v0.43.0 // indirect
 	gopkg.in/warnings.v0 v0.1.2 // indirect
-	gopkg.in/yaml.v3 v3.0.1 // indirect
 )
 
 replace lockstep/protocol => ../../adapter-kit/go

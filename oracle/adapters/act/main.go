@@ -1,4 +1,4 @@
-// Lockstep's protocol in front of nektos/act's expression interpreter; see docs/third-party.md.
+// Lockstep's protocol in front of nektos/act's expression interpreter and workflow model; see docs/third-party.md.
 package main
 
 import (
@@ -22,13 +22,15 @@ func main() {
 	protocol.Serve(protocol.Hello{
 		Name:      "act",
 		Module:    "github.com/nektos/act",
-		Languages: []string{"expr", "fromjson"},
-		Lacks:     []string{"case"},
+		Languages: []string{"expr", "fromjson", "workflow"},
+		Lacks:     []string{"case", "calls", "computed_matrix"},
 	}, answer)
 }
 
 func answer(asked protocol.Request) protocol.Answer {
 	switch {
+	case asked.Lang == "workflow" && (asked.Op == "parse" || asked.Op == "matrix"):
+		return answerWorkflow(asked)
 	case asked.Lang == "fromjson" && asked.Op == "":
 		return describe(apply("fromJSON(inputs.value)", asked.Input))
 	case asked.Lang == "expr" && asked.Op == "":

@@ -1,7 +1,8 @@
-// Lockstep's protocol in front of actionlint's expression parser; see docs/third-party.md.
+// Lockstep's protocol in front of actionlint's parsers; see docs/third-party.md.
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -20,18 +21,32 @@ var parseTimeComplaints = []string{
 const wrongCount = `number of arguments is wrong. function "`
 
 func main() {
+	if len(os.Args) == 3 && os.Args[1] == "--time-workflows" {
+		timeWorkflows(os.Args[2])
+		return
+	}
 	protocol.Serve(protocol.Hello{
 		Name:      "actionlint",
 		Module:    "github.com/rhysd/actionlint",
-		Languages: []string{"expr"},
+		Languages: []string{"expr", "workflow"},
+		Lacks:     []string{"calls"},
 	}, answer)
 }
 
 func answer(asked protocol.Request) protocol.Answer {
-	if asked.Lang != "expr" || asked.Op != "parse" {
+	switch {
+	case asked.Op != "parse":
 		return protocol.Unsupported("actionlint evaluates nothing: ask with --op parse")
+	case asked.Lang == "workflow":
+		return checkWorkflow(asked)
+	case asked.Lang == "expr":
+		return checkExpression(asked.Input)
 	}
-	source := asked.Input + "}}"
+	return protocol.Unsupported("no such language")
+}
+
+func checkExpression(input string) protocol.Answer {
+	source := input + "}}"
 	lexer := actionlint.NewExprLexer(source)
 	tree, err := actionlint.NewExprParser().Parse(lexer)
 	if err != nil {
@@ -41,20 +56,29 @@ func answer(asked protocol.Request) protocol.Answer {
 		return protocol.Unsupported("'}}' ends the expression early")
 	}
 	_, complaints := actionlint.NewExprSemanticsChecker(false, nil).Check(tree)
-	misfits := map[int]int{} // by the offset of the call
+	misfits := misfitCounts{}
 	for _, complaint := range complaints {
-		counts := slices.ContainsFunc(parseTimeComplaints, func(start string) bool {
-			return strings.HasPrefix(complaint.Message, start)
-		})
-		// A failed call gets a complaint for each overload. Its count is wrong only if it fits none.
-		if signature, found := strings.CutPrefix(complaint.Message, wrongCount); found {
-			name, _, _ := strings.Cut(signature, "(")
-			misfits[complaint.Offset]++
-			counts = misfits[complaint.Offset] == len(actionlint.BuiltinFuncSignatures[strings.ToLower(name)])
-		}
-		if counts {
+		if misfits.failsToParse(complaint.Message, actionlint.Pos{Line: complaint.Line, Col: complaint.Column}) {
 			return protocol.Rejection("parse", complaint.Message)
 		}
 	}
 	return protocol.Answer{"status": "ok"}
+}
+
+// misfitCounts says how many overloads the call at each place does not fit.
+type misfitCounts map[actionlint.Pos]int
+
+// failsToParse tells whether a complaint is of a kind that the runner's expression parser makes.
+func (misfits misfitCounts) failsToParse(message string, place actionlint.Pos) bool {
+	// A failed call gets a complaint for each overload. Its count is wrong only if it fits none.
+	if signature, found := strings.CutPrefix(message, wrongCount); found {
+		name, _, _ := strings.Cut(signature, "(")
+		misfits[place]++
+		return misfits[place] == len(actionlint.BuiltinFuncSignatures[strings.ToLower(name)])
+	}
+	return startsWithAny(message, parseTimeComplaints)
+}
+
+func startsWithAny(message string, starts []string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(message, start) })
 }

@@ -1,5 +1,6 @@
-// Lockstep's protocol in front of @actions/expressions; see docs/oracles.md.
-// The library has no memory limit and always reads strict JSON, so `options` changes no answer.
+// Lockstep's protocol in front of @actions/expressions and @actions/workflow-parser;
+// see docs/oracles.md.
+// The first has no memory limit and always reads strict JSON, so `options` changes none of its answers.
 import { isUtf8 } from "node:buffer";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -19,6 +20,9 @@ import { evaluate, parse, toContext } from "./engine.js";
  * @property {string} [input]
  * @property {string} [input_base64]
  * @property {Fields} [context]
+ * @property {{ status?: unknown }} [options]
+ * @property {Fields} [files]
+ * @property {Fields} [files_base64]
  */
 
 let defaultContext = toContext({});
@@ -81,6 +85,24 @@ function inputOf({ input, input_base64: encoded }) {
   return isUtf8(bytes) ? bytes.toString() : undefined;
 }
 
+/**
+ * The parser is slow to load, so that waits for the first workflow. It lists what it rejects, so whatever
+ * it throws is a fault in it.
+ * @param {Request} request
+ * @param {string} input
+ * @param {Context} context
+ */
+async function workflow({ op, options, files, files_base64: encoded }, input, context) {
+  if (Object.keys({ ...files, ...encoded }).length > 0 || options?.status !== undefined) {
+    return unsupported("reusable workflows and a job's status are not passed on");
+  }
+  const { answerWorkflow } = await import("./workflow.js");
+  return answerWorkflow(input, op, context).catch((error) => ({
+    status: "crash",
+    message: String(error).toWellFormed(),
+  }));
+}
+
 /** @param {Request} request */
 function answer(request) {
   const { lang, op } = request;
@@ -95,6 +117,9 @@ function answer(request) {
   if (lang === "expr" && op === "parse") {
     parse(input, context);
     return { status: "ok" };
+  }
+  if (lang === "workflow" && (op === undefined || op === "parse")) {
+    return workflow(request, input, context);
   }
   if (op !== undefined) {
     return unsupported(`no op '${op}'`);
@@ -111,9 +136,9 @@ function answer(request) {
 
 /**
  * @param {string} line
- * @returns {string} the reply's line, or nothing where none is due
+ * @returns {Promise<string>} the reply's line, or nothing where none is due
  */
-function replyTo(line) {
+async function replyTo(line) {
   if (line.trim() === "") {
     return "";
   }
@@ -125,7 +150,7 @@ function replyTo(line) {
   }
   let reply;
   try {
-    reply = answer(request);
+    reply = await answer(request);
   } catch (error) {
     reply = failure("parse", error);
   }
@@ -144,7 +169,8 @@ const hello = {
   protocol: 1,
   name: "js",
   version: JSON.parse(readFileSync(manifest, "utf8")).version,
-  languages: ["expr", "fromjson"],
+  languages: ["expr", "fromjson", "workflow"],
+  lacks: ["calls", "status"],
   runtime: `Node ${process.versions.node}, Unicode ${process.versions.unicode}`,
 };
 await send(JSON.stringify(hello) + "\n");
@@ -158,6 +184,6 @@ for await (const chunk of process.stdin.setEncoding("utf8")) {
   const lines = chunk.split("\n");
   lines[0] = partialLine + lines[0];
   partialLine = lines.pop();
-  await send(lines.map(replyTo).join(""));
+  await send((await Promise.all(lines.map(replyTo))).join(""));
 }
-await send(replyTo(partialLine));
+await send(await replyTo(partialLine));

@@ -1,15 +1,16 @@
-//! Lockstep's protocol in front of zizmor's expression crate; see docs/third-party.md.
+//! Lockstep's protocol in front of zizmor's crates for expressions and workflows; see docs/third-party.md.
 
 use github_actions_expressions::call::{Call, Function};
 use github_actions_expressions::{Evaluation, Expr, Origin, SpannedExpr};
+use github_actions_models::workflow::Workflow;
 use lockstep_protocol::{Value, json, rejection, serve, unsupported};
 
 fn main() -> std::io::Result<()> {
     let hello = json!({
         "name": "zizmor",
         "version": "1.32.0",
-        "languages": ["expr", "fromjson"],
-        "lacks": ["job_functions", "filters"],
+        "languages": ["expr", "fromjson", "workflow"],
+        "lacks": ["job_functions", "filters", "calls"],
     });
     serve(hello, answer)
 }
@@ -22,6 +23,13 @@ fn answer(request: &Value, input: &str) -> Value {
             Ok(tree) => describe(tree.inner),
         },
         (Some("fromjson"), None) => describe(call(Function::FromJSON, input.into())),
+        (Some("workflow"), Some("parse")) if request.get("files").is_some() => {
+            unsupported("the models do not follow a call")
+        }
+        (Some("workflow"), Some("parse")) => match yaml_serde::from_str::<Workflow>(input) {
+            Err(error) => rejection("parse", &error.to_string()),
+            Ok(_) => json!({"status": "ok"}),
+        },
         _ => unsupported("no such language or op"),
     }
 }
