@@ -1,5 +1,6 @@
 // --corpus on a repository's workflow and action files.
 #include "harness/scene.h"
+#include "store/corpus.h"
 
 #define WORKFLOW "repo/.github/workflows/ci.yml"
 
