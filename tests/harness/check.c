@@ -1,13 +1,13 @@
-// `lockstep oracles --check`, on the guide's adapter and on copies of it with one mistake each.
+// `lockstep oracles --check`, on an adapter that uses no kit, and on copies of it with one mistake each.
 #include "harness/scene.h"
 
 #include <string.h>
 
-#define GUIDE_ADAPTER "docs/examples/adapter.py"
+#define PLAIN_ADAPTER "tests/harness/plain_adapter.py"
 #define ADAPTER "exec:python3 -E adapter.py" // -E, or PYTHONUNBUFFERED would hide a missing flush
 
 static void write_adapter(const char *right, const char *wrong) {
-    const char *source = test_format("%.*s", LS_PRINTF_TEXT(test_read(GUIDE_ADAPTER)));
+    const char *source = test_format("%.*s", LS_PRINTF_TEXT(test_read(PLAIN_ADAPTER)));
     const char *at = strstr(source, right);
     assert_non_null(at);
     scene_begin();
@@ -24,9 +24,7 @@ static test_outcome assert_caught(const char *right, const char *wrong, const ch
     return outcome;
 }
 
-TEST(the_guides_adapter_keeps_the_protocol_and_has_differences) {
-    assert_contains(test_read("docs/adapters.md"),
-                    test_format("```python\n%.*s```", LS_PRINTF_TEXT(test_read(GUIDE_ADAPTER))));
+TEST(a_plain_adapter_keeps_the_protocol_and_has_differences) {
     write_adapter("", "");
     assert_contains(assert_exit(lockstep("oracles", "--check", ADAPTER), 0).out, "It keeps the protocol");
     scene_write("inputs/nested.fromjson", "[1, {\"a\": \"\xC3\xA9\"}]");
@@ -103,7 +101,7 @@ TEST(only_adapters_can_be_checked) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_guides_adapter_keeps_the_protocol_and_has_differences),
+        cmocka_unit_test(a_plain_adapter_keeps_the_protocol_and_has_differences),
         cmocka_unit_test(lockstep_serve_keeps_the_protocol),
         cmocka_unit_test(mistakes_in_the_hello),
         cmocka_unit_test(mistakes_in_replies),

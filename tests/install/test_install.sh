@@ -21,6 +21,10 @@ if [ -d "$1/hunter-libfuzzer" ]; then
     expect 1 '*1 new*' lockstep hunt fromjson --impl cli:false --against c --max-findings 1 --no-reduce
 fi
 
+for kit in python/lockstep_adapter.py node/lockstep-adapter.mjs go/protocol.go rust/src/lib.rs; do
+    [ -f "$prefix/share/lockstep/oracle/adapter-kit/$kit" ] || fail "$kit is not installed"
+done
+
 # An adapter goes to the user's own folder.
 adapter=$prefix/share/lockstep/oracle/adapters/mine
 # shellcheck disable=SC2016 # The script expands these.

@@ -16,8 +16,8 @@ from planting import Edit
 
 # A case's members as JSON, so that it can be a key.
 Case = str
-# What `--compare value` looks at. None is an answer that is not compared, such as a `limit`.
-Answer = tuple | None
+# What `--compare value` looks at. None stands for an answer that is not compared, such as a `limit`.
+Answer = tuple
 
 CASE_MEMBERS = ["input", "input_base64", "op", "context", "options", "files", "files_base64"]
 CRASH = ("crash", None, None, None)
@@ -60,7 +60,7 @@ def case_of(record: dict) -> Case:
     )
 
 
-def differ(first: Answer, second: Answer) -> bool:
+def differ(first: Answer | None, second: Answer | None) -> bool:
     return first is not None and second is not None and first != second
 
 
@@ -71,12 +71,12 @@ class Truth:
         self.faulty, self.language = faulty, language
         self.faults = {fault.name: fault for fault in FAULTS if fault.language == language}
         self.all = frozenset(self.faults)
-        self._answers: dict[frozenset[str], dict[Case, Answer]] = {}
+        self._answers: dict[frozenset[str], dict[Case, Answer | None]] = {}
 
     def environment(self, on: Iterable[str]) -> dict[str, str]:
         return {**os.environ, "LOCKSTEP_PLANTED": ",".join(on), "LOCKSTEP_PLANTED_LANGUAGE": self.language}
 
-    def answers(self, on: Iterable[str], cases: Iterable[Case]) -> dict[Case, Answer]:
+    def answers(self, on: Iterable[str], cases: Iterable[Case]) -> dict[Case, Answer | None]:
         """All the answers so far with those faults on, which include those to `cases`."""
         on = frozenset(on)
         known = self._answers.setdefault(on, {})
@@ -99,7 +99,7 @@ class Truth:
         return known
 
     @staticmethod
-    def _read(line: bytes) -> Answer:
+    def _read(line: bytes) -> Answer | None:
         reply = json.loads(line)
         if reply["status"] not in ("ok", "error", "crash"):
             return None

@@ -1,16 +1,10 @@
 """Lockstep's protocol in front of the C++ Jsonnet; see docs/oracles.md."""
 
 import base64
-import json
-import os
-import platform
 import resource
-import sys
-from typing import Any
 
 import _jsonnet
-
-Fields = dict[str, Any]
+from lockstep_adapter import Fields, rejection, serve, unsupported
 
 MAIN_FILE = "main.jsonnet"
 MAX_MEMORY = 3 << 30
@@ -21,10 +15,6 @@ KEYWORDS = {
     "tla_code": "tla_codes",
     "max_stack": "max_stack",
 }
-
-
-def unsupported(message: str) -> Fields:
-    return {"status": "unsupported", "message": message}
 
 
 def evaluate(code: str, keywords: Fields, files: dict[str, bytes]) -> Fields:
@@ -40,16 +30,16 @@ def evaluate(code: str, keywords: Fields, files: dict[str, bytes]) -> Fields:
         if message.startswith("INTERNAL ERROR"):
             return {"status": "crash", "message": message}
         stage = "parse" if message.startswith(f"STATIC ERROR: {MAIN_FILE}") else "eval"
-        return {"status": "error", "stage": stage, "message": message}
+        return rejection(stage, message)
     except (TypeError, ValueError):
         return unsupported("the binding passes only UTF-8 text without NUL")
     return {"status": "ok", "text": text}
 
 
 def answer(request: Fields) -> Fields:
-    source = request.get("input")
+    source = request["input"]
     options = request.get("options") or {}
-    if source is None or "\0" in source:
+    if "\0" in source:
         return unsupported("the binding passes only UTF-8 text without NUL")
     if request.get("op") or any(value for name, value in options.items() if name not in KEYWORDS):
         return unsupported("the binding has no other op or output mode")
@@ -65,21 +55,7 @@ def answer(request: Fields) -> Fields:
 def main() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # The library may print, so replies get a descriptor of their own. They are not buffered: those
-    # already made would be lost when it aborts.
-    replies = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)
-    hello = {
-        "protocol": 1,
-        "name": "cpp-jsonnet",
-        "version": _jsonnet.version,
-        "languages": ["jsonnet", "yaml"],
-        "runtime": f"Python {platform.python_version()} {platform.machine()}",
-    }
-    print(json.dumps(hello), file=replies)
-    for line in sys.stdin.buffer:
-        if line.strip() and "setup" not in (request := json.loads(line)):
-            print(json.dumps({"id": request.get("id"), **answer(request)}), file=replies)
+    serve({"name": "cpp-jsonnet", "version": _jsonnet.version, "languages": ["jsonnet", "yaml"]}, answer)
 
 
 if __name__ == "__main__":
