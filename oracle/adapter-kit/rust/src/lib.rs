@@ -32,16 +32,22 @@ pub fn serve(mut hello: Value, answer: impl Fn(&Value, &str) -> Value) -> io::Re
             setup.extend(serde_json::from_value::<Map<_, _>>(given)?);
             continue;
         }
-        for (name, value) in &setup {
-            request.entry(name).or_insert_with(|| value.clone());
+        // A context is large, so it is lent and not copied.
+        let mut lent: Vec<_> = setup.iter_mut().collect();
+        lent.retain(|(name, _)| !request.contains_key(*name));
+        for (name, value) in &mut lent {
+            request.insert(name.clone(), value.take());
         }
-        let request = Value::Object(request);
+        let mut request = Value::Object(request);
         let mut reply = match request["input"].as_str() {
             Some(input) => guarded(|| answer(&request, input)),
             None => unsupported("the input is not UTF-8 text"),
         };
         reply["id"] = request["id"].clone();
         send(reply)?;
+        for (name, value) in lent {
+            *value = request[name].take();
+        }
     }
     Ok(())
 }
