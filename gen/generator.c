@@ -213,7 +213,8 @@ static bool emit_echo(generator *self, const grammar_rule *rule) {
     size_t index = self->last_use[rule->index];
     if (index >= BUFFER_COUNT(self->trace, produced)) return false;
     produced last = BUFFER_ITEMS(self->trace, produced)[index];
-    if (last.item->rule != rule || !random_chance(self->random, ECHO_PERCENT)) return false;
+    size_t percent = rule->body->open ? ECHO_PERCENT / 3 : ECHO_PERCENT;
+    if (last.item->rule != rule || !random_chance(self->random, percent)) return false;
     repeat_output(self, last.start, last.end);
     return true;
 }
@@ -494,6 +495,8 @@ lockstep_text generator_case(generator *self, ls_random *random, size_t max_leng
     for (int tries = 0; tries < TRIES_PER_CASE; tries++) {
         generator_begin(self, 0);
         piece_order order = {.rule = self->start, .size = draw_size(random), .max_length = max_length};
+        // A specification wraps what matters in layers of rules, and each takes its part of the size.
+        if (self->start->body->first->probes) order.size += order.size / 2 + 2;
         if (!generator_piece(self, random, &order).data) continue;
         if (self->makes_near_misses && self->trace.length && random_chance(random, NEAR_MISS_PERCENT))
             spoil(self, random);

@@ -28,7 +28,7 @@ typedef struct grammar_setup {
     const char *folder;  // read NAME.grammar from here, where there is one, and not the built-in file
     const char *path;    // a user's .grammar or .abnf file, read in place of NAME.grammar
     const char *start;   // the rule for a whole input, if it is not `start` or the first one in ABNF
-    lockstep_text text;  // if its `data` is set, what the file at `path` holds
+    lockstep_text text;  // if its `data` is set, what `path` holds; no file is read then
 } grammar_setup;
 
 // The grammar lives in `arena`. On failure returns NULL, with the place and the cause in `*error`.

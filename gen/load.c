@@ -150,6 +150,7 @@ static source_file *load_users_file(const reader *from) {
     const char *slash = strrchr(path, '/');
     const char *base = slash ? slash + 1 : path;
     self->folder = slash ? ls_arena_text(self->arena, ls_text(path, (size_t)(slash - path))).data : ".";
+    if (self->setup->text.data) self->folder = NULL;
     const char *name = ls_arena_text(self->arena, ls_text(base, strcspn(base, "."))).data;
     return add_file(self, (source_file){name, OWN_PREFIX, path, .text = text});
 }

@@ -70,8 +70,8 @@ void count_item(const reader *self);
 grammar_item *new_item(const reader *self, item_kind kind);
 grammar_rule *new_rule(const reader *self, const char *key); // with a choice of no alternatives
 
-// NAME.grammar, as the file that `from` is in means it.
-source_file *load_file(const reader *from, lockstep_text name);
+// WANTED.grammar, as the file that `from` is in means it.
+source_file *load_file(const reader *from, lockstep_text wanted);
 
 // read.c
 grammar_rule *read_rule(const reader *from, const char *name);

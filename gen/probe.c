@@ -64,6 +64,8 @@ static uint32_t draw_character(uint32_t low, uint32_t high, ls_random *random) {
                                        0xFEFF, 0xFFFD, 0xFFFE, 0xFFFF, 0x10000, 0x1F600, 0x10FFFF};
     size_t way = ls_random_below(random, 100);
     if (way < 30) return way < 18 ? low : high;
+    // Fields such as a month allow only their lower values, which a grammar seldom says.
+    if (high - low < 10 && way < 65) return between(random, low, between(random, low, high));
     if (high < 0x80) return between(random, low, high);
     if (way < 60 && low < 0x7F) return between(random, low, 0x7E);
     uint32_t picked = awkward[ls_random_below(random, LS_COUNT(awkward))];
@@ -81,7 +83,9 @@ size_t probe_count(const grammar_item *repetition, ls_random *random) {
     size_t low = (size_t)repetition->low;
     size_t room = repetition->kind == ITEM_REPEAT ? (size_t)repetition->high - low : SIZE_MAX;
     size_t way = ls_random_below(random, 1000);
-    if (way < 300 || !room) return low;
+    // What has little variety is most often white space, and more of it shows little.
+    bool is_poor = repetition->kind == ITEM_SOME && repetition->first->weight <= 2 * WEIGHT_UNIT;
+    if (way < (is_poor ? 650 : 300) || !room) return low;
     if (repetition->kind == ITEM_REPEAT && way < (room < 64 ? 600 : 350)) return low + room;
     size_t more = 1;
     while (random_chance(random, 50)) more++;

@@ -50,7 +50,7 @@ static void append(short_text *self, const char *bytes, size_t length) {
 static short_text plainest_character(const grammar_item *range) {
     int64_t picked = range->low ? range->low : range->high > 0;
     for (const char *plain = "! A0a"; *plain; plain++)
-        if (*plain >= range->low && *plain <= range->high) picked = *plain;
+        if (*plain >= range->low && *plain <= range->high) picked = (unsigned char)*plain;
     char bytes[LS_UTF8_MAX] = {(char)picked};
     short_text text = {0};
     append(&text, bytes, range->is_byte ? 1 : ls_utf8_encode((uint32_t)picked, bytes));

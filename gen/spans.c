@@ -41,7 +41,7 @@ static size_t list_insertions(const byte_set *expected, int *out) {
     size_t count = 0;
     out[count++] = NO_INSERTION;
     for (const char *byte = likeliest; *byte; byte++)
-        if (byte_set_has(expected, (unsigned char)*byte)) out[count++] = *byte;
+        if (byte_set_has(expected, (unsigned char)*byte)) out[count++] = (unsigned char)*byte;
     for (int byte = ' '; byte <= '~' && count < MAX_INSERTIONS; byte++) {
         bool is_in_run = ls_is_alphanumeric(byte) && byte_set_has(expected, (unsigned)byte - 1);
         if (byte_set_has(expected, (unsigned)byte) && !is_in_run && !strchr(likeliest, byte))

@@ -42,7 +42,9 @@ static void count_edges(void) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    hunter_run run = hunter_try(ls_text((const char *)data, size));
+    // A language with no engine leaves the engines' part of the map free.
+    coverage_map map = {__afl_area_ptr, __afl_map_size >= GRAMMAR_COUNTERS ? GRAMMAR_COUNTERS : 0};
+    hunter_run run = hunter_try(ls_text((const char *)data, size), map);
     if (run.is_repeat) count_edges();
     // Most of the map belongs to the other languages, so this is nearly always new.
     if (run.favored_slot != QUEUE_NOT_FOUND)

@@ -45,14 +45,14 @@ static void report_death(queue *shared) {
     shared->is_running = false;
 }
 
-static answer run_engine(queue *shared, lockstep_text text) {
+static answer run_engine(queue *shared, lockstep_text text, coverage_map grammar_coverage) {
     shared->input_length = text.length;
     if (text.length) memcpy(shared->input, text.data, text.length);
     shared->started = time(NULL);
     shared->runs++;
     shared->is_running = true;
     ls_arena_reset(&hunter.arena);
-    answer given = inputs_run(hunter.breeder.inputs, text, &hunter.arena, NULL);
+    answer given = inputs_cover(hunter.breeder.inputs, text, &hunter.arena, grammar_coverage);
     shared->is_running = false;
     return given;
 }
@@ -68,7 +68,7 @@ static bool is_worth_asking(queue *shared, answer_status status) {
     return true;
 }
 
-hunter_run hunter_try(lockstep_text text) {
+hunter_run hunter_try(lockstep_text text, coverage_map grammar_coverage) {
     queue *shared = hunter.breeder.queue;
     if (shared->is_running) report_death(shared);
     uint64_t hash = queue_hash(text);
@@ -77,7 +77,7 @@ hunter_run hunter_try(lockstep_text text) {
         return (hunter_run){.favored_slot = QUEUE_NOT_FOUND};
 
     hunter_run run = {hash_set_find(&shared->favored, hash), queue_has_seen(shared, hash)};
-    answer given = run_engine(shared, text);
+    answer given = run_engine(shared, text, grammar_coverage);
     bool is_skipped = given.status == ANSWER_LIMIT || given.status == ANSWER_UNSUPPORTED;
     if (run.is_repeat || (!is_skipped && !is_worth_asking(shared, given.status))) return run;
     queue_note_seen(shared, hash);

@@ -8,6 +8,8 @@ static const uint8_t distinct_counts[] = {1, 2, 3, 4, 8, 16, 32, 128};
 enum { SLOTS_PER_COUNTER = LS_COUNT(distinct_counts) };
 __attribute__((section("__libfuzzer_extra_counters"),
                used)) static uint8_t favored_counters[QUEUE_SET_SLOTS / SLOTS_PER_COUNTER];
+__attribute__((section("__libfuzzer_extra_counters"),
+               used)) static uint8_t grammar_counters[GRAMMAR_COUNTERS];
 
 static breeder *shared;
 
@@ -40,7 +42,8 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) { // NOLINT(readability-
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     is_tracing = shared->mode == FUZZER_BYTES || shared->queue->runs % RUNS_PER_TRACE == 0;
-    hunter_run run = hunter_try(ls_text((const char *)data, size));
+    hunter_run run =
+        hunter_try(ls_text((const char *)data, size), (coverage_map){grammar_counters, GRAMMAR_COUNTERS});
     is_tracing = false;
     if (run.favored_slot != QUEUE_NOT_FOUND)
         favored_counters[run.favored_slot / SLOTS_PER_COUNTER] =

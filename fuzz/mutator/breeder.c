@@ -8,9 +8,10 @@
 enum { TRIES_FOR_FRESH = 8 };
 
 static const language *require_language(const char *name) {
-    const language *found = language_named(name);
+    ls_buffer error = harness_buffer();
+    const language *found = language_find(name, &error);
     if (found) return found;
-    fprintf(stderr, "there is no language '%s'\n", name);
+    fprintf(stderr, "%s\n", ls_buffer_text(&error).data);
     exit(2);
 }
 

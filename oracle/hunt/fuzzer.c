@@ -146,7 +146,7 @@ static bool prepare_folders(fuzzer *self) {
 
 static bool write_dictionary(fuzzer *self) {
     const char *error = NULL;
-    grammar_setup wanted = {.name = self->setup.language->name, .without = self->setup.without};
+    grammar_setup wanted = language_grammar_setup(self->setup.language, self->setup.without);
     const grammar *rules = grammar_load(&wanted, &self->passing, &error);
     if (!rules) {
         self->failure = arena_format(&self->lasting, "%s", error);

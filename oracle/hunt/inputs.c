@@ -1,11 +1,13 @@
 #include "hunt/inputs.h"
 
 #include "gen/edit.h"
+#include "gen/parser.h"
+#include "store/corpus.h"
 
 #include <stdlib.h>
 
 enum {
-    BROOD = 8, // children of one parent, which share its parse
+    CHILDREN_PER_PARENT = 8, // which share its parse
     ACCEPTED_PARENTS = 256,
     GENERATED_PERCENT = 35,
     GRANDCHILD_PERCENT = 25,
@@ -17,7 +19,7 @@ enum {
     SHORT_ANSWER = 1000,
     LIGHT_STEPS = 20000,
     HEAVY_PERCENT = 2,
-    MAX_CONTEXT_PATHS = 10000,
+    WHOLE_SAMPLE_PERCENT = 30,
     // An input that needs more would take the time of thousands, here and in the other implementation.
     MAX_STEPS = 1000000,
     MAX_BYTES = 64 << 20,
@@ -32,69 +34,39 @@ struct inputs {
     const grammar *grammar;
     generator *generator;
     mutator *mutator;
-    size_t context_paths;
+    parser *parser; // of a language with a grammar and no engine
+    corpus samples; // of one with neither
 
     ls_buffer chosen; // by the fuzzer
     ls_buffer parent; // that, or what stands in for it
     ls_buffer child;
-    size_t brood_left;
+    size_t children_left;
     ls_buffer accepted[ACCEPTED_PARENTS];
     size_t accepted_count;
 };
 
-static bool is_word(lockstep_text text) {
-    for (size_t i = 0; i < text.length; i++)
-        if (!ls_is_letter(text.data[i]) && text.data[i] != '_' && !(i && ls_is_digit(text.data[i])))
-            return false;
-    return text.length > 0;
+static bool open_engines(inputs *self, const inputs_setup *setup) {
+    engine_setup engine = {.next = setup->next,
+                           .context = setup->context,
+                           .budget = {.max_steps = MAX_STEPS, .max_bytes = MAX_BYTES}};
+    if (self->language->hunt_steps && !self->op.length) engine.budget.max_steps = self->language->hunt_steps;
+    self->engine = language_open(self->language, engine);
+    engine.budget.max_steps = LIGHT_STEPS;
+    if (self->engine && self->language->run) self->light_engine = language_open(self->language, engine);
+    return self->engine != NULL;
 }
 
-static void append_step(ls_buffer *path, lockstep_text key) {
-    if (is_word(key) || !path->length) {
-        ls_buffer_format(path, "%s%.*s", path->length ? "." : "", LS_PRINTF_TEXT(key));
-        return;
+// With no engine the grammar tells which inputs are valid, and with no grammar the samples are the supply.
+static const char *open_substitutes(inputs *self) {
+    const language *lang = self->language;
+    if (lang->grammar_path) {
+        const grammar *whole = language_grammar(lang, NULL, &self->lasting);
+        self->parser = whole ? parser_new(whole, &harness_meter) : NULL;
+        return self->parser ? NULL : "the grammar can no longer be read";
     }
-    ls_buffer_append_string(path, "['");
-    for (size_t i = 0; i < key.length; i++)
-        ls_buffer_append_repeated(path, key.data[i], 1 + (key.data[i] == '\''));
-    ls_buffer_append_string(path, "']");
-}
-
-// Fills the pools that docs/grammars.md lists.
-static void offer_members(inputs *self, const cJSON *container, ls_buffer *path) {
-    size_t length = path->length;
-    size_t index = 0;
-    for (const cJSON *value = container->child; value && self->context_paths++ < MAX_CONTEXT_PATHS;
-         value = value->next) {
-        if (cJSON_IsObject(container)) {
-            lockstep_text key = json_text(value->string, &self->passing);
-            if (!length) generator_offer(self->generator, "context_name", key);
-            if (is_word(key)) generator_offer(self->generator, "context_word", key);
-            generator_offer(self->generator, "context_key", key);
-            append_step(path, key);
-        } else {
-            ls_buffer_format(path, "[%zu]", index++);
-        }
-        const char *pool = cJSON_IsString(value)   ? "context_string"
-                           : cJSON_IsNumber(value) ? "context_number"
-                           : cJSON_IsArray(value)  ? "context_array"
-                                                   : "context_object";
-        generator_offer(self->generator, "context_path", ls_buffer_text(path));
-        if (!cJSON_IsBool(value) && !cJSON_IsNull(value))
-            generator_offer(self->generator, pool, ls_buffer_text(path));
-        if (cJSON_IsString(value))
-            generator_offer(self->generator, "context_text", json_text(value->valuestring, &self->passing));
-        offer_members(self, value, path);
-        path->length = length;
-    }
-}
-
-static void offer_context(inputs *self, lockstep_text json) {
-    cJSON *context = json_parse(json, NULL);
-    ls_buffer path = harness_buffer();
-    if (cJSON_IsObject(context)) offer_members(self, context, &path);
-    ls_buffer_free(&path);
-    cJSON_Delete(context);
+    for (const char *const *path = lang->seeds; path && *path; path++)
+        if (!corpus_add_path(&self->samples, *path)) return "the samples cannot be read";
+    return self->samples.cases.count ? NULL : "there is neither a grammar nor a sample";
 }
 
 inputs *inputs_new(const inputs_setup *setup, ls_buffer *error) {
@@ -103,26 +75,20 @@ inputs *inputs_new(const inputs_setup *setup, ls_buffer *error) {
     self->lasting = self->passing = harness_arena();
     self->chosen = self->parent = self->child = harness_buffer();
     self->op = ls_arena_text(&self->lasting, ls_text_of(setup->op));
+    self->samples = corpus_make(setup->language, LS_TEXT(""));
 
     const char *problem = NULL;
-    grammar_setup wanted = {
-        .name = setup->language->name, .without = setup->without, .folder = setup->grammar_folder};
+    grammar_setup wanted = language_grammar_setup(setup->language, setup->without);
+    wanted.folder = setup->grammar_folder;
     self->grammar = grammar_load(&wanted, &self->lasting, &problem);
-    engine_setup engine = {.next = setup->next,
-                           .context = setup->context,
-                           .budget = {.max_steps = MAX_STEPS, .max_bytes = MAX_BYTES}};
-    if (setup->language->hunt_steps && !self->op.length)
-        engine.budget.max_steps = setup->language->hunt_steps;
-    if (self->grammar) self->engine = setup->language->open(&engine);
-    engine.budget.max_steps = LIGHT_STEPS;
-    if (self->engine) self->light_engine = setup->language->open(&engine);
-    if (!self->engine) {
-        ls_buffer_append_string(error, problem ? problem : "the context is not a usable JSON object");
+    if (!problem && !open_engines(self, setup)) problem = "the context is not a usable JSON object";
+    if (!problem && !self->language->run) problem = open_substitutes(self);
+    if (problem) {
+        ls_buffer_append_string(error, problem);
         inputs_delete(self);
         return NULL;
     }
-    self->generator = generator_new(self->grammar, setup->op, &harness_meter);
-    offer_context(self, setup->context);
+    self->generator = language_generator(self->grammar, setup->op, setup->context);
     mutator_setup parts = {
         self->grammar,       self->generator,          setup->op, setup->language->spans, self->engine,
         setup->mutate_bytes, setup->language->simplest};
@@ -131,13 +97,13 @@ inputs *inputs_new(const inputs_setup *setup, ls_buffer *error) {
 }
 
 void inputs_delete(inputs *self) {
-    if (self->engine) {
-        mutator_delete(self->mutator);
-        generator_delete(self->generator);
-        self->language->close(self->engine);
-        self->language->close(self->light_engine);
-    }
+    if (self->mutator) mutator_delete(self->mutator);
+    if (self->generator) generator_delete(self->generator);
+    if (self->parser) parser_delete(self->parser);
+    if (self->engine) self->language->close(self->engine);
+    if (self->light_engine) self->language->close(self->light_engine);
     for (size_t i = 0; i < self->accepted_count; i++) ls_buffer_free(&self->accepted[i]);
+    corpus_free(&self->samples);
     ls_buffer_free(&self->chosen);
     ls_buffer_free(&self->parent);
     ls_buffer_free(&self->child);
@@ -156,14 +122,46 @@ static request read_case(const inputs *self, lockstep_text text, ls_arena *arena
     return read;
 }
 
-answer inputs_run(inputs *self, lockstep_text text, ls_arena *arena, request *asked) {
+// A text that is too hard to parse counts as valid, since the sides may well be able to answer it.
+static answer ask_grammar(inputs *self, lockstep_text input, coverage_map map) {
+    uint8_t unread = 0;
+    if (!map.count) map = (coverage_map){&unread, 1};
+    map.counters[0] = 1; // a fuzzer refuses to run a target that shows no coverage at all
+    bool is_rejected =
+        self->parser && parser_cover(self->parser, input, map.counters, map.count).status == PARSE_REJECTED;
+    return is_rejected ? answer_saying(ANSWER_ERROR, "not in the grammar") : (answer){.status = ANSWER_OK};
+}
+
+answer inputs_cover(inputs *self, lockstep_text text, ls_arena *arena, coverage_map map) {
     request read = read_case(self, text, arena);
-    if (asked) *asked = read;
-    return self->language->run(self->engine, &read, arena);
+    return self->language->run ? self->language->run(self->engine, &read, arena)
+                               : ask_grammar(self, read.input, map);
+}
+
+answer inputs_run(inputs *self, lockstep_text text, ls_arena *arena, request *asked) {
+    if (asked) *asked = read_case(self, text, arena);
+    return inputs_cover(self, text, arena, (coverage_map){0});
+}
+
+// A few whole lines of a sample, or all of it. Short inputs show one thing each, and reduce quickly.
+static lockstep_text draw_excerpt(const inputs *self, ls_random *random, size_t max_length) {
+    lockstep_text text =
+        self->samples.cases.items[ls_random_below(random, self->samples.cases.count)].asked.input;
+    if (text.length <= SHORT_PARENT ||
+        (text.length < max_length && random_chance(random, WHOLE_SAMPLE_PERCENT)))
+        return text;
+    size_t start = ls_random_below(random, text.length);
+    size_t end = start + ls_random_below(random, SHORT_PARENT);
+    for (size_t room = max_length / 2; start > 0 && text.data[start - 1] != '\n' && room; room--) start--;
+    while (end < text.length && text.data[end] != '\n' && end - start < max_length) end++;
+    return ls_text_slice(text, start, end < text.length ? end : text.length);
 }
 
 lockstep_text inputs_generate(inputs *self, ls_random *random, size_t max_length) {
-    lockstep_text text = generator_case(self->generator, random, max_length);
+    lockstep_text text =
+        self->samples.cases.count
+            ? mutator_mutate(self->mutator, random, draw_excerpt(self, random, max_length), max_length)
+            : generator_case(self->generator, random, max_length);
     return text.data ? text : LS_TEXT("");
 }
 
@@ -188,7 +186,8 @@ static bool serves_as_parent(inputs *self, ls_random *random, lockstep_text pare
     if (ls_random_below(random, parent.length) >= SHORT_PARENT) return false;
     ls_arena_reset(&self->passing);
     request asked = read_case(self, parent, &self->passing);
-    answer given = self->language->run(self->light_engine, &asked, &self->passing);
+    answer given = self->light_engine ? self->language->run(self->light_engine, &asked, &self->passing)
+                                      : ask_grammar(self, asked.input, (coverage_map){0});
     if (given.status == ANSWER_ERROR) return !random_chance(random, STAND_IN_PERCENT);
     if (given.status != ANSWER_OK || given.fields[FIELD_TEXT].length + given.fields[FIELD_JSON].length >
                                          SHORT_ANSWER * (1 + parent.length / SHORT_PARENT))
@@ -197,27 +196,27 @@ static bool serves_as_parent(inputs *self, ls_random *random, lockstep_text pare
     return true;
 }
 
-static void start_brood(inputs *self, ls_random *random) {
+static void choose_parent(inputs *self, ls_random *random) {
     lockstep_text parent = ls_buffer_text(&self->chosen);
     if (random_chance(random, UPROOTED_PERCENT)) parent = mutator_uproot(self->mutator, random, parent);
     if (!serves_as_parent(self, random, parent) && self->accepted_count)
         parent = ls_buffer_text(&self->accepted[ls_random_below(random, self->accepted_count)]);
     assign(&self->parent, parent);
-    self->brood_left = BROOD;
+    self->children_left = CHILDREN_PER_PARENT;
 }
 
 lockstep_text inputs_breed(inputs *self, ls_random *random, lockstep_text parent, size_t max_length) {
     if (!ls_text_equal(parent, ls_buffer_text(&self->child)) &&
         !ls_text_equal(parent, ls_buffer_text(&self->chosen))) {
         assign(&self->chosen, parent);
-        self->brood_left = 0;
+        self->children_left = 0;
     }
-    if (!self->brood_left) {
-        start_brood(self, random);
+    if (!self->children_left) {
+        choose_parent(self, random);
     } else if (self->child.length < SHORT_PARENT && random_chance(random, GRANDCHILD_PERCENT)) {
         assign(&self->parent, ls_buffer_text(&self->child));
     }
-    self->brood_left--;
+    self->children_left--;
 
     assign(&self->child, random_chance(random, GENERATED_PERCENT)
                              ? inputs_generate(self, random, max_length)

@@ -32,10 +32,20 @@ lockstep_text inputs_mutate(inputs *self, ls_random *random, lockstep_text paren
 
 // The next input for a fuzzer that has chosen `parent` from its corpus. Mostly that is a mutant of
 // `parent`; but it may be newly generated, and a parent that the C engine rejects often gives way to
-// one that it accepted. A `parent` that is the previous result continues the previous parent's brood.
+// one that it accepted. A `parent` that is the previous result stands for the previous parent.
 lockstep_text inputs_breed(inputs *self, ls_random *random, lockstep_text parent, size_t max_length);
 
-// The C engine's answer to a case in its text form, under the setup's op. `asked` may be NULL.
+// The C engine's answer to a case in its text form, under the setup's op; or with no engine, whether the
+// grammar accepts it. `asked` may be NULL.
 answer inputs_run(inputs *self, lockstep_text text, ls_arena *arena, request *asked);
+
+// A fuzzer's counters of coverage. `count` is a power of two.
+typedef struct coverage_map {
+    uint8_t *counters;
+    size_t count;
+} coverage_map;
+
+// The same as inputs_run. An engine reports its own coverage; that of a grammar is added to `map`.
+answer inputs_cover(inputs *self, lockstep_text text, ls_arena *arena, coverage_map map);
 
 #endif

@@ -78,7 +78,7 @@ queue *queue_create(const fuzzer_setup *setup, int *descriptor) {
     self->max_length = setup->max_length;
     self->context_length = setup->context.length;
     if (setup->context.length) memcpy(self->context, setup->context.data, setup->context.length);
-    if (copy_name(self->language, sizeof self->language, setup->language->name) &&
+    if (copy_name(self->language, sizeof self->language, language_argument_for(setup->language)) &&
         copy_name(self->op, sizeof self->op, setup->op) &&
         copy_name(self->without, sizeof self->without, setup->without) &&
         copy_name(self->corpus, sizeof self->corpus, setup->corpus))

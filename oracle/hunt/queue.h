@@ -39,7 +39,7 @@ typedef struct queue {
     pid_t supervisor;
     fuzzer_mode mode;
     bool next;
-    char language[64], op[64], without[4096], corpus[PATH_MAX];
+    char language[PATH_MAX], op[64], without[4096], corpus[PATH_MAX];
     size_t max_length, context_length;
 
     // The supervisor's.

@@ -55,6 +55,14 @@ static void append_start(ls_buffer *out, lockstep_text text) {
     ls_buffer_append_byte(out, '\n');
 }
 
+static void summarize_without_engine(const tally *self, const language *lang, uint64_t count,
+                                     ls_buffer *out) {
+    if (lang->grammar_path)
+        ls_buffer_format(out, "%.1f%% are in the grammar; ",
+                         (double)self->by_status[ANSWER_OK] * 100 / (double)count);
+    ls_buffer_format(out, "%.0f bytes on average\n", (double)self->bytes / (double)count);
+}
+
 static void summarize(tally *self, uint64_t count, ls_buffer *out) {
     double percent = 100.0 / (double)count;
     const uint64_t *by_status = self->by_status;
@@ -112,7 +120,9 @@ bool sample_print(const sample_setup *setup, FILE *out, ls_buffer *summary) {
     }
     written = written && fflush(out) == 0;
     if (!written) ls_buffer_format(summary, "cannot write the cases: %s", strerror(errno));
-    if (written && setup->count) summarize(&seen, setup->count, summary);
+    const language *lang = setup->inputs.language;
+    if (written && setup->count && lang->run) summarize(&seen, setup->count, summary);
+    if (written && setup->count && !lang->run) summarize_without_engine(&seen, lang, setup->count, summary);
 
     free(seen.causes.items);
     ls_arena_free(&seen.arena);

@@ -1,5 +1,6 @@
 #include "model/language.h"
 
+extern const language_loader users_languages;
 extern const language expr_language, fromjson_language, jsonnet_language, yaml_language, template_language;
 
 static const language *const table[] = {
@@ -11,4 +12,5 @@ static const language *const table[] = {
 void languages_install(void);
 __attribute__((constructor)) void languages_install(void) {
     languages = table;
+    languages_loader = &users_languages;
 }

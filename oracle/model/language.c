@@ -1,6 +1,7 @@
 #include "model/language.h"
 
 const language *const *languages = (const language *const[]){NULL};
+const language_loader *languages_loader;
 
 const language *language_named(const char *name) {
     for (const language *const *row = languages; *row; row++)
@@ -8,27 +9,51 @@ const language *language_named(const char *name) {
     return NULL;
 }
 
+bool language_is_path(const char *word) {
+    return !language_named(word) && languages_loader && languages_loader->claims(word);
+}
+
 const language *language_find(const char *name_or_path, ls_buffer *error) {
+    if (language_is_path(name_or_path)) return languages_loader->find(name_or_path, error);
     const language *found = language_named(name_or_path);
     if (found) return found;
-    ls_buffer_format(error, "'%s' is not one of the languages (", name_or_path);
+    if (*name_or_path) ls_buffer_format(error, "'%s' is not one of the languages (", name_or_path);
+    if (!*name_or_path) ls_buffer_append_string(error, "name a language (");
     for (const language *const *row = languages; *row; row++)
-        ls_buffer_format(error, "%s%s", (*row)->name, row[1] ? ", " : ")");
+        ls_buffer_format(error, "%s%s", (*row)->name, row[1] ? ", " : "), or a path such as ./my.abnf");
     return NULL;
 }
 
 void language_write(const language *self, json_writer *writer) {
     json_write_string(writer, "lang", self->name);
+    if (!self->path) return;
+    json_open(writer, "language", '{');
+    json_write_string(writer, "path", self->path);
+    json_write_string(writer, "file_ending", self->file_ending);
+    json_close(writer, '}');
 }
 
 const language *language_read(const cJSON *object) {
     const char *name = json_member_string(object, "lang");
-    return name ? language_named(name) : NULL;
+    const cJSON *stored = json_member(object, "language");
+    if (!name) return NULL;
+    const language *built_in = stored ? NULL : language_named(name);
+    return built_in || !languages_loader ? built_in : languages_loader->restore(name, stored);
+}
+
+grammar_setup language_grammar_setup(const language *self, const char *without) {
+    grammar_setup setup = {self->name, without, .path = self->grammar_path, .start = self->grammar_start};
+    if (self->path && !self->grammar_path) {
+        setup.path = "samples.grammar";
+        setup.text = LS_TEXT("start = " PLAIN_GRAMMAR ".start");
+    }
+    return setup;
 }
 
 const grammar *language_grammar(const language *self, const char *without, ls_arena *arena) {
     const char *error = NULL;
-    return grammar_load(&(grammar_setup){.name = self->name, .without = without}, arena, &error);
+    grammar_setup setup = language_grammar_setup(self, without);
+    return grammar_load(&setup, arena, &error);
 }
 
 bool language_has_op(const language *self, lockstep_text op) {

@@ -3,7 +3,7 @@
 #ifndef LOCKSTEP_MODEL_LANGUAGE_H
 #define LOCKSTEP_MODEL_LANGUAGE_H
 
-#include "gen/grammar.h"
+#include "gen/generator.h"
 #include "gen/syntax.h"
 #include "model/answer.h"
 #include "model/request.h"
@@ -26,8 +26,6 @@ typedef struct engine_setup {
 
 typedef struct language {
     const char *name;
-    const char *path;           // what a user's language was read from; NULL for a built-in one
-    const char *grammar_path;   // a user's grammar file, if there is one
     const char *file_ending;    // with its dot
     const char *input_name;     // the file that the input is, where a program can ask; or NULL
     const char *reference;      // the oracle whose answer is right; NULL if there is no engine
@@ -67,7 +65,24 @@ typedef struct language {
     // Optional: source text for the value of `node`, a span of `asked->input`, taken on its own. Its
     // `data` is NULL if there is none.
     lockstep_text (*value_of)(void *engine, const request *asked, const syntax_span *node, ls_arena *arena);
+
+    // A user's own language has a `path`, by which it was named, and may have the rest.
+    const char *path;
+    const char *grammar_path, *grammar_start;
+    const char *context_path;
+    const char *const *seeds; // files and folders, ending with NULL
 } language;
+
+// The side that holds an implementation of a user's language to its grammar.
+#define GRAMMAR_SIDE "grammar"
+
+// Makes the descriptors of users' languages, for the functions below. oracle/languages/table.c sets it.
+typedef struct language_loader {
+    bool (*claims)(const char *word);
+    const language *(*find)(const char *path, ls_buffer *error);
+    const language *(*restore)(const char *name, const cJSON *stored);
+} language_loader;
+extern const language_loader *languages_loader;
 
 // The built-in languages, ending with NULL. oracle/languages/table.c sets it.
 extern const language *const *languages;
@@ -80,6 +95,9 @@ const language *language_named(const char *name);
 // `error`. One thread at a time.
 const language *language_find(const char *name_or_path, ls_buffer *error);
 
+// Whether language_find takes `word` for a path.
+bool language_is_path(const char *word);
+
 // What language_find takes to give `self`, also in another process with the same working folder.
 static inline const char *language_argument_for(const language *self) {
     return self->path ? self->path : self->name;
@@ -88,7 +106,8 @@ static inline const char *language_argument_for(const language *self) {
 // Writes the members by which a stored file finds its language again into an open object.
 void language_write(const language *self, json_writer *writer);
 
-// The language that those members of `object` name, or NULL.
+// The language that those members of `object` name, or NULL. A user's language whose files are not found
+// gets a stand-in without a grammar or seeds, which is enough to show and to store its findings.
 const language *language_read(const cJSON *object);
 
 static inline void *language_open(const language *self, engine_setup setup) {
@@ -96,9 +115,15 @@ static inline void *language_open(const language *self, engine_setup setup) {
     return self->open(&setup);
 }
 
-// The grammar, in `arena`, less the features in `without` (commas between; may be NULL). NULL if there is
-// none, or if it can produce nothing without those.
+// The grammar, in `arena`, less the features in `without` (commas between; may be NULL). NULL if it can
+// produce nothing without those. A language that has only samples gets one of lines, brackets and tokens.
 const grammar *language_grammar(const language *self, const char *without, ls_arena *arena);
+
+// What grammar_load takes to give that, and to say why it cannot.
+grammar_setup language_grammar_setup(const language *self, const char *without);
+
+// A generator of `rules` whose pools hold what is in `context`, which may be empty. `op` may be NULL.
+generator *language_generator(const grammar *rules, const char *op, lockstep_text context);
 
 bool language_has_op(const language *self, lockstep_text op);
 

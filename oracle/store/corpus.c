@@ -147,6 +147,8 @@ bool corpus_add_path(corpus *self, const char *path) {
 bool corpus_add_folders(corpus *self, const char *relative) {
     for (const char *const *path = paths_in_corpora(self->lang, relative, &self->arena); *path; path++)
         if (!add_path(self, *path, false)) return false;
+    for (const char *const *path = self->lang->seeds; path && *path && strcmp(relative, "seeds") == 0; path++)
+        if (!add_path(self, *path, false)) return false;
     return true;
 }
 
@@ -161,13 +163,14 @@ static bool read_context(const language *lang, const char *path, ls_arena *arena
 }
 
 bool corpus_shipped_context(const language *lang, ls_arena *arena, lockstep_text *context) {
-    return read_context(lang, path_shipped(lang, "context.json", arena), arena, context);
+    const char *path = lang->path ? lang->context_path : path_shipped(lang, "context.json", arena);
+    return read_context(lang, path, arena, context);
 }
 
 bool corpus_context(const language *lang, ls_arena *arena, lockstep_text *context) {
     const char *own = path_own(lang, "context.json", arena);
-    return path_exists(own) ? read_context(lang, own, arena, context)
-                            : corpus_shipped_context(lang, arena, context);
+    return !lang->path && path_exists(own) ? read_context(lang, own, arena, context)
+                                           : corpus_shipped_context(lang, arena, context);
 }
 
 void corpus_select_op(corpus *self, const char *op) {

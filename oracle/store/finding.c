@@ -156,11 +156,10 @@ static const char *read_sides(finding *self, const cJSON *object, ls_arena *aren
 }
 
 static const char *read_finding(finding *self, const cJSON *object, ls_arena *arena) {
-    const char *lang = json_member_string(object, "lang");
     const char *state = json_member_string(object, "state");
     if (!is_id(self->id = stored_string(object, "id", arena)))
         return "\"id\" is missing, or holds more than letters, digits and dashes";
-    if (!lang || !(self->lang = language_named(lang))) return "\"lang\" is missing, or is not a language";
+    if (!(self->lang = language_read(object))) return "\"lang\" is missing, or is not a language";
     if (!class_named(json_member_string(object, "class"), &self->minimal.outcome))
         return "\"class\" is not status, value, message, crash, timeout or flaky";
     while (state && strcmp(state, state_names[self->state]) != 0)
@@ -213,7 +212,7 @@ static void write_run_members(const finding *self, json_writer *writer) {
 void finding_write(const finding *self, json_writer *writer, bool as_known) {
     json_open(writer, NULL, '{');
     json_write_string(writer, "id", self->id);
-    json_write_string(writer, "lang", self->lang->name);
+    language_write(self->lang, writer);
     json_write_string(writer, "class", verdict_name(self->minimal.outcome));
     for (int i = IMPL; i <= AGAINST; i++)
         json_write_string(writer, side_keys[i], as_known ? self->identities[i] : self->names[i]);

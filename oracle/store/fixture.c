@@ -11,7 +11,7 @@ static const char *read_members(const cJSON *object, const char *path, corpus *i
     const char *fault = json_member(object, "format") ? stored_check_format(object) : NULL;
     if (fault) return fault;
     if (!lang || !oracle) return "\"lang\" or \"oracle\" is missing";
-    if (!language_named(lang)) return "\"lang\" is not a language";
+    if (!language_read(object)) return "\"lang\" is not a language";
     if (strcmp(lang, into->lang->name) != 0) return NULL;
 
     answer *given = LS_ARENA_NEW(arena, answer);
@@ -46,7 +46,7 @@ bool fixture_write(const char *path, const language *lang, const corpus_case *ke
     json_writer writer = {.out = &text, .indented_depth = 2};
     json_open(&writer, NULL, '{');
     json_write_number(&writer, "format", STORED_FORMAT);
-    json_write_string(&writer, "lang", lang->name);
+    language_write(lang, &writer);
     request_write(&kept->asked, &writer);
     json_write_string(&writer, "oracle", kept->oracle);
     answer_write(kept->recorded, &writer, "answer");

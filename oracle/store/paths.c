@@ -56,7 +56,8 @@ const char *const *paths_in_corpora(const language *lang, const char *relative, 
     const char *candidates[] = {path_own(lang, relative, arena), path_shipped(lang, relative, arena)};
     const char **found = ls_arena_zeroed(arena, 3, sizeof *found);
     struct stat files[2];
-    for (size_t i = 0, count = 0; i < 2; i++) {
+    // A user's language may have the name of a built-in one, and shares nothing with it.
+    for (size_t i = 0, count = 0; i < (lang->path ? 1 : 2); i++) {
         if (stat(candidates[i], &files[count]) != 0) continue;
         if (count == 0 || files[0].st_ino != files[1].st_ino || files[0].st_dev != files[1].st_dev)
             found[count++] = candidates[i];

@@ -89,7 +89,7 @@ static const char *read_line(reader *self, lockstep_text line) {
     const cJSON *object = json_parse_in(&self->trees, line);
     if (!object) return "not valid JSON in UTF-8";
     const char *lang = json_member_string(object, "lang");
-    bool is_misspelt = lang && strcmp(lang, self->into->lang->name) != 0 && !language_named(lang);
+    bool is_misspelt = lang && strcmp(lang, self->into->lang->name) != 0 && !language_read(object);
     bool is_header = self->cases == 0 && !self->has_header && json_member(object, "format");
     const char *fault = is_misspelt ? "\"lang\" is not a language"
                         : is_header ? read_header(self, object)
@@ -156,7 +156,7 @@ static void append_header(ls_buffer *out, const recording_header *header, const 
     json_writer writer = {.out = out};
     json_open(&writer, NULL, '{');
     json_write_number(&writer, "format", STORED_FORMAT);
-    json_write_string(&writer, "lang", cases->lang->name);
+    language_write(cases->lang, &writer);
     json_write_string(&writer, "oracle", header->oracle);
     json_write_string(&writer, "version", header->version);
     json_write_string(&writer, "runtime", header->runtime);

@@ -57,7 +57,7 @@ static tally read_tally(const cJSON *object) {
 
 static void write_run(const run_summary *run, json_writer *writer) {
     json_open(writer, NULL, '{');
-    json_write_string(writer, "lang", run->lang->name);
+    language_write(run->lang, writer);
     json_write_string(writer, "op", run->op);
     for (int i = IMPL; i <= AGAINST; i++) {
         json_write_string(writer, name_keys[i], run->names[i]);
@@ -81,8 +81,7 @@ static void write_run(const run_summary *run, json_writer *writer) {
 
 static const char *read_run(const cJSON *object, results *into) {
     ls_arena *arena = &into->findings.arena;
-    const char *lang = json_member_string(object, "lang");
-    run_summary run = {.lang = lang ? language_named(lang) : NULL,
+    run_summary run = {.lang = language_read(object),
                        .op = stored_string(object, "op", arena),
                        .counts = read_tally(object),
                        .seconds = (double)stored_count(object, "milliseconds") / 1000};

@@ -125,17 +125,11 @@ bool flag_seconds(const arguments *given, const char *name, double *out) {
 }
 
 const language *language_argument(const arguments *given, size_t index) {
-    const language *lang = index < given->word_count ? language_named(given->words[index]) : NULL;
-    if (lang) return lang;
-    ls_buffer names = harness_buffer();
-    for (const language *const *row = languages; *row; row++)
-        ls_buffer_format(&names, "%s%s", row == languages ? "" : ", ", (*row)->name);
-    if (index < given->word_count) {
-        usage_problem(given, "'%s' is not one of the languages (%s)", given->words[index],
-                      ls_buffer_text(&names).data);
-    } else {
-        usage_problem(given, "name a language (%s)", ls_buffer_text(&names).data);
-    }
-    ls_buffer_free(&names);
-    return NULL;
+    ls_buffer error = harness_buffer();
+    const char *word = index < given->word_count ? given->words[index] : "";
+    const language *lang = language_find(word, &error);
+    if (!lang && language_is_path(word)) problem("%s", ls_buffer_text(&error).data);
+    if (!lang && !language_is_path(word)) usage_problem(given, "%s", ls_buffer_text(&error).data);
+    ls_buffer_free(&error);
+    return lang;
 }

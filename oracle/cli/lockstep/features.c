@@ -29,9 +29,14 @@ const grammar *read_grammar(arguments *given, const language *lang) {
         usage_problem(given, "--grammar takes a folder, and %s is not one", folder);
         return NULL;
     }
+    if (folder && lang->path) {
+        usage_problem(given, "--grammar is for the built-in languages");
+        return NULL;
+    }
     const char *error = NULL;
-    const grammar *rules = grammar_load(
-        &(grammar_setup){.name = lang->name, .without = without, .folder = folder}, &given->arena, &error);
+    grammar_setup wanted = language_grammar_setup(lang, without);
+    wanted.folder = folder;
+    const grammar *rules = grammar_load(&wanted, &given->arena, &error);
     if (!rules) problem("%s", error);
     return rules && check_features(given, rules, without) ? rules : NULL;
 }
