@@ -115,6 +115,7 @@ static abnf_rule *mention_rule(const reader *self, lockstep_text name) {
     known = ls_table_add(&self->file->by_name, load->arena, ls_text_of(take_scratch(load)), sizeof *known);
     ls_buffer_format(&load->scratch, "%s.%.*s", self->file->prefix, LS_PRINTF_TEXT(name));
     known->rule = new_rule(self, take_scratch(load));
+    known->rule->body->probes = true;
     known->last = &known->rule->body->first;
     known->at = self->at;
     return known;

@@ -117,6 +117,8 @@ static bool emit_choice(generator *self, const grammar_item *choice, size_t size
         // A leaf would waste a large size, and leave a filler no place.
         int draws = !choice->open || ending ? 0 : self->wants_filler && !self->spent ? 4 : size > 4;
         for (; draws > 0 && !item->open; draws--) item = pick(self, choice, false);
+        for (draws = 3; draws > 0 && choice->probes && !item->open && probe_omits(self->style, item); draws--)
+            item = pick(self, choice, ending);
         if (attempt(self, item, size)) return true;
     }
     for (unsigned rank = choice->rank, higher = 0; rank < RANK_ENDLESS && self->steps_left; rank = higher) {
@@ -211,7 +213,7 @@ static size_t current_column(const generator *self) {
 // Repeats the rule's last text. Chance alone seldom gives two equal names, which is where they clash.
 static bool emit_echo(generator *self, const grammar_rule *rule) {
     size_t index = self->last_use[rule->index];
-    if (index >= BUFFER_COUNT(self->trace, produced)) return false;
+    if (!self->style.echoes || index >= BUFFER_COUNT(self->trace, produced)) return false;
     produced last = BUFFER_ITEMS(self->trace, produced)[index];
     size_t percent = rule->body->open ? ECHO_PERCENT / 3 : ECHO_PERCENT;
     if (last.item->rule != rule || !random_chance(self->random, percent)) return false;
@@ -496,7 +498,7 @@ lockstep_text generator_case(generator *self, ls_random *random, size_t max_leng
         generator_begin(self, 0);
         piece_order order = {.rule = self->start, .size = draw_size(random), .max_length = max_length};
         // A specification wraps what matters in layers of rules, and each takes its part of the size.
-        if (self->start->body->first->probes) order.size += order.size / 2 + 2;
+        if (self->start->body->probes) order.size += order.size / 2 + 2;
         if (!generator_piece(self, random, &order).data) continue;
         if (self->makes_near_misses && self->trace.length && random_chance(random, NEAR_MISS_PERCENT))
             spoil(self, random);

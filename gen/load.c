@@ -130,10 +130,10 @@ static source_file *load_from_folder(const reader *from, const char *name) {
 source_file *load_file(const reader *from, lockstep_text wanted) {
     loader *self = from->loader;
     // What a user keeps beside a grammar does not change the built-in files that it draws on.
-    bool sees_folder = self->folder && !(self->setup->path && (!from->file || from->file->is_built_in));
+    bool sees_folder = !self->setup->path || (from->file && !from->file->is_built_in);
     const char *name = ls_arena_text(self->arena, wanted).data;
     source_file *file = sees_folder ? find_file(self, wanted, false) : NULL;
-    if (!file && sees_folder) file = load_from_folder(from, name);
+    if (!file && sees_folder && self->folder) file = load_from_folder(from, name);
     if (!file) file = find_file(self, wanted, true);
     if (file) return file;
     if (!built_in_text(name).data) fail(from, "there is no %s.grammar", name);

@@ -45,7 +45,8 @@ void grammar_choose_weights(grammar *self, ls_arena *arena) {
 
 probe_style probe_draw_style(ls_random *random) {
     uint64_t salt = ls_random_next(random);
-    return (probe_style){salt, ls_random_below(random, 4) * 25};
+    size_t way = ls_random_below(random, 12);
+    return (probe_style){salt, way % 4 * 25, way < 4};
 }
 
 bool probe_omits(probe_style style, const grammar_item *optional) {

@@ -6,11 +6,12 @@
 #include "base/random.h"
 #include "gen/tree.h"
 
-// Which optional items one input goes without. With all of them in every input, a fault in one would hide
+// Which optional items and alternatives one input goes without. With all of them in every input, a fault in one would hide
 // the others (swarm testing: Groce and others, 2012).
 typedef struct probe_style {
     uint64_t salt;
     size_t omitted_percent;
+    bool echoes; // a rule may repeat its last text
 } probe_style;
 
 probe_style probe_draw_style(ls_random *random);
