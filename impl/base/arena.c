@@ -45,6 +45,17 @@ static void *link_chunk(ls_meter *meter, ls_arena_chunk **link, size_t size) {
     return chunk + 1;
 }
 
+void ls_arena_recycle(ls_arena *self) {
+    if (self->chunks && (self->chunks->older || !self->chunk_size)) {
+        size_t total = 0;
+        for (const ls_arena_chunk *chunk = self->chunks; chunk; chunk = chunk->older) total += chunk->size;
+        total &= ~(size_t)(LS_ARENA_ALIGNMENT - 1);
+        ls_arena_free(self);
+        if (link_chunk(self->meter, &self->chunks, total)) self->chunk_size = total;
+    }
+    ls_arena_reset(self);
+}
+
 void *ls_arena_allocate_slowly(ls_arena *self, size_t size) {
     size_t chunk_size = self->chunk_size ? self->chunk_size * 2 : FIRST_CHUNK_SIZE;
     if (chunk_size > LARGEST_CHUNK_SIZE) chunk_size = LARGEST_CHUNK_SIZE;

@@ -32,6 +32,9 @@ void ls_arena_free(ls_arena *self);
 // Forgets every object, but keeps the current chunk for the next job.
 void ls_arena_reset(ls_arena *self);
 
+// The same, but keeps room for as much as it held, in one chunk. If that cannot be had, it keeps nothing.
+void ls_arena_recycle(ls_arena *self);
+
 void *ls_arena_allocate_slowly(ls_arena *self, size_t size);
 
 // Uninitialised memory, or NULL with the reason in the meter. A size of 0 gives a valid pointer.

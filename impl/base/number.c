@@ -16,17 +16,73 @@ enum { LARGEST_EXACT_POWER = 22 };
 // matters whether any digit is not zero.
 enum { DECISIVE_DIGITS = 770 };
 
-// `digits` is an integer's digits, followed by room for an exponent.
-static double scale_digits(char *digits, size_t count, int64_t exponent) {
-    if (count == 0) return 0;
-    if (count <= DBL_DIG && llabs(exponent) <= LARGEST_EXACT_POWER) {
-        int64_t integer = 0;
-        for (size_t i = 0; i < count; i++) integer = integer * 10 + (digits[i] - '0');
-        return exponent < 0 ? (double)integer / powers_of_ten[-exponent]
-                            : (double)integer * powers_of_ten[exponent];
-    }
+// The powers of five that 63 bits hold, and the digits that 64 always do.
+enum { LARGEST_WIDE_POWER = 27, WORD_DIGITS = 19 };
+
+static uint64_t power_of_five(int exponent) {
+    uint64_t power = 1;
+    for (uint64_t square = 5; exponent; exponent >>= 1, square *= square)
+        if (exponent & 1) power *= square;
+    return power;
+}
+
+// 2^exponent, within the range of normal doubles.
+static double power_of_two(int exponent) {
+    uint64_t bits = (uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1);
+    double power = 0;
+    memcpy(&power, &bits, sizeof power);
+    return power;
+}
+
+// `digits` is followed by room for an exponent.
+static double scale_slowly(char *digits, size_t count, int64_t exponent) {
     (void)snprintf(digits + count, 24, "e%lld", (long long)exponent);
     return strtod(digits, NULL);
+}
+
+// Writes backwards from `end`, and returns the first digit.
+static char *write_digits(char *end, uint64_t value) {
+    for (; value >= 100; value /= 100) {
+        unsigned pair = (unsigned)(value % 100);
+        *--end = (char)('0' + pair % 10);
+        *--end = (char)('0' + pair / 10);
+    }
+    *--end = (char)('0' + (unsigned)value % 10);
+    if (value >= 10) *--end = (char)('0' + (unsigned)value / 10);
+    return end;
+}
+
+// Apart, so that the commonest numbers pay nothing for it.
+__attribute__((noinline)) static double scale_widely(uint64_t integer, int64_t exponent) {
+    if (!integer) return 0;
+    if (llabs(exponent) > LARGEST_WIDE_POWER) {
+        char text[48];
+        char *first = write_digits(text + 20, integer);
+        return scale_slowly(first, (size_t)(text + 20 - first), exponent);
+    }
+    uint64_t fives = power_of_five((int)llabs(exponent));
+    if (exponent >= 0) return (double)((__uint128_t)integer * fives) * power_of_two((int)exponent);
+    // The quotient gets 63 or 64 bits. Its last notes a remainder, so that it is rounded only once.
+    int shift = __builtin_clzll(integer) + 63 - __builtin_clzll(fives);
+    __uint128_t dividend = (__uint128_t)integer << shift;
+    uint64_t quotient = (uint64_t)(dividend / fives);
+    quotient |= (__uint128_t)quotient * fives != dividend;
+    return (double)quotient * power_of_two((int)exponent - shift);
+}
+
+double ls_number_scale(uint64_t integer, int64_t exponent) {
+    if (integer >> DBL_MANT_DIG || llabs(exponent) > LARGEST_EXACT_POWER)
+        return scale_widely(integer, exponent);
+    double exact = (double)(int64_t)integer;
+    return exponent < 0 ? exact / powers_of_ten[-exponent] : exact * powers_of_ten[exponent];
+}
+
+// `digits` is an integer's digits, followed by room for an exponent.
+static double scale_digits(char *digits, size_t count, int64_t exponent) {
+    if (count > WORD_DIGITS) return scale_slowly(digits, count, exponent);
+    uint64_t integer = 0;
+    for (size_t i = 0; i < count; i++) integer = integer * 10 + (uint64_t)(digits[i] - '0');
+    return ls_number_scale(integer, exponent);
 }
 
 // Adds an exponent at `at`, if there is one, to `*exponent`. Returns where the number ends.
@@ -83,18 +139,6 @@ size_t ls_number_parse_scaled(lockstep_text text, int64_t exponent, double *valu
     return at;
 }
 
-// Writes backwards from `end`, and returns the first digit.
-static char *write_digits(char *end, uint64_t value) {
-    for (; value >= 100; value /= 100) {
-        unsigned pair = (unsigned)(value % 100);
-        *--end = (char)('0' + pair % 10);
-        *--end = (char)('0' + pair / 10);
-    }
-    *--end = (char)('0' + (unsigned)value % 10);
-    if (value >= 10) *--end = (char)('0' + (unsigned)value / 10);
-    return end;
-}
-
 // The decimal for integer × 10^scale.
 static ls_decimal decimal_of(uint64_t integer, int scale) {
     if (integer == 0) return (ls_decimal){"0", 1, 0};
@@ -113,7 +157,7 @@ static bool find_short_decimal(double magnitude, ls_decimal *decimal) {
     for (int scale = 0; scale <= LARGEST_EXACT_POWER; scale++) {
         double scaled = magnitude * powers_of_ten[scale];
         if (scaled >= 1e15) break;
-        int64_t integer = llrint(scaled);
+        int64_t integer = (int64_t)(scaled + 0.5); // NOLINT(bugprone-incorrect-roundings): it is checked
         if ((double)integer / powers_of_ten[scale] == magnitude) {
             *decimal = decimal_of((uint64_t)integer, -scale);
             return true;
@@ -122,12 +166,34 @@ static bool find_short_decimal(double magnitude, ls_decimal *decimal) {
     return false;
 }
 
-// Rounds to an integer of `precision` digits, which stands for that integer × 10^`*scale`.
+// The same as round_to_digits, for the magnitudes with which 128 bits can do it exactly.
+static bool round_widely(double magnitude, int precision, int *scale, uint64_t *rounded) {
+    int twos = 0;
+    uint64_t mantissa = (uint64_t)(frexp(magnitude, &twos) * 0x1p53);
+    // From log10(2). It may be one too many, which gives a digit too many.
+    int tens = precision - 1 - (int)floor((twos - 1) * 0.30102999566398120);
+    for (; mantissa && tens >= 0 && tens <= LARGEST_WIDE_POWER; tens--) {
+        int shift = DBL_MANT_DIG - twos - tens;
+        if (shift <= 0 || shift >= 128) break;
+        __uint128_t exact = (__uint128_t)mantissa * power_of_five(tens);
+        uint64_t whole = (uint64_t)(exact >> shift);
+        if (whole >= (uint64_t)powers_of_ten[precision]) continue;
+        __uint128_t rest = exact - ((__uint128_t)whole << shift);
+        __uint128_t half = (__uint128_t)1 << (shift - 1);
+        *rounded = whole + (rest > half || (rest == half && whole % 2));
+        *scale = -tens;
+        return true;
+    }
+    return false;
+}
+
+// Rounds to `precision` digits: an integer, which stands for that integer × 10^`*scale`.
 static uint64_t round_to_digits(double magnitude, int precision, int *scale) {
+    uint64_t integer = 0;
+    if (round_widely(magnitude, precision, scale, &integer)) return integer;
     char text[48];
     (void)snprintf(text, sizeof text, "%.*e", precision - 1, magnitude);
     const char *letter = strrchr(text, 'e');
-    uint64_t integer = 0;
     for (const char *c = text; c < letter; c++)
         if (ls_is_digit(*c)) integer = integer * 10 + (uint64_t)(*c - '0');
     *scale = (int)strtol(letter + 1, NULL, 10) - (precision - 1);
@@ -135,9 +201,7 @@ static uint64_t round_to_digits(double magnitude, int precision, int *scale) {
 }
 
 static bool reads_back(uint64_t integer, int scale, double magnitude) {
-    char text[48];
-    char *first = write_digits(text + 20, integer);
-    return scale_digits(first, (size_t)(text + 20 - first), scale) == magnitude;
+    return ls_number_scale(integer, scale) == magnitude;
 }
 
 ls_decimal ls_decimal_shortest(double value) {

@@ -1,7 +1,7 @@
 #include "base/utf8.h"
 
 #include "base/text.h"
-#include "base/word.h"
+#include "base/vector.h"
 
 static bool is_scalar_value(uint32_t code_point) {
     return code_point < 0xD800 || (code_point > 0xDFFF && code_point <= 0x10FFFF);
@@ -44,15 +44,21 @@ size_t ls_utf8_encode(uint32_t code_point, char *out) {
 }
 
 size_t ls_utf8_ascii_prefix(lockstep_text text) {
-    size_t at = 0;
-    while (at + 8 <= text.length && !(ls_word_load(text.data + at) & ls_word_of(0x80))) at += 8;
-    while (at < text.length && (unsigned char)text.data[at] < 0x80) at++;
-    return at;
+    for (size_t at = 0; at < text.length; at += LS_VECTOR_SIZE) {
+        unsigned wide =
+            ls_vector_bits(ls_vector_load_before(text.data + at, text.data + text.length) >= 0x80);
+        if (wide) return at + (size_t)__builtin_ctz(wide);
+    }
+    return text.length;
 }
 
 size_t ls_utf8_valid_prefix(lockstep_text text) {
     size_t at = 0;
-    while ((at += ls_utf8_ascii_prefix(ls_text_slice(text, at, text.length))) < text.length) {
+    while (at < text.length) {
+        if ((unsigned char)text.data[at] < 0x80) {
+            at += ls_utf8_ascii_prefix(ls_text_slice(text, at, text.length));
+            continue;
+        }
         ls_rune rune = decode_multibyte(text.data + at, text.length - at);
         if (!rune.valid) break;
         at += rune.length;

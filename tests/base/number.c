@@ -76,6 +76,42 @@ TEST(random_numbers_agree_with_the_c_library) {
     ls_buffer_free(&out);
 }
 
+TEST(wide_arithmetic_rounds_as_the_c_library) {
+    ls_random random = {2};
+    char text[64];
+    for (int i = 0; i < 50000; i++) {
+        uint64_t integer = ls_random_next(&random) >> i % 64;
+        int exponent = (int)ls_random_below(&random, 61) - 30;
+        // Halfway between two doubles, and next to that.
+        if (i % 5 == 0) {
+            integer = (integer >> 10 | UINT64_C(1) << 53 | 1) * 1000 + (uint64_t)(i % 3) - 1;
+            exponent = -3;
+        }
+        (void)snprintf(text, sizeof text, "%llue%d", (unsigned long long)integer, exponent);
+        double value = strtod(text, NULL);
+        if (ls_number_scale(integer, exponent) != value) fail_msg("%s", text);
+
+        // Few bits make ties.
+        if (i % 3 == 0) value = ldexp((double)(integer % 100000 + 1), exponent);
+        int precision = 1 + i % 17;
+        ls_decimal rounded = ls_decimal_rounded(value, precision);
+        (void)snprintf(text, sizeof text, "%#.*e", precision - 1, value);
+        text[1] = text[0];
+        assert_memory_equal(rounded.digits, text + 1, (size_t)rounded.count);
+        assert_int_equal(strspn(text + 1 + rounded.count, "0"), precision - rounded.count);
+        assert_int_equal(rounded.exponent, strtol(text + precision + 2, NULL, 10));
+    }
+}
+
+TEST(small_integers_are_written_whole) {
+    for (uint32_t value = 0; value < 100000000; value += 1 + value / 5000) {
+        char written[8];
+        char expected[16];
+        (void)snprintf(expected, sizeof expected, "%u", (unsigned)value);
+        assert_text(ls_text(written, (size_t)(ls_number_write_small(written, value) - written)), expected);
+    }
+}
+
 // The values are go-jsonnet's, built with Go 1.26.
 TEST(very_long_numbers_are_misread_as_in_go) {
     static const struct {
@@ -111,6 +147,8 @@ int main(void) {
         cmocka_unit_test(a_distant_digit_breaks_a_tie),
         cmocka_unit_test(shortest_digits_are_ecmascripts),
         cmocka_unit_test(random_numbers_agree_with_the_c_library),
+        cmocka_unit_test(wide_arithmetic_rounds_as_the_c_library),
+        cmocka_unit_test(small_integers_are_written_whole),
         cmocka_unit_test(very_long_numbers_are_misread_as_in_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
