@@ -2,8 +2,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "fromjson/escape.h"
-
-#include <lockstep/fromjson.h>
+#include "fromjson/reader.h"
 
 #include <assert.h>
 #include <math.h>
@@ -92,6 +91,15 @@ static lockstep_text check_answer(lockstep_arena *arena, lockstep_text input, co
     return described;
 }
 
+// The quick reader changes nothing.
+static void check_full_reading(lockstep_arena *arena, lockstep_text input, lockstep_fromjson_dialect dialect,
+                               lockstep_text expected) {
+    reading full = {0};
+    lockstep_fromjson_options options = {.dialect = dialect, .borrow_text = true};
+    full.status = fromjson_read(arena, input, &options, false, &full.value, &full.error);
+    assert(ls_text_equal(describe(arena, &full), expected));
+}
+
 // A tight budget stops the reading or changes nothing.
 static void check_budget(lockstep_arena *arena, lockstep_text input, lockstep_fromjson_dialect dialect,
                          lockstep_text expected) {
@@ -111,7 +119,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     reading strict = read_as(arena, input, LOCKSTEP_FROMJSON_STRICT, true);
     lockstep_text described = check_answer(arena, input, &legacy);
     check_budget(arena, input, LOCKSTEP_FROMJSON_LEGACY, described);
-    check_budget(arena, input, LOCKSTEP_FROMJSON_STRICT, check_answer(arena, input, &strict));
+    lockstep_text strictly_described = check_answer(arena, input, &strict);
+    check_budget(arena, input, LOCKSTEP_FROMJSON_STRICT, strictly_described);
+    if (legacy.status == LOCKSTEP_FROMJSON_OK)
+        check_full_reading(arena, input, LOCKSTEP_FROMJSON_LEGACY, described);
+    if (strict.status == LOCKSTEP_FROMJSON_OK)
+        check_full_reading(arena, input, LOCKSTEP_FROMJSON_STRICT, strictly_described);
 
     // The newer engine changes only messages.
     assert(next.status == legacy.status && next.error.offset == legacy.error.offset);

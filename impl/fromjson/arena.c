@@ -18,6 +18,11 @@ lockstep_arena *lockstep_arena_new(const lockstep_allocator *allocator, const lo
     return &self->arena;
 }
 
+void lockstep_arena_reset(lockstep_arena *arena) {
+    ls_arena_recycle(arena);
+    ls_meter_restart(arena->meter);
+}
+
 void lockstep_arena_free(lockstep_arena *arena) {
     if (!arena) return;
     ls_arena_free(arena);

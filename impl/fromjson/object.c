@@ -127,6 +127,13 @@ bool fromjson_object(lockstep_arena *arena, const lockstep_member *members, size
     return true;
 }
 
+lockstep_member *fromjson_members_like(lockstep_arena *arena, const lockstep_member *model, size_t count) {
+    if (count <= SMALL_OBJECT) return ls_arena_allocate(arena, count * sizeof *model);
+    lockstep_member *own = ls_arena_allocate(arena, count * (sizeof *own + sizeof(uint32_t)));
+    if (own) memcpy(own + count, model + count, count * sizeof(uint32_t));
+    return own;
+}
+
 bool lockstep_value_object(lockstep_arena *arena, const lockstep_member *members, size_t count,
                            lockstep_keys keys, lockstep_value *out) {
     return fromjson_object(arena, members, count, keys, FROMJSON_LAST_WINS, out);

@@ -14,20 +14,6 @@ bool fromjson_keep_scratch(fromjson_reader *self, lockstep_value *out) {
            lockstep_value_string_copy(self->arena, self->scratch.data, self->scratch.length, out);
 }
 
-char fromjson_unescape(int letter) {
-    switch (letter) {
-    case 'b': return '\b';
-    case 't': return '\t';
-    case 'n': return '\n';
-    case 'f': return '\f';
-    case 'r': return '\r';
-    case '\\':
-    case '"':
-    case '/': return (char)letter;
-    default: return 0;
-    }
-}
-
 size_t fromjson_read_hex4(const fromjson_reader *self, const char *at, uint32_t *unit) {
     return ls_read_hex4(at, at < self->end ? (size_t)(self->end - at) : 0, unit);
 }
@@ -50,7 +36,8 @@ static lockstep_fromjson_status explain(fromjson_reader *self, lockstep_fromjson
 }
 
 // Strings without escapes point into the text, so one copy of it serves them all.
-static bool read_text(fromjson_reader *self, lockstep_text text, bool borrow, lockstep_value *out) {
+static bool read_text(fromjson_reader *self, lockstep_text text, bool borrow, bool tries_plain,
+                      lockstep_value *out) {
     if (text.length == 0) {
         text = LS_TEXT("");
     } else if (!borrow) {
@@ -60,16 +47,18 @@ static bool read_text(fromjson_reader *self, lockstep_text text, bool borrow, lo
     if (!text.data || !ls_meter_step(self->meter, text.length / 64)) return false;
     self->start = text.data;
     self->end = text.data + text.length;
+    if (tries_plain && fromjson_read_plain(self, out)) return true;
+    if (self->meter->stop) return false;
     return (self->dialect == LOCKSTEP_FROMJSON_STRICT ? fromjson_read_strict(self, out)
                                                       : fromjson_read_lenient(self, out)) != NULL;
 }
 
-lockstep_fromjson_status lockstep_fromjson(lockstep_arena *arena, const char *text, size_t length,
-                                           const lockstep_fromjson_options *options, lockstep_value *value,
-                                           lockstep_fromjson_error *error) {
+lockstep_fromjson_status fromjson_read(lockstep_arena *arena, lockstep_text text,
+                                       const lockstep_fromjson_options *options, bool tries_plain,
+                                       lockstep_value *value, lockstep_fromjson_error *error) {
     lockstep_fromjson_error unwanted;
     if (!error) error = &unwanted;
-    if (length > LOCKSTEP_VALUE_MAX_LENGTH) {
+    if (text.length > LOCKSTEP_VALUE_MAX_LENGTH) {
         lockstep_text phrase = LS_TEXT("the text is 2 GiB or longer");
         *error = (lockstep_fromjson_error){.message = phrase.data, .message_length = phrase.length};
         return LOCKSTEP_FROMJSON_TOO_LONG;
@@ -83,16 +72,17 @@ lockstep_fromjson_status lockstep_fromjson(lockstep_arena *arena, const char *te
     }
     _Alignas(lockstep_member) char pending[2048];
     char scratch[256];
-    fromjson_reader reader = {
-        .dialect = options ? options->dialect : LOCKSTEP_FROMJSON_LEGACY,
-        .arena = arena,
-        .meter = meter,
-        .pending = ls_buffer_over(meter, pending, sizeof pending),
-        .scratch = ls_buffer_over(meter, scratch, sizeof scratch),
-    };
+    // Member by member, since clearing the whole would take a good part of a short reading.
+    fromjson_reader reader;
+    reader.dialect = options ? options->dialect : LOCKSTEP_FROMJSON_LEGACY;
+    reader.arena = arena;
+    reader.meter = meter;
+    reader.pending = ls_buffer_over(meter, pending, sizeof pending);
+    reader.scratch = ls_buffer_over(meter, scratch, sizeof scratch);
+    reader.invalid_at = NULL;
     lockstep_value result;
     lockstep_fromjson_status status = LOCKSTEP_FROMJSON_OK;
-    if (read_text(&reader, ls_text(text, length), options && options->borrow_text, &result)) {
+    if (read_text(&reader, text, options && options->borrow_text, tries_plain, &result)) {
         *value = result;
     } else {
         status = explain(&reader, error);
@@ -100,4 +90,10 @@ lockstep_fromjson_status lockstep_fromjson(lockstep_arena *arena, const char *te
     ls_buffer_free(&reader.pending);
     ls_buffer_free(&reader.scratch);
     return status;
+}
+
+lockstep_fromjson_status lockstep_fromjson(lockstep_arena *arena, const char *text, size_t length,
+                                           const lockstep_fromjson_options *options, lockstep_value *value,
+                                           lockstep_fromjson_error *error) {
+    return fromjson_read(arena, ls_text(text, length), options, true, value, error);
 }

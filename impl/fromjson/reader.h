@@ -1,4 +1,4 @@
-// What the lenient and the strict reader share.
+// What the readers share: the lenient and the strict one, and the quick one that is tried first.
 //
 // A reading function takes the place to read at and returns the place after what it read. It returns
 // NULL if the text is invalid (`invalid_at` and `scratch` say where and why) or the work was stopped.
@@ -8,7 +8,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
-#include "base/word.h"
+#include "base/vector.h"
 #include "lockstep/fromjson.h"
 
 // Above both readers' own limits, so that by default those decide.
@@ -28,6 +28,14 @@ typedef struct fromjson_reader {
     const char *invalid_at;
 } fromjson_reader;
 
+// As lockstep_fromjson. Tests leave out the quick reader, to check that it changes no answer.
+lockstep_fromjson_status fromjson_read(lockstep_arena *arena, lockstep_text text,
+                                       const lockstep_fromjson_options *options, bool tries_plain,
+                                       lockstep_value *value, lockstep_fromjson_error *error);
+
+// False if the text needs its dialect's own reader, or the work was stopped.
+bool fromjson_read_plain(fromjson_reader *reader, lockstep_value *out);
+
 const char *fromjson_read_lenient(fromjson_reader *self, lockstep_value *out);
 const char *fromjson_read_strict(fromjson_reader *self, lockstep_value *out);
 
@@ -38,7 +46,11 @@ ls_buffer *fromjson_reject(fromjson_reader *self, const char *at);
 bool fromjson_keep_scratch(fromjson_reader *self, lockstep_value *out);
 
 // The character that a backslash and `letter` stand for in JSON, or 0.
-char fromjson_unescape(int letter);
+static inline char fromjson_unescape(char letter) {
+    static const char characters[256] = {['b'] = '\b', ['t'] = '\t',  ['n'] = '\n', ['f'] = '\f',
+                                         ['r'] = '\r', ['\\'] = '\\', ['"'] = '"',  ['/'] = '/'};
+    return characters[(unsigned char)letter];
+}
 
 // Reads up to four hex digits into `*unit`, and returns how many there were.
 size_t fromjson_read_hex4(const fromjson_reader *self, const char *at, uint32_t *unit);
@@ -73,22 +85,23 @@ static inline const void *fromjson_pop(fromjson_reader *self, size_t mark, size_
 
 // The first `quote` or backslash from `at` on, or the end.
 static inline const char *fromjson_skip_plain(const char *at, const char *end, char quote) {
-    for (; end - at >= 8; at += 8) {
-        uint64_t word = ls_word_load(at);
-        uint64_t found = ls_word_find(word, (uint8_t)quote) | ls_word_find(word, '\\');
-        if (found) return at + __builtin_ctzll(found) / 8;
+    for (;; at += LS_VECTOR_SIZE) {
+        ls_vector bytes = ls_vector_load_before(at, end);
+        unsigned found = ls_vector_bits((bytes == (uint8_t)quote) | (bytes == '\\'));
+        if (found) return at + __builtin_ctz(found);
+        if (end - at <= LS_VECTOR_SIZE) return end;
     }
-    while (at < end && *at != quote && *at != '\\') at++;
-    return at;
 }
 
-// Skips the four kinds of space that JSON has, and indentation eight bytes at a time.
+static inline bool fromjson_is_json_space(char byte) {
+    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+}
+
+// Skips the four kinds of space that JSON has, and indentation a vector at a time.
 static inline const char *fromjson_skip_json_space(const char *at, const char *end) {
-    while (at < end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')) {
+    while (at < end && fromjson_is_json_space(*at)) {
         at++;
-        if (end - at < 8) continue;
-        uint64_t others = ls_word_load(at) ^ ls_word_of(' ');
-        at += others ? __builtin_ctzll(others) / 8 : 8;
+        at += (unsigned)__builtin_ctz(~ls_vector_bits(ls_vector_load_before(at, end) == ' '));
     }
     return at;
 }

@@ -1,4 +1,4 @@
-foreach(part reading limits values unicode)
+foreach(part plain reading limits values unicode)
   lockstep_add_test(fromjson_${part} SOURCES ${part}.c LINK lockstep_fromjson)
 endforeach()
 

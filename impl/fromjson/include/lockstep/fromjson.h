@@ -31,8 +31,12 @@ typedef struct ls_arena lockstep_arena;
 
 // `allocator` and `budget` are copied, and may be NULL. The budget's bytes bound all that the arena
 // holds; its steps are spent by all readings together. Once a reading is STOPPED, the arena's values
-// stay valid, but further readings need a new arena. Returns NULL if memory runs out.
+// stay valid, but further readings need a reset or a new arena. Returns NULL if memory runs out.
 lockstep_arena *lockstep_arena_new(const lockstep_allocator *allocator, const lockstep_budget *budget);
+
+// Drops every value of an arena from lockstep_arena_new, and renews its steps. It keeps its memory, so
+// this is the quickest way to read one text after another.
+void lockstep_arena_reset(lockstep_arena *arena);
 
 // Frees an arena from lockstep_arena_new, and every value in it. NULL is allowed.
 void lockstep_arena_free(lockstep_arena *arena);
