@@ -2,8 +2,7 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "target.h"
-
-#include <lockstep/yaml.h>
+#include "yaml/direct.h"
 
 #include <assert.h>
 #include <math.h>
@@ -38,8 +37,7 @@ static bool collect(void *buffer, const char *bytes, size_t length) {
 }
 
 // Appends the JSON or the message. False if the budget ran out.
-static bool describe(lockstep_text input, const lockstep_yaml_options *options, ls_buffer *out) {
-    lockstep_yaml *yaml = lockstep_yaml_parse(input.data, input.length, options);
+static bool describe(const lockstep_yaml *yaml, lockstep_text input, ls_buffer *out) {
     const lockstep_yaml_error *error = lockstep_yaml_failure(yaml);
     assert(!error != !lockstep_yaml_root(yaml));
     if (error) {
@@ -50,8 +48,33 @@ static bool describe(lockstep_text input, const lockstep_yaml_options *options, 
         lockstep_stop stop = lockstep_yaml_write_json(lockstep_yaml_root(yaml), collect, out, NULL);
         assert(!stop);
     }
-    bool answered = !error || !error->stop;
-    lockstep_yaml_delete(yaml);
+    return !error || !error->stop;
+}
+
+static bool is_same_value(const yaml_value *a, const yaml_value *b) {
+    if (a->type != b->type || a->count != b->count || a->depth != b->depth || a->flags != b->flags)
+        return false;
+    if (a->type == TYPE_STRING) return ls_text_equal(yaml_text_of(a), yaml_text_of(b));
+    if (a->type < TYPE_ARRAY) return a->unsigned_integer == b->unsigned_integer;
+    for (size_t i = 0; i < a->count; i++) {
+        if (a->type == TYPE_OBJECT && !is_same_value(&a->members[i].key, &b->members[i].key)) return false;
+        if (!is_same_value(yaml_child(a, i), yaml_child(b, i))) return false;
+    }
+    return true;
+}
+
+// Deletes `other`. False if its budget ran out.
+static bool assert_same(const lockstep_yaml *given, lockstep_yaml *other) {
+    const lockstep_yaml_error *error = lockstep_yaml_failure(given);
+    const lockstep_yaml_error *other_error = lockstep_yaml_failure(other);
+    if (other_error) {
+        assert(other_error->stop || (error && error->line == other_error->line &&
+                                     ls_text_equal(error->message, other_error->message)));
+    } else {
+        assert(!error && is_same_value(lockstep_yaml_root(given), lockstep_yaml_root(other)));
+    }
+    bool answered = !other_error || !other_error->stop;
+    lockstep_yaml_delete(other);
     return answered;
 }
 
@@ -67,17 +90,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const lockstep_yaml_options tight = {
         .budget = {.max_depth = 4, .max_steps = 300, .max_bytes = 24000}, .max_expansion = 1000};
     lockstep_text input = ls_text((const char *)data, size);
-    ls_buffer first = {0};
-    ls_buffer second = {0};
-    if (describe(input, &roomy, &first)) {
+    char storage[2][1024];
+    ls_buffer first = ls_buffer_over(NULL, storage[0], sizeof storage[0]);
+    ls_buffer second = ls_buffer_over(NULL, storage[1], sizeof storage[1]);
+    lockstep_yaml *yaml = yaml_parse(input, &roomy, false);
+    if (describe(yaml, input, &first)) {
         lockstep_text answer = ls_buffer_text(&first);
         check_string(answer);
-        // A tight budget stops the reading or changes nothing.
-        if (describe(input, &tight, &second)) assert(ls_text_equal(ls_buffer_text(&second), answer));
-        ls_buffer_clear(&second);
-        if (reads_back(answer) && describe(answer, &roomy, &second))
-            assert(ls_text_equal(ls_buffer_text(&second), answer));
+        // The quick reader changes nothing, and a tight budget stops the reading or changes nothing.
+        if (!assert_same(yaml, yaml_parse(input, &tight, true)))
+            assert_same(yaml, yaml_parse(input, &roomy, true));
+        if (reads_back(answer)) {
+            lockstep_yaml *again = lockstep_yaml_parse(answer.data, answer.length, &roomy);
+            if (describe(again, answer, &second)) assert(ls_text_equal(ls_buffer_text(&second), answer));
+            lockstep_yaml_delete(again);
+        }
     }
+    lockstep_yaml_delete(yaml);
     ls_buffer_free(&first);
     ls_buffer_free(&second);
     return 0;

@@ -2,6 +2,7 @@
 #ifndef LOCKSTEP_YAML_CURSOR_H
 #define LOCKSTEP_YAML_CURSOR_H
 
+#include "base/vector.h"
 #include "yaml/stream.h"
 
 typedef struct yaml_cursor {
@@ -80,6 +81,13 @@ static inline bool yaml_ends_word(const char *at) {
 // The first line end from `at` on, or character in one of the classes `stops`.
 static inline const char *yaml_find(const char *at, unsigned stops) {
     for (;; at++) {
+        // Whole lines are long enough for vectors. Every line end is a control character or beyond ASCII.
+        while (!stops) {
+            ls_vector bytes = ls_vector_load(at);
+            unsigned found = ls_vector_bits((bytes <= '\r') | (bytes == 0xC2) | (bytes == 0xE2));
+            at += found ? (unsigned)__builtin_ctz(found) : LS_VECTOR_SIZE;
+            if (found) break;
+        }
         while (!(yaml_class(at) & (stops | YAML_LINE_END | YAML_WIDE_BREAK))) at++;
         if (!(yaml_class(at) & YAML_WIDE_BREAK) || yaml_break_length(at)) return at;
     }
@@ -91,9 +99,9 @@ static inline const char *yaml_after_blanks(const char *at) {
 }
 
 static inline const char *yaml_after_spaces(const char *at) {
-    while (memcmp(at, "    ", 4) == 0) at += 4;
-    while (*at == ' ') at++;
-    return at;
+    unsigned spaces = 0;
+    while ((spaces = ls_vector_bits(ls_vector_load(at) == ' ')) == LS_VECTOR_ALL) at += LS_VECTOR_SIZE;
+    return at + (unsigned)__builtin_ctz(~spaces);
 }
 
 // Whether the cursor is at "---" or "...".

@@ -7,23 +7,20 @@
 
 enum { TASK_MERGE, TASK_ITEMS, TASK_MEMBERS, TASK_LEAVE_ALIAS };
 
-// What a value costs of the expansion limit, besides its text.
-enum { VALUE_COST = 64 };
-
 // The share of nodes that may come from aliases falls from 99% to 10% as the document grows.
-static bool is_aliasing_excessive(size_t visits, size_t aliased) {
+bool yaml_is_aliasing_excessive(size_t visits, double aliased_share) {
     const double small = 400000;
     const double large = 4000000;
     double total = (double)visits;
     double allowed = total <= small   ? 0.99
                      : total >= large ? 0.10
                                       : 0.99 - 0.89 * ((total - small) / (large - small));
-    return visits > 1000 && (double)aliased / total > allowed;
+    return visits > 1000 && aliased_share > allowed;
 }
 
 static bool spend_expansion(yaml_evaluator *self, const yaml_node *node) {
     yaml_job *job = self->job;
-    size_t cost = VALUE_COST + (size_t)node->length;
+    size_t cost = YAML_VALUE_COST + (size_t)node->length;
     if (cost > job->expansion_left) return ls_meter_stop(job->meter, LOCKSTEP_STOP_BYTES);
     job->expansion_left -= cost;
     return ls_meter_step(job->meter, cost / YAML_BYTES_PER_STEP);
@@ -32,7 +29,8 @@ static bool spend_expansion(yaml_evaluator *self, const yaml_node *node) {
 static inline bool count_visit(yaml_evaluator *self, const yaml_node *node) {
     self->visits++;
     self->aliased_visits += self->open_aliases > 0;
-    if (self->aliased_visits > 100 && is_aliasing_excessive(self->visits, self->aliased_visits))
+    if (self->aliased_visits > 100 &&
+        yaml_is_aliasing_excessive(self->visits, (double)self->aliased_visits / (double)self->visits))
         return yaml_fail(self->job, 0, "document contains excessive aliasing");
     return self->open_aliases ? spend_expansion(self, node) : ls_meter_step(self->job->meter, 1);
 }
@@ -144,9 +142,4 @@ bool yaml_evaluate(yaml_evaluator *self, yaml_outline *outline) {
         }
     }
     return ok;
-}
-
-void yaml_evaluator_free(yaml_evaluator *self) {
-    YAML_FREE(self->job->meter, self->values);
-    YAML_FREE(self->job->meter, self->tasks);
 }

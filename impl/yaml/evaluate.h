@@ -5,6 +5,12 @@
 #include "yaml/outline.h"
 #include "yaml/value.h"
 
+// What a value costs of the expansion limit, besides its text.
+enum { YAML_VALUE_COST = 64 };
+
+// Whether Go refuses a document once it has visited so many nodes, of which that share came from aliases.
+bool yaml_is_aliasing_excessive(size_t visits, double aliased_share);
+
 // Work that is put off until a node below is done.
 typedef struct yaml_task {
     uint8_t kind;
@@ -15,7 +21,7 @@ typedef struct yaml_task {
     size_t base;   // of its children among the values
 } yaml_task;
 
-// All zeros but `job` is ready.
+// All zeros but `job` is ready. The caller frees the two stacks.
 typedef struct yaml_evaluator {
     yaml_job *job;
     yaml_values values;
@@ -26,6 +32,5 @@ typedef struct yaml_evaluator {
 
 // Adds the document's value to `values`.
 bool yaml_evaluate(yaml_evaluator *self, yaml_outline *outline);
-void yaml_evaluator_free(yaml_evaluator *self);
 
 #endif

@@ -4,6 +4,8 @@
 //   outline to value:  evaluate.c, with resolve.c and mapping.c
 //   value to JSON:     fault.c refuses what JSON cannot hold
 //
+// For an ordinary document, direct.c stands in for the first two.
+//
 // A function that returns false has left its reason here or in the meter.
 #ifndef LOCKSTEP_YAML_JOB_H
 #define LOCKSTEP_YAML_JOB_H
@@ -21,6 +23,7 @@ typedef struct yaml_job {
     ls_arena *arena; // lives as long as the result
     ls_buffer scratch;
     size_t expansion_left;
+    bool tries_directly;
 
     bool failed;
     ls_buffer message;

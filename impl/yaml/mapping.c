@@ -1,5 +1,6 @@
 // Turns keys and values into an object. Duplicates are found by sorting, so no choice of keys is slow.
 #include "base/sort.h"
+#include "base/word.h"
 #include "yaml/value.h"
 
 #include <math.h>
@@ -33,6 +34,44 @@ static bool key_precedes(const void *a, const void *b, __attribute__((unused)) v
 
 static void sort_slowly(yaml_member *members, size_t count, yaml_member *spare, ls_precedes *precedes) {
     ls_sort(members, count, sizeof *members, spare, precedes, NULL);
+}
+
+// The first eight bytes as a number, which sorts as they do. They can be read: a string lies in its document,
+// which is padded, or starts an allocation of the arena.
+static inline uint64_t head_of(const yaml_value *key) {
+    if (!key->count) return 0;
+    uint64_t head = __builtin_bswap64(ls_word_load(key->bytes));
+    return key->count >= 8 ? head : head & ~(UINT64_MAX >> 8 * key->count);
+}
+
+// A few keys are quickest put in order by counting, for each, those that precede it: that takes no guessing
+// at branches, and moves each member once. False if there are more, or one is repeated.
+static inline bool fill_by_rank(yaml_value *object, const yaml_member *given, size_t count) {
+    enum { FEW = 24 };
+    uint64_t heads[FEW];
+    size_t ranks[FEW];
+    if (count > FEW) return false;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t head = heads[i] = head_of(&given[i].key);
+        size_t rank = i;
+        for (size_t k = 0; k < i; k++) {
+            bool precedes = head < heads[k];
+            if (__builtin_expect(head == heads[k], 0)) {
+                int order = ls_text_compare(yaml_text_of(&given[i].key), yaml_text_of(&given[k].key));
+                if (!order) return false;
+                precedes = order < 0;
+            }
+            ranks[k] += precedes;
+            rank -= precedes;
+        }
+        ranks[i] = rank;
+    }
+    for (size_t i = 0; i < count; i++) {
+        object->members[ranks[i]] = given[i];
+        yaml_adopt(object, &given[i].value);
+    }
+    object->count = (uint32_t)count;
+    return true;
 }
 
 static void fill_with_string_keys(yaml_value *object, yaml_member *given, size_t count) {
@@ -86,21 +125,32 @@ static bool fill_with_any_keys(yaml_job *job, yaml_value *object, yaml_member *g
     return true;
 }
 
-bool yaml_make_object(yaml_job *job, yaml_values *values, size_t base) {
+__attribute__((noinline)) static bool make_any_object(yaml_job *job, yaml_values *values, size_t base,
+                                                      bool all_strings, yaml_member *room) {
     size_t count = (values->count - base) / 2;
-    bool all_strings = true;
-    for (size_t i = base; i < values->count; i += 2)
-        all_strings &= values->items[i].type == TYPE_STRING && !values->items[i].flags;
-    if (!YAML_RESERVE(job->meter, *values, all_strings ? 1 : 2 * count)) return false;
+    if (!all_strings && !YAML_RESERVE(job->meter, *values, 2 * count)) return false;
     yaml_member *given = (yaml_member *)(values->items + base);
-    yaml_value object = {.type = TYPE_OBJECT, .depth = 1};
-    object.members = ls_arena_array(job->arena, count + !all_strings, sizeof *given);
-    if (!object.members) return false;
+    yaml_value object = {.type = TYPE_OBJECT, .depth = 1, .members = room};
     if (all_strings) {
         fill_with_string_keys(&object, given, count);
     } else if (!fill_with_any_keys(job, &object, given, count)) {
         return false;
     }
+    values->items[base] = object;
+    values->count = base + 1;
+    return true;
+}
+
+bool yaml_make_object(yaml_job *job, yaml_values *values, size_t base) {
+    size_t count = (values->count - base) / 2;
+    bool all_strings = true;
+    for (size_t i = base; i < values->count; i += 2)
+        all_strings &= values->items[i].type == TYPE_STRING && !values->items[i].flags;
+    yaml_member *room = ls_arena_array(job->arena, count + !all_strings, sizeof *room);
+    if (!room || !YAML_RESERVE(job->meter, *values, 1)) return false;
+    yaml_value object = {.type = TYPE_OBJECT, .depth = 1, .members = room};
+    if (!all_strings || !fill_by_rank(&object, (const yaml_member *)(values->items + base), count))
+        return make_any_object(job, values, base, all_strings, room);
     values->items[base] = object;
     values->count = base + 1;
     return true;

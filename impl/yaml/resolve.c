@@ -2,12 +2,13 @@
 
 #include "base/go_number.h"
 #include "base/go_text.h"
+#include "base/number.h"
 #include "base/utf8.h"
 
 #include <math.h>
 
 // Whether `text` is `word`, Word or WORD.
-static inline bool spells(lockstep_text text, lockstep_text word) {
+static inline __attribute__((always_inline)) bool spells(lockstep_text text, lockstep_text word) {
     if (text.length != word.length || (text.data[0] | 0x20) != word.data[0]) return false;
     if (memcmp(text.data + 1, word.data + 1, word.length - 1) == 0) return true;
     for (size_t i = 0; i < word.length; i++)
@@ -16,20 +17,14 @@ static inline bool spells(lockstep_text text, lockstep_text word) {
 }
 
 static inline void read_word(lockstep_text text, yaml_value *out) {
-    static const struct {
-        lockstep_text word;
-        yaml_type type;
-        bool truth;
-    } words[] = {
-        {LS_TEXT_INIT("true"), TYPE_BOOLEAN, true}, {LS_TEXT_INIT("false"), TYPE_BOOLEAN, false},
-        {LS_TEXT_INIT("yes"), TYPE_BOOLEAN, true},  {LS_TEXT_INIT("no"), TYPE_BOOLEAN, false},
-        {LS_TEXT_INIT("on"), TYPE_BOOLEAN, true},   {LS_TEXT_INIT("off"), TYPE_BOOLEAN, false},
-        {LS_TEXT_INIT("y"), TYPE_BOOLEAN, true},    {LS_TEXT_INIT("n"), TYPE_BOOLEAN, false},
-        {LS_TEXT_INIT("null"), TYPE_NULL, false},
-    };
-    for (size_t i = 0; i < LS_COUNT(words); i++)
-        if (spells(text, words[i].word))
-            *out = (yaml_value){.type = words[i].type, .integer = words[i].truth};
+    bool is_true = spells(text, LS_TEXT("true")) || spells(text, LS_TEXT("yes")) ||
+                   spells(text, LS_TEXT("on")) || spells(text, LS_TEXT("y"));
+    if (is_true || spells(text, LS_TEXT("false")) || spells(text, LS_TEXT("no")) ||
+        spells(text, LS_TEXT("off")) || spells(text, LS_TEXT("n"))) {
+        *out = (yaml_value){.type = TYPE_BOOLEAN, .integer = is_true};
+    } else if (spells(text, LS_TEXT("null"))) {
+        *out = (yaml_value){.type = TYPE_NULL};
+    }
 }
 
 // Takes a sign from the front of `text`. Returns it, or 0.
@@ -83,7 +78,7 @@ static bool underscores_part_digits(lockstep_text text) {
 }
 
 // Leaves `out` as it is for what is no number, or too large for a double.
-static bool read_number(yaml_job *job, lockstep_text text, yaml_value *out) {
+__attribute__((noinline)) static bool read_number(yaml_job *job, lockstep_text text, yaml_value *out) {
     if (read_non_finite(text, out)) return true;
     if (memchr(text.data, '_', text.length)) {
         // Underscores may stand anywhere, except in a number that starts with its point.
@@ -101,17 +96,41 @@ static bool read_number(yaml_job *job, lockstep_text text, yaml_value *out) {
     return true;
 }
 
-// `out` holds the text as a string, which it stays unless it spells something else.
-static inline bool infer(yaml_job *job, lockstep_text text, yaml_value *out) {
+// Digits, perhaps with a point among them, which nearly all numbers are.
+static inline bool read_short_decimal(lockstep_text text, yaml_value *out) {
+    enum { LONGEST = 18 };
+    if (text.length > LONGEST || !ls_is_digit(text.data[0]) ||
+        (text.data[0] == '0' && text.length > 1 && text.data[1] != '.'))
+        return false;
+    uint64_t digits = 0;
+    size_t point = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (ls_is_digit(text.data[i])) {
+            digits = digits * 10 + (uint64_t)(text.data[i] - '0');
+        } else if (text.data[i] == '.' && !point) {
+            point = i;
+        } else {
+            return false;
+        }
+    }
+    if (point) {
+        *out = (yaml_value){.type = TYPE_FLOAT,
+                            .real = ls_number_scale(digits, -(int64_t)(text.length - point - 1))};
+    } else {
+        *out = (yaml_value){.type = TYPE_INTEGER, .unsigned_integer = digits};
+    }
+    return true;
+}
+
+bool yaml_infer(yaml_job *job, yaml_value *value) {
+    lockstep_text text = yaml_text_of(value);
     char first = text.length ? text.data[0] : '~';
     if (ls_is_digit(first) || first == '-' || first == '+' || first == '.')
-        return read_number(job, text, out);
+        return read_short_decimal(text, value) || read_number(job, text, value);
     if (first == '~' && text.length <= 1) {
-        *out = (yaml_value){.type = TYPE_NULL};
-    } else if (text.length <= 5) {
-        const uint32_t initials =
-            1U << ('f' & 31) | 1U << ('n' & 31) | 1U << ('o' & 31) | 1U << ('t' & 31) | 1U << ('y' & 31);
-        if (initials >> (first & 31) & 1) read_word(text, out);
+        *value = (yaml_value){.type = TYPE_NULL};
+    } else {
+        read_word(text, value);
     }
     return true;
 }
@@ -139,7 +158,7 @@ static bool read_tagged(yaml_job *job, const yaml_node *scalar, yaml_value *out)
     };
     lockstep_text text = yaml_text_of(out);
     if (scalar->tag == TAG_TIMESTAMP && yaml_is_timestamp(text)) return true;
-    if (!infer(job, text, out)) return false;
+    if (!yaml_infer(job, out)) return false;
     if (scalar->tag == TAG_FLOAT && out->type == TYPE_INTEGER)
         *out = (yaml_value){.type = TYPE_FLOAT, .real = (double)out->integer};
     if (tags[out->type] == scalar->tag) return true;
@@ -152,7 +171,7 @@ static bool read_tagged(yaml_job *job, const yaml_node *scalar, yaml_value *out)
 bool yaml_resolve(yaml_job *job, const yaml_node *scalar, yaml_value *out) {
     lockstep_text text = {scalar->text, scalar->length};
     *out = yaml_string(text);
-    if (scalar->tag == TAG_NONE) return infer(job, text, out);
+    if (scalar->tag == TAG_NONE) return !yaml_may_be_typed(text) || yaml_infer(job, out);
     if (scalar->tag == TAG_BINARY) return read_binary(job, scalar, out);
     return scalar->tag <= TAG_STR || read_tagged(job, scalar, out);
 }

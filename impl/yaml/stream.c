@@ -1,6 +1,7 @@
 #include "yaml/stream.h"
 
 #include "base/utf8.h"
+#include "base/vector.h"
 
 enum { GO_LINE_BUFFER = 4096 };
 
@@ -35,12 +36,26 @@ static bool go_drops(lockstep_text line) {
     return at == line.length;
 }
 
+// From the start of a line, past those that can end no document: they start without "--", and are not near
+// the end of the source.
+static size_t skip_ordinary_lines(lockstep_text source, size_t line_start) {
+    const char *at = source.data + line_start;
+    if (*at == '-') return line_start;
+    for (; source.data + source.length - at > LS_VECTOR_SIZE + 2; at += LS_VECTOR_SIZE) {
+        unsigned found = ls_vector_bits((ls_vector_load(at) == '\n') & (ls_vector_load(at + 1) == '-') &
+                                        (ls_vector_load(at + 2) == '-'));
+        if (found) return (size_t)(at - source.data) + (size_t)__builtin_ctz(found) + 1;
+    }
+    const char *feed = memrchr(source.data + line_start, '\n', (size_t)(at - source.data) - line_start);
+    return feed ? (size_t)(feed - source.data) + 1 : line_start;
+}
+
 // Returns the end of the document at `self->at`, and moves past its separator.
 static size_t find_end(yaml_stream *self) {
     lockstep_text source = self->source;
     size_t start = self->at;
     while (self->at < source.length) {
-        size_t line_start = self->at;
+        size_t line_start = skip_ordinary_lines(source, self->at);
         const char *feed = memchr(source.data + line_start, '\n', source.length - line_start);
         self->at = feed ? (size_t)(feed - source.data) + 1 : source.length;
         lockstep_text line = ls_text_slice(source, line_start, self->at);
@@ -68,33 +83,31 @@ static size_t copy_without_crlf(char *out, lockstep_text text) {
     return length;
 }
 
-enum { BLOCK = 16 };
-
-// Written without an early exit, so that compilers use vector instructions.
-static bool is_ordinary_block(const char *bytes) {
-    unsigned char unusual = 0;
-    for (size_t i = 0; i < BLOCK; i++)
-        unusual |= (unsigned char)((unsigned char)(bytes[i] - ' ') >= 0x7F - ' ') & (bytes[i] != '\n');
-    return !unusual;
-}
-
 static bool is_allowed(uint32_t c) {
     if (c < 0xA0) return (c >= ' ' && c < 0x7F) || c == '\t' || c == '\n' || c == '\r' || c == 0x85;
     return c != 0xFFFE && c != 0xFFFF;
 }
 
+// The padding ends each search for a byte that is neither printable ASCII nor a line feed.
 static void survey(yaml_document *self) {
-    lockstep_text text = self->text;
-    for (size_t at = 0; at < text.length;) {
-        size_t end = at + BLOCK;
-        if (is_ordinary_block(text.data + at)) at = end;
-        while (at < end && at < text.length) {
-            ls_rune rune = ls_utf8_decode(text.data + at, text.length - at);
-            if (rune.length > 1) self->is_ascii = false;
-            if (rune.code_point == 0xFEFF && at > 0) self->has_inner_bom = true;
-            if (!self->forbidden && !is_allowed(rune.code_point)) self->forbidden = text.data + at;
-            at += rune.length;
+    const char *end = self->text.data + self->text.length;
+    for (const char *at = self->text.data;;) {
+        ls_vector bytes = ls_vector_load(at);
+        unsigned unusual = ls_vector_bits(((ls_vector)(bytes - ' ') >= 0x7F - ' ') & (bytes != '\n'));
+        if (!unusual) {
+            at += LS_VECTOR_SIZE;
+            continue;
         }
+        at += __builtin_ctz(unusual);
+        if (at == end) return;
+        ls_rune rune = ls_utf8_decode(at, (size_t)(end - at));
+        uint32_t c = rune.code_point;
+        if (rune.length > 1) self->is_ascii = false;
+        if (c == 0xFEFF && at > self->text.data) self->has_inner_bom = true;
+        if (!self->forbidden && !is_allowed(c)) self->forbidden = at;
+        if (self->forbidden || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029 || c == 0xFEFF)
+            self->is_ordinary = false;
+        at += rune.length;
     }
 }
 
@@ -112,7 +125,7 @@ bool yaml_stream_next(yaml_stream *self, yaml_job *job, yaml_document *out) {
     }
     if (copy[length - 1] != '\n') copy[length++] = '\n';
     memset(copy + length, 0, YAML_PADDING);
-    *out = (yaml_document){.text = {copy, length}, .is_ascii = true, .offset = start};
+    *out = (yaml_document){.text = {copy, length}, .is_ascii = true, .is_ordinary = true, .offset = start};
     survey(out);
     return true;
 }

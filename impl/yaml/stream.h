@@ -9,15 +9,16 @@
 // Offsets are kept in 32 bits, and repairing UTF-8 can treble a length.
 enum { YAML_MAX_INPUT = 1 << 29 };
 
-// The NULs after a document, so that looking a few characters ahead needs no check.
-enum { YAML_PADDING = 16 };
+// The NULs after a document, so that looking a vector and a few characters ahead needs no check.
+enum { YAML_PADDING = 32 };
 
 typedef struct yaml_document {
     lockstep_text text;    // valid UTF-8 in the arena, ending with a line feed and then the padding
     const char *forbidden; // the first character that YAML does not allow, or NULL
     bool is_ascii;
     bool has_inner_bom;
-    size_t offset; // in the stream's source
+    bool is_ordinary; // nothing is forbidden, it has no byte order mark, and only line feeds end its lines
+    size_t offset;    // in the stream's source
 } yaml_document;
 
 typedef struct yaml_stream {

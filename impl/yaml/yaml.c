@@ -2,6 +2,7 @@
 
 #include "base/go_text.h"
 #include "base/utf8.h"
+#include "yaml/direct.h"
 #include "yaml/evaluate.h"
 #include "yaml/fault.h"
 #include "yaml/layout.h"
@@ -26,31 +27,47 @@ static size_t count_line_feeds(lockstep_text text) {
     return count;
 }
 
-static void read_stream(lockstep_yaml *self, yaml_job *job, lockstep_text source, bool next) {
-    yaml_stream stream = {.source = source, .next = next};
-    yaml_layout layout = {.outline.job = job};
-    yaml_evaluator evaluator = {.job = job};
-    yaml_values *documents = &evaluator.values;
-    yaml_document document;
-    while (yaml_stream_next(&stream, job, &document)) {
-        if (yaml_layout_read(&layout, &document) && yaml_evaluate(&evaluator, &layout.outline) &&
-            yaml_check_json(job, YAML_TOP(*documents)))
-            continue;
-        if (job->line)
-            self->error.line = job->line + count_line_feeds(ls_text_slice(source, 0, document.offset));
-        break;
-    }
-    if (!job->failed && !job->meter->stop) {
-        self->is_stream = stream.has_separator && (documents->count || !next);
-        if (self->is_stream) yaml_make_array(job, documents, 0);
-        if (documents->count) self->root = documents->items[0];
-        if (self->root.depth > job->meter->budget.max_depth) ls_meter_stop(job->meter, LOCKSTEP_STOP_DEPTH);
-    }
-    yaml_layout_free(&layout);
-    yaml_evaluator_free(&evaluator);
+// Adds to `values` the documents that the quick reader takes, and stops at the first that it does not.
+static bool find_hard_document(yaml_job *job, yaml_stream *stream, yaml_document *document,
+                               yaml_values *values) {
+    while (yaml_stream_next(stream, job, document))
+        if (!job->tries_directly || !yaml_read_directly(job, document, values)) return !job->meter->stop;
+    return false;
 }
 
-static void read_source(lockstep_yaml *self, lockstep_text source, const lockstep_yaml_options *options) {
+// Reads the document at hand in full, and any after it that the quick reader does not take.
+static void read_fully(lockstep_yaml *self, yaml_job *job, yaml_stream *stream, yaml_document *document,
+                       yaml_values *documents) {
+    yaml_layout layout = {.outline.job = job};
+    yaml_evaluator evaluator = {.job = job, .values = *documents};
+    while (yaml_layout_read(&layout, document) && yaml_evaluate(&evaluator, &layout.outline) &&
+           yaml_check_json(job, YAML_TOP(evaluator.values)) &&
+           find_hard_document(job, stream, document, &evaluator.values))
+        continue;
+    if (job->line)
+        self->error.line = job->line + count_line_feeds(ls_text_slice(stream->source, 0, document->offset));
+    *documents = evaluator.values;
+    yaml_layout_free(&layout);
+    YAML_FREE(job->meter, evaluator.tasks);
+}
+
+static void read_stream(lockstep_yaml *self, yaml_job *job, lockstep_text source, bool next) {
+    yaml_stream stream = {.source = source, .next = next};
+    yaml_values documents = {0};
+    yaml_document document;
+    if (find_hard_document(job, &stream, &document, &documents))
+        read_fully(self, job, &stream, &document, &documents);
+    if (!job->failed && !job->meter->stop) {
+        self->is_stream = stream.has_separator && (documents.count || !next);
+        if (self->is_stream) yaml_make_array(job, &documents, 0);
+        if (documents.count) self->root = documents.items[0];
+        if (self->root.depth > job->meter->budget.max_depth) ls_meter_stop(job->meter, LOCKSTEP_STOP_DEPTH);
+    }
+    YAML_FREE(job->meter, documents);
+}
+
+static void read_source(lockstep_yaml *self, lockstep_text source, const lockstep_yaml_options *options,
+                        bool tries_directly) {
     ls_meter *meter = &self->meter;
     char storage[1024];
     yaml_job job = {
@@ -59,6 +76,7 @@ static void read_source(lockstep_yaml *self, lockstep_text source, const lockste
         .scratch = ls_buffer_over(meter, storage, sizeof storage),
         .message = ls_buffer_make(meter),
         .expansion_left = options->max_expansion ? options->max_expansion : DEFAULT_EXPANSION,
+        .tries_directly = tries_directly,
     };
     ls_buffer repaired = ls_buffer_make(meter);
     if (!ls_utf8_is_valid(source)) {
@@ -73,7 +91,7 @@ static void read_source(lockstep_yaml *self, lockstep_text source, const lockste
     ls_buffer_free(&job.message);
 }
 
-lockstep_yaml *lockstep_yaml_parse(const char *text, size_t length, const lockstep_yaml_options *options) {
+lockstep_yaml *yaml_parse(lockstep_text text, const lockstep_yaml_options *options, bool tries_directly) {
     lockstep_yaml_options given = options ? *options : (lockstep_yaml_options){0};
     // The result itself is outside the budget, so that it can report even the smallest as used up.
     ls_meter unbounded;
@@ -82,15 +100,19 @@ lockstep_yaml *lockstep_yaml_parse(const char *text, size_t length, const lockst
     if (!self) return (lockstep_yaml *)&no_memory;
     *self = (lockstep_yaml){.arena = ls_arena_make(&self->meter)};
     ls_meter_init(&self->meter, &given.allocator, &given.budget, SIZE_MAX);
-    if (length > YAML_MAX_INPUT) {
+    if (text.length > YAML_MAX_INPUT) {
         ls_meter_stop(&self->meter, LOCKSTEP_STOP_BYTES);
     } else {
-        read_source(self, ls_text(text, length), &given);
+        read_source(self, text, &given, tries_directly);
     }
     lockstep_stop stop = self->meter.stop;
     if (stop)
         self->error = (lockstep_yaml_error){.stop = stop, .message = ls_text_of(lockstep_stop_message(stop))};
     return self;
+}
+
+lockstep_yaml *lockstep_yaml_parse(const char *text, size_t length, const lockstep_yaml_options *options) {
+    return yaml_parse(ls_text(text, length), options, true);
 }
 
 void lockstep_yaml_delete(lockstep_yaml *self) {

@@ -1,4 +1,4 @@
-foreach(part api language limits)
+foreach(part api direct language limits)
   lockstep_add_test(yaml_${part} SOURCES ${part}.c read.c LINK lockstep_yaml)
 endforeach()
 foreach(part descriptor suite)
