@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "model/language.h"
 #include "target.h"
-#include "template/tree.h"
+#include "template/engine.h"
 
 #include <assert.h>
 
@@ -15,23 +15,19 @@ typedef struct trial {
     ls_arena arena;
     lockstep_template_engine *engine; // with the case's delimiters
     char open;
+    lockstep_template *parsed; // the input, or NULL if it does not parse
 } trial;
 
-static answer run_within(trial *self, const request *asked, lockstep_budget budget) {
+static answer run_within(trial *self, const request *asked, const lockstep_budget *budget) {
+    // These hold no more than a budget: each case gets a new engine.
+    static void *runners[2];
     const language *lang = language_named("template");
-    void *engine = lang->open(&(engine_setup){.budget = budget});
-    answer given = lang->run(engine, asked, &self->arena);
-    lang->close(engine);
+    void **runner = &runners[budget == &tight];
+    if (!*runner) *runner = lang->open(&(engine_setup){.budget = *budget});
+    answer given = lang->run(*runner, asked, &self->arena);
     assert(given.status != ANSWER_CRASH && ls_utf8_is_valid(given.fields[FIELD_TEXT]) &&
            ls_utf8_is_valid(given.fields[FIELD_MESSAGE]));
     return given;
-}
-
-static answer run_op(trial *self, const char *op, lockstep_text input) {
-    request asked = self->asked;
-    asked.op = ls_text_of(op);
-    asked.input = input;
-    return run_within(self, &asked, roomy);
 }
 
 // Up to `end`, unless a budget ran out.
@@ -67,8 +63,7 @@ static void check_tokens(trial *self, const lockstep_template *parsed) {
 
 // ---- Spans nest ----
 
-static tpl_span check_spans(const cJSON *node, tpl_span outer) {
-    const cJSON *span = json_member(node, "span");
+static tpl_span check_spans(const cJSON *node, const cJSON *span, tpl_span outer) {
     tpl_span own = outer;
     if (span) own = (tpl_span){(uint32_t)span->child->valueint, (uint32_t)span->child->next->valueint};
     assert(outer.start <= own.start && own.start <= own.end && own.end <= outer.end);
@@ -76,44 +71,54 @@ static tpl_span check_spans(const cJSON *node, tpl_span outer) {
     bool is_branch = span && !json_member(node, "type");
     tpl_span room = own;
     for (const cJSON *child = node->child; child; child = child->next) {
-        if (child == span) continue;
+        if (child == span || !child->child) continue;
         bool is_body = is_branch && strcmp(child->string, "body") == 0;
-        tpl_span taken = check_spans(child, is_body ? (tpl_span){own.end, outer.end} : room);
-        if (cJSON_IsArray(node) && json_member(child, "span")) room.start = taken.end;
+        const cJSON *inner = json_member(child, "span");
+        tpl_span taken = check_spans(child, inner, is_body ? (tpl_span){own.end, outer.end} : room);
+        if (cJSON_IsArray(node) && inner) room.start = taken.end;
     }
     return own;
 }
 
 // ---- Formatting is idempotent and keeps the tree ----
 
-static void strip_spans(cJSON *node) {
-    if (cJSON_IsObject(node)) cJSON_DeleteItemFromObjectCaseSensitive(node, "span");
-    for (cJSON *child = node->child; child; child = child->next) strip_spans(child);
+static bool is_same_string(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
 }
 
-// Empty if it is too deep for cJSON, or too large for the budget.
-static lockstep_text tree_without_spans(trial *self, lockstep_text source) {
-    answer given = run_op(self, "parse", source);
-    assert(given.status != ANSWER_ERROR);
-    cJSON *tree = given.status == ANSWER_OK ? json_parse(given.fields[FIELD_TEXT], NULL) : NULL;
-    if (!tree) return LS_TEXT("");
-    check_spans(tree, (tpl_span){0, (uint32_t)source.length});
-    strip_spans(tree);
-    lockstep_text compact = json_compact(tree, &self->arena);
-    cJSON_Delete(tree);
-    return compact;
+static void assert_same_but_for_spans(const cJSON *a, const cJSON *b) {
+    assert(a->type == b->type && a->valuedouble == b->valuedouble && is_same_string(a->string, b->string) &&
+           is_same_string(a->valuestring, b->valuestring));
+    if (a->child && is_same_string(a->string, "span")) return;
+    for (a = a->child, b = b->child; a && b; a = a->next, b = b->next) assert_same_but_for_spans(a, b);
+    assert(!a && !b);
 }
 
-static lockstep_text without_blanks(trial *self, lockstep_text text) {
-    ls_buffer kept = harness_buffer();
-    for (size_t i = 0; i < text.length; i++)
-        if (text.data[i] != ' ' && text.data[i] != '\t') ls_buffer_append_byte(&kept, text.data[i]);
-    return arena_take(&self->arena, &kept);
+// NULL if it is too deep for cJSON, or too large for the budget.
+static const cJSON *checked_tree(trial *self, const lockstep_template *parsed) {
+    lockstep_text json;
+    if (!lockstep_template_ast_json(self->engine, parsed, &json)) {
+        assert(lockstep_template_engine_error(self->engine)->stop);
+        return NULL;
+    }
+    assert(ls_utf8_is_valid(json));
+    const cJSON *tree = json_parse_in(&self->arena, json);
+    if (tree) check_spans(tree, json_member(tree, "span"), (tpl_span){0, (uint32_t)parsed->source.length});
+    return tree;
+}
+
+static bool is_same_but_for_blanks(lockstep_text a, lockstep_text b) {
+    for (size_t i = 0, k = 0;; i++, k++) {
+        while (i < a.length && (a.data[i] == ' ' || a.data[i] == '\t')) i++;
+        while (k < b.length && (b.data[k] == ' ' || b.data[k] == '\t')) k++;
+        if (i == a.length || k == b.length) return i == a.length && k == b.length;
+        if (a.data[i] != b.data[k]) return false;
+    }
 }
 
 static size_t count_comment_ends(lockstep_text text) {
     size_t count = 0;
-    for (size_t i = 0; i + 3 <= text.length; i++) count += memcmp(text.data + i, "-->", 3) == 0;
+    for (size_t at = 0; (at = ls_text_find(text, at, LS_TEXT("-->"))) < text.length; at++) count++;
     return count;
 }
 
@@ -122,8 +127,9 @@ static lockstep_text check_format(trial *self, lockstep_template_style style) {
     lockstep_text result;
     if (!lockstep_template_format(self->engine, self->asked.input, &style, &result))
         return (lockstep_text){0};
+    if (ls_text_equal(result, self->asked.input)) return self->asked.input;
     lockstep_text once = ls_arena_text(&self->arena, result);
-    assert(ls_text_equal(without_blanks(self, once), without_blanks(self, self->asked.input)));
+    assert(is_same_but_for_blanks(once, self->asked.input));
     // The language's own procedure breaks this law where `[:x-- >` becomes `[:x-->` inside an HTML comment.
     if (count_comment_ends(once) != count_comment_ends(self->asked.input)) return once;
     bool again = lockstep_template_format(self->engine, once, &style, &result);
@@ -132,14 +138,48 @@ static lockstep_text check_format(trial *self, lockstep_template_style style) {
 }
 
 static void check_formatting(trial *self, answer rendered) {
-    lockstep_text before = tree_without_spans(self, self->asked.input);
+    const cJSON *before = checked_tree(self, self->parsed);
     check_format(self, (lockstep_template_style){0});
     check_format(self, (lockstep_template_style){.tabs = true, .flat_blocks = true});
-    lockstep_text respaced = check_format(self, (lockstep_template_style){.keep_indentation = true});
-    if (!respaced.data) return;
-    lockstep_text after = tree_without_spans(self, respaced);
-    assert(!before.length || !after.length || ls_text_equal(before, after));
-    assert_same(rendered, run_op(self, "", respaced), FIELD_COL);
+    request respaced = self->asked;
+    respaced.input = check_format(self, (lockstep_template_style){.keep_indentation = true});
+    if (!respaced.input.data || respaced.input.data == self->asked.input.data) return;
+    lockstep_template *parsed = NULL;
+    if (lockstep_template_parse(self->engine, LS_TEXT(""), respaced.input, &parsed)) {
+        const cJSON *after = checked_tree(self, parsed);
+        if (before && after) assert_same_but_for_spans(before, after);
+        lockstep_template_free(parsed);
+    } else {
+        assert(lockstep_template_engine_error(self->engine)->stop);
+    }
+    assert_same(rendered, run_within(self, &respaced, &roomy), FIELD_COL);
+}
+
+// ---- Running tags quickly changes nothing ----
+
+static lockstep_text page_or_message(trial *self, const lockstep_template_request *inputs) {
+    lockstep_text page;
+    bool is_rendered = lockstep_template_render(self->engine, self->parsed, inputs, &page);
+    return is_rendered ? page : lockstep_template_engine_error(self->engine)->message;
+}
+
+static void check_quick_runs(trial *self) {
+    bool has_plan = false;
+    for (size_t i = 0; i < self->parsed->tag_count; i++)
+        has_plan |= self->parsed->tags[i].plan.action != ACTION_NONE;
+    if (!has_plan) return;
+    lockstep_template_store *store = lockstep_template_store_new(NULL, NULL);
+    const request_file *data = request_find_file(&self->asked, LS_TEXT("data.json"));
+    lockstep_template_request inputs = {.environment =
+                                            lockstep_template_from_json(store, LS_TEXT("{\"now\":0}"))};
+    if (data) inputs.data = lockstep_template_from_json(store, data->text);
+    self->engine->runs_slowly = true;
+    lockstep_text slow = ls_arena_text(&self->arena, page_or_message(self, &inputs));
+    bool has_stopped = self->engine->error.stop;
+    self->engine->runs_slowly = false;
+    lockstep_text quick = page_or_message(self, &inputs);
+    assert(has_stopped || self->engine->error.stop || ls_text_equal(quick, slow));
+    lockstep_template_store_free(store);
 }
 
 // ---- Escaped output holds no markup but the templates' own ----
@@ -151,14 +191,15 @@ static bool is_written_in_text(trial *self, const char *mark) {
         if (i && ls_text_holds(ls_text_of(self->asked.files[i - 1].name), LS_TEXT(".json")) &&
             !any_text_holds(&self->asked, "json"))
             continue;
-        lockstep_template *parsed = NULL;
-        if (!lockstep_template_parse(self->engine, LS_TEXT(""), text_at(&self->asked, i), &parsed)) {
+        lockstep_template *parsed = i ? NULL : self->parsed;
+        if (!parsed &&
+            !lockstep_template_parse(self->engine, LS_TEXT(""), text_at(&self->asked, i), &parsed)) {
             found = lockstep_template_engine_error(self->engine)->stop;
             continue;
         }
-        for (size_t k = 0; k < parsed->tag_count; k++)
-            found |= ls_text_holds(parsed->tags[k].text, ls_text_of(mark));
-        lockstep_template_free(parsed);
+        for (size_t k = 0; !found && k < parsed->tag_count; k++)
+            found = ls_text_holds(parsed->tags[k].text, ls_text_of(mark));
+        if (parsed != self->parsed) lockstep_template_free(parsed);
     }
     return found;
 }
@@ -190,9 +231,9 @@ static void check_escaping(trial *self, lockstep_text output) {
 
 // False for a source whose meaning would change: it does not parse, or has a directive or an escape.
 static bool swap_delimiters(trial *self, lockstep_text *source) {
-    lockstep_template *parsed = NULL;
+    lockstep_template *parsed = ls_text_equal(*source, self->asked.input) ? self->parsed : NULL;
     if (ls_text_holds(*source, ls_text_of((char[]){'\\', self->open, '\0'})) ||
-        !lockstep_template_parse(self->engine, LS_TEXT(""), *source, &parsed))
+        (!parsed && !lockstep_template_parse(self->engine, LS_TEXT(""), *source, &parsed)))
         return false;
     char *copy = ls_arena_copy(&self->arena, source->data, source->length);
     char *text = copy + (source->length - parsed->source.length);
@@ -203,7 +244,7 @@ static bool swap_delimiters(trial *self, lockstep_text *source) {
         memset(text + tag->body.end, '~', width);
     }
     bool swapped = tag->kind == TAG_END;
-    lockstep_template_free(parsed);
+    if (parsed != self->parsed) lockstep_template_free(parsed);
     source->data = copy;
     return swapped;
 }
@@ -220,29 +261,29 @@ static void check_other_delimiters(trial *self, answer rendered) {
             return;
     other.files = files;
     other.options = LS_TEXT("{\"delimiters\":\"`~\"}");
-    assert_same(rendered, run_within(self, &other, roomy), FIELD_MESSAGE);
+    assert_same(rendered, run_within(self, &other, &roomy), FIELD_MESSAGE);
 }
 
 static void check_laws(trial *self, answer rendered) {
-    assert_same(rendered, run_within(self, &self->asked, tight), FIELD_COUNT);
-    if (rendered.status == ANSWER_OK) check_escaping(self, rendered.fields[FIELD_TEXT]);
-    check_other_delimiters(self, rendered);
-    lockstep_template *parsed = NULL;
-    if (!lockstep_template_parse(self->engine, LS_TEXT(""), self->asked.input, &parsed)) {
+    assert_same(rendered, run_within(self, &self->asked, &tight), FIELD_COUNT);
+    if (!lockstep_template_parse(self->engine, LS_TEXT(""), self->asked.input, &self->parsed)) {
         assert(rendered.status != ANSWER_OK || request_find_file(&self->asked, LS_TEXT("define.json")) ||
                lockstep_template_engine_error(self->engine)->stop);
-        return;
     }
-    check_tokens(self, parsed);
-    lockstep_template_free(parsed);
+    if (rendered.status == ANSWER_OK) check_escaping(self, rendered.fields[FIELD_TEXT]);
+    if (!self->parsed) return;
+    check_other_delimiters(self, rendered);
+    check_tokens(self, self->parsed);
     check_formatting(self, rendered);
+    check_quick_runs(self);
+    lockstep_template_free(self->parsed);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     trial self = {.arena = harness_arena()};
     self.asked = request_from_text(ls_text((const char *)data, size), &self.arena);
     self.asked.op = LS_TEXT("");
-    answer rendered = run_within(&self, &self.asked, roomy);
+    answer rendered = run_within(&self, &self.asked, &roomy);
     if (rendered.status != ANSWER_UNSUPPORTED) {
         cJSON *options = self.asked.options.length ? json_parse(self.asked.options, NULL) : NULL;
         const char *delimiters = json_member_string(options, "delimiters");

@@ -26,6 +26,7 @@ typedef struct lockstep_template_engine {
     lockstep_template_limits limits;
     lockstep_template_loader loader;
     char open, close;
+    bool runs_slowly; // without quick.c, so that tests can check that it changes nothing
 
     ls_arena lasting;   // holds these two tables
     ls_table functions; // of tpl_host_function

@@ -1,61 +1,22 @@
 #include "template/escape.h"
 
 #include "base/utf8.h"
-#include "base/word.h"
 
 // Text is escaped in pieces, so that room for the worst case is never much more than is needed.
-enum { PIECE = 1024, LONGEST_ENTITY = 6, WORD = sizeof(uint64_t) };
-
-static const struct entity {
-    char text[WORD - 1];
-    uint8_t length;
-} entities[] = {{"", 0}, {"&amp;", 5}, {"&lt;", 4}, {"&gt;", 4}, {"&quot;", 6}, {"&#39;", 5}};
-
-static const uint8_t entity_of[256] = {['&'] = 1, ['<'] = 2, ['>'] = 3, ['"'] = 4, ['\''] = 5};
-
-// & and ' differ in one bit, and so do < and >.
-static inline bool holds_markup(uint64_t word) {
-    return ls_word_find(word | ls_word_of(1), '\'') | ls_word_find(word | ls_word_of(2), '>') |
-           ls_word_find(word, '"');
-}
-
-static char *escape_piece(char *to, const char *from, const char *end) {
-    while (from < end) {
-        const char *stop = end;
-        if (end - from >= WORD) {
-            if (!holds_markup(ls_word_load(from))) {
-                memcpy(to, from, WORD);
-                from += WORD;
-                to += WORD;
-                continue;
-            }
-            stop = from + WORD;
-        }
-        for (; from < stop; from++) {
-            uint8_t entity = entity_of[(unsigned char)*from];
-            if (entity) {
-                memcpy(to, &entities[entity], WORD);
-                to += entities[entity].length;
-            } else {
-                *to++ = *from;
-            }
-        }
-    }
-    return to;
-}
+enum { PIECE = 1024 };
 
 void ls_tpl_append_html(ls_buffer *out, lockstep_text text) {
     for (size_t at = 0; at < text.length; at += PIECE) {
         size_t length = text.length - at < PIECE ? text.length - at : PIECE;
-        char *room = ls_buffer_reserve(out, length * LONGEST_ENTITY + WORD);
+        char *room = ls_buffer_reserve(out, tpl_html_room(length));
         if (!room) return;
-        out->length += (size_t)(escape_piece(room, text.data + at, text.data + at + length) - room);
+        out->length += (size_t)(tpl_write_html(room, text.data + at, text.data + at + length) - room);
     }
 }
 
 static void append_json_escape(ls_buffer *out, uint32_t c) {
-    static const char letters[] = {['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f',
-                                   ['\r'] = 'r', ['"'] = '"',  ['\\'] = '\\'};
+    static const char letters[] = {
+        ['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
     static const char hex[] = "0123456789abcdef";
     if (c < sizeof letters && letters[c]) {
         ls_buffer_append(out, (char[]){'\\', letters[c]}, 2);

@@ -123,9 +123,7 @@ static tpl_value compare(tpl_render *self, const tpl_node *node, tpl_value left,
                             ls_tpl_kind_name(left), ls_tpl_kind_name(right));
     if (!tpl_spend(&self->engine->meter, left.length < right.length ? left.length : right.length))
         return TPL_FAILED;
-    int order = tpl_order(left, right);
-    if (order == 0) return tpl_bool(node->op == TOKEN_LE || node->op == TOKEN_GE);
-    return tpl_bool((order < 0) == (node->op == TOKEN_LT || node->op == TOKEN_LE));
+    return tpl_bool(tpl_order_holds(node->op, tpl_order(left, right)));
 }
 
 static bool is_textual(tpl_value value) {

@@ -4,13 +4,16 @@
 
 #include "template/render.h"
 
+#include <math.h>
+
 // Work that is much slower than copying bytes spends more steps.
 enum { TPL_SEARCH_WEIGHT = 8, TPL_SLOW_NUMBER_STEPS = 500, TPL_QUICK_DIGITS = 15 };
 
 // `text` is what `value` was written as. Finding many digits, or an exponent, is slow.
 static inline bool tpl_spend_on_digits(tpl_render *self, tpl_value value, lockstep_text text) {
-    bool slow =
-        value.kind == TPL_NUMBER && (text.length > TPL_QUICK_DIGITS || memchr(text.data, 'e', text.length));
+    double size = value.kind == TPL_NUMBER ? fabs(value.as.number) : 0; // one with an exponent is slow too
+    bool slow = value.kind == TPL_NUMBER &&
+                (text.length > TPL_QUICK_DIGITS || (size > 0 && size < 1e-6) || size >= 1e21);
     return !slow || ls_meter_step(&self->engine->meter, TPL_SLOW_NUMBER_STEPS);
 }
 

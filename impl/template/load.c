@@ -30,20 +30,37 @@ bool ls_tpl_resolve(tpl_engine *engine, lockstep_text from, lockstep_text path, 
     return true;
 }
 
-static tpl_cell *cell_named(tpl_render *self, lockstep_text name) {
-    tpl_cell *cell = ls_table_find(&self->cells, name);
-    if (cell) return cell;
-    cell = ls_table_add(&self->cells, &self->engine->work, name, sizeof *cell);
-    if (cell) cell->in_data = lockstep_template_get(self->request->data, name);
-    return cell;
+static bool share_cell(tpl_render *self, lockstep_text name, tpl_cell *cell) {
+    tpl_cell **shared = ls_table_add(&self->cells, &self->engine->work, name, sizeof(tpl_cell *));
+    if (shared) *shared = cell;
+    return shared;
+}
+
+static bool share_first_cells(tpl_render *self) {
+    const tpl_file *first = &self->first_file;
+    for (size_t i = self->cells.count; i < first->parsed->variable_count; i++)
+        if (!share_cell(self, first->parsed->variables[i], first->cells[i])) return false;
+    return true;
 }
 
 bool ls_tpl_bind_file(tpl_render *self, const lockstep_template *parsed, tpl_file *file) {
-    *file =
-        (tpl_file){parsed, ls_arena_array(&self->engine->work, parsed->variable_count, sizeof(tpl_cell *))};
-    if (!file->cells) return false;
-    for (size_t i = 0; i < parsed->variable_count; i++)
-        if (!(file->cells[i] = cell_named(self, parsed->variables[i]))) return false;
+    ls_arena *work = &self->engine->work;
+    bool is_first = !self->first_file.parsed;
+    tpl_cell **cells = ls_arena_array(work, parsed->variable_count, sizeof(tpl_cell *));
+    if (!cells || (!is_first && !share_first_cells(self))) return false;
+    const tpl_value *data = &self->request->data;
+    for (size_t i = 0; i < parsed->variable_count; i++) {
+        lockstep_text name = parsed->variables[i];
+        tpl_cell **shared = is_first ? NULL : ls_table_find(&self->cells, name);
+        tpl_cell *cell = cells[i] = shared ? *shared : ls_arena_allocate(work, sizeof *cell);
+        if (shared) continue;
+        if (!cell || (!is_first && !share_cell(self, name, cell))) return false;
+        const tpl_value *given = data->kind == TPL_MAP ? ls_tpl_map_find(*data, name) : NULL;
+        *cell = (tpl_cell){0};
+        if (given) cell->in_data = *given;
+    }
+    *file = (tpl_file){parsed, cells};
+    if (is_first) self->first_file = (tpl_file){parsed, cells};
     return true;
 }
 

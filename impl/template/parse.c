@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/utf8.h"
 #include "template/expression.h"
+#include "template/quick.h"
 #include "template/tags.h"
 #include "template/text.h"
 
@@ -173,7 +174,7 @@ static bool fill_template(tpl_engine *engine, lockstep_template *parsed, lockste
         return ls_tpl_fail(engine, (tpl_place){.name = name}, TPL_E(RUNTIME_LIMIT),
                            "the source is over 256 MiB");
     parsed->name = ls_arena_text(&parsed->arena, name);
-    parsed->source = ls_arena_text(&parsed->arena, source);
+    parsed->source = ls_tpl_keep_text(parsed, source);
     if (!parsed->name.data || !parsed->source.data) return false;
     scanner self = {.parser = {.engine = engine,
                                .parsed = parsed,
@@ -196,7 +197,10 @@ static lockstep_template *parse_with(tpl_engine *engine, lockstep_text name, loc
                                      bool (*read)(scanner *)) {
     lockstep_template *parsed = ls_allocate(&engine->meter, sizeof *parsed);
     if (parsed) *parsed = (lockstep_template){.arena = ls_arena_make(&engine->meter)};
-    if (parsed && fill_template(engine, parsed, name, source, read) && !engine->meter.stop) return parsed;
+    if (parsed && fill_template(engine, parsed, name, source, read) && !engine->meter.stop) {
+        ls_tpl_plan_quick_runs(parsed);
+        return parsed;
+    }
     lockstep_template_free(parsed);
     ls_tpl_fail_stopped(engine, (tpl_place){.name = name});
     return NULL;

@@ -2,6 +2,7 @@
 #include "template/render.h"
 
 #include "template/escape.h"
+#include "template/quick.h"
 
 // How much output is gathered before it is streamed.
 enum { PIECE_SIZE = 16 << 10 };
@@ -46,7 +47,7 @@ static inline bool make_way(tpl_render *self, size_t coming, tpl_span span) {
     return self->engine->result.length + coming <= self->threshold || pass_threshold(self, coming, span);
 }
 
-static inline bool write_text(tpl_render *self, lockstep_text text, tpl_span span) {
+static bool write_text(tpl_render *self, lockstep_text text, tpl_span span) {
     if (!make_way(self, text.length, span)) return false;
     ls_buffer_append_text(&self->engine->result, text);
     return true;
@@ -80,7 +81,7 @@ static void restore(tpl_render *self, tpl_hidden hidden) {
 
 // ---- Loops ----
 
-static bool begin_iteration(tpl_render *self, const tpl_loop *loop, const tpl_tag *opener) {
+static inline bool begin_iteration(tpl_render *self, const tpl_loop *loop, const tpl_tag *opener) {
     if (++self->iterations > self->engine->limits.iterations)
         return !tpl_failed(ls_tpl_raise(self, TPL_E(RUNTIME_LIMIT), opener->span,
                                         "the loops have run over %zu times",
@@ -99,16 +100,12 @@ static const tpl_tag *begin_loop(tpl_render *self, const tpl_tag *tags, const tp
         return NULL;
     }
     if (!collection.length) return &tags[tag->next];
-
-    tpl_cell *cell = self->frame.file.cells[tag->slot];
-    tpl_loop loop = {{cell, cell->local}, tpl_keep(&self->heap, collection), 0};
-    ls_buffer_append(&self->loops, &loop, sizeof loop);
-    if (tpl_failed(loop.collection) || self->loops.failed) return NULL;
-    cell->local = (tpl_binding){.scope = self->scope, .loop = (uint32_t)(self->loops.length / sizeof loop)};
-    return begin_iteration(self, &loop, tag) ? tag : NULL;
+    collection = tpl_keep(&self->heap, collection);
+    if (tpl_failed(collection) || !ls_buffer_reserve(&self->loops, sizeof(tpl_loop))) return NULL;
+    return begin_iteration(self, tpl_open_loop(self, tag, &collection), tag) ? tag : NULL;
 }
 
-static const tpl_tag *end_iteration(tpl_render *self, const tpl_tag *tags, const tpl_tag *opener) {
+static inline const tpl_tag *end_iteration(tpl_render *self, const tpl_tag *tags, const tpl_tag *opener) {
     tpl_loop *loop = (tpl_loop *)(self->loops.data + self->loops.length) - 1;
     if (++loop->index < loop->collection.length) return begin_iteration(self, loop, opener) ? opener : NULL;
     restore(self, loop->hidden);
@@ -229,7 +226,7 @@ static bool run_echo(tpl_render *self, const tpl_tag *tag) {
 }
 
 // The tag that begins the branch to run, or else the close tag. NULL on failure.
-static const tpl_tag *choose_branch(tpl_render *self, const tpl_tag *tags, const tpl_tag *tag) {
+static inline const tpl_tag *choose_branch(tpl_render *self, const tpl_tag *tags, const tpl_tag *tag) {
     while (true) {
         tpl_value test = evaluate_statement(self, tag->expr);
         if (tpl_failed(test)) return NULL;
@@ -267,8 +264,9 @@ static inline const tpl_tag *run_tag(tpl_render *self, const tpl_tag *tags, cons
 static bool run_file(tpl_render *self) {
     const tpl_tag *tags = self->frame.file.parsed->tags;
     for (const tpl_tag *tag = tags;;) {
+        if (tag->plan.action && !self->engine->runs_slowly) tag = ls_tpl_run_quickly(self, tag);
         const tpl_tag *last = NULL;
-        if (ls_meter_step(&self->engine->meter, tag->cost + tag->text.length / TPL_BYTES_PER_STEP) &&
+        if (ls_meter_step(&self->engine->meter, tag->plan.cost) &&
             (!tag->text.length || write_text(self, tag->text, tag->text_span)))
             last = run_tag(self, tags, tag);
         if (!last) return ls_tpl_fail_stopped(self->engine, place_of(self, tag));
@@ -284,14 +282,21 @@ static void begin_render(tpl_render *self, tpl_engine *engine, const lockstep_te
     ls_meter *meter = &engine->meter;
     ls_tpl_begin(engine);
     size_t depth_limit = engine->limits.expression_depth;
-    *self = (tpl_render){.engine = engine,
-                         .scope = 1,
-                         .depth_limit =
-                             depth_limit < meter->budget.max_depth ? depth_limit : meter->budget.max_depth,
-                         .request = request ? request : &empty,
-                         .loops = ls_buffer_make(meter),
-                         .hidden = ls_buffer_make(meter),
-                         .heap.meter = meter};
+    // Member by member, since clearing the whole would take a good part of a short render.
+    self->engine = engine;
+    self->frame = (tpl_frame){0};
+    self->scope = 1;
+    self->block_data = TPL_NULL_VALUE;
+    self->depth_limit = depth_limit < meter->budget.max_depth ? depth_limit : meter->budget.max_depth;
+    self->scratch_used = false;
+    self->request = request ? request : &empty;
+    self->iterations = self->streamed = 0;
+    memset(self->hints, 0, sizeof self->hints);
+    self->first_file = (tpl_file){0};
+    self->cells = self->files = self->definitions = (ls_table){0};
+    self->loops = ls_buffer_over(meter, (char *)self->first_loops, sizeof self->first_loops);
+    self->hidden = ls_buffer_make(meter);
+    self->heap = (tpl_heap){.meter = meter};
     set_threshold(self);
 }
 

@@ -69,13 +69,16 @@ typedef struct tpl_render {
     size_t threshold; // the length of that buffer past which it is over the limit or due to be streamed
 
     // In the engine's work arena.
-    ls_table cells;       // of tpl_cell
+    tpl_file first_file;  // whose cells join the table only when a second file needs them
+    ls_table cells;       // of tpl_cell *
     ls_table files;       // of tpl_file
     ls_table definitions; // of tpl_definition
 
     ls_buffer loops;  // of tpl_loop
     ls_buffer hidden; // of tpl_hidden, for the locals of the open blocks
     tpl_heap heap;
+    uint8_t hints[TPL_HINTS]; // see quick.c
+    tpl_loop first_loops[8];  // where `loops` starts, so that an everyday render allocates nothing
 } tpl_render;
 
 // Records an error in the current file, and returns a failure.
@@ -84,6 +87,19 @@ __attribute__((format(printf, 4, 5), cold)) tpl_value ls_tpl_raise(tpl_render *s
 
 static inline tpl_loop *tpl_loop_at(const tpl_render *self, size_t number) {
     return (tpl_loop *)self->loops.data + (number - 1);
+}
+
+// Adds the loop that `tag` opens to `loops`, which has room for it, and gives it its variable, still null.
+static inline tpl_loop *tpl_open_loop(tpl_render *self, const tpl_tag *tag, const tpl_value *collection) {
+    tpl_loop *loop = (tpl_loop *)(void *)(self->loops.data + self->loops.length);
+    self->loops.length += sizeof *loop;
+    tpl_cell *cell = self->frame.file.cells[tag->slot];
+    loop->hidden.cell = cell;
+    loop->hidden.binding = cell->local;
+    loop->collection = *collection;
+    loop->index = 0;
+    cell->local = (tpl_binding){.scope = self->scope, .loop = (uint32_t)(self->loops.length / sizeof *loop)};
+    return loop;
 }
 
 // ---- request.c ----
@@ -106,6 +122,12 @@ bool ls_tpl_bind_file(tpl_render *self, const lockstep_template *parsed, tpl_fil
 
 // The root of an expression is at depth 1. The value lasts until the next statement.
 tpl_value ls_tpl_evaluate(tpl_render *self, const tpl_node *node, size_t depth);
+
+// Whether `op`, which is one of < > <= >=, holds of two values whose order has that sign.
+static inline bool tpl_order_holds(uint8_t op, int order) {
+    if (order == 0) return op == TOKEN_LE || op == TOKEN_GE;
+    return (order < 0) == (op == TOKEN_LT || op == TOKEN_LE);
+}
 
 // The conversions, raising their errors at `span`.
 bool ls_tpl_need_number(tpl_render *self, tpl_value value, tpl_span span, double *number);

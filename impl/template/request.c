@@ -48,6 +48,13 @@ static bool check_kind(tpl_render *self, tpl_place place, tpl_value value, uint8
 
 bool ls_tpl_accept_request(tpl_render *self, lockstep_text name) {
     const lockstep_template_request *request = self->request;
+    // The usual request has nothing to check.
+    if (request->data.kind == TPL_MAP && request->definitions.kind == TPL_NULL &&
+        request->environment.kind == TPL_NULL) {
+        self->timezone = LS_TEXT("Z");
+        self->now = (double)time(NULL);
+        return true;
+    }
     tpl_place place = {.name = name};
     const tpl_value inputs[] = {request->data, request->definitions, request->environment};
     for (size_t i = 0; i < LS_COUNT(inputs); i++)

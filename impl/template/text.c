@@ -1,5 +1,13 @@
 #include "template/text.h"
 
+lockstep_text ls_tpl_keep_text(lockstep_template *parsed, lockstep_text text) {
+    char *copy = ls_arena_allocate(&parsed->arena, text.length + TPL_TEXT_PADDING);
+    if (!copy) return (lockstep_text){0};
+    if (text.length) memcpy(copy, text.data, text.length);
+    memset(copy + text.length, 0, TPL_TEXT_PADDING);
+    return ls_text(copy, text.length);
+}
+
 typedef struct collector {
     lockstep_template *parsed;
     const uint32_t *escapes;
@@ -25,7 +33,7 @@ static bool attach(collector *self, tpl_tag *tag) {
     tag->text_span = self->span;
     tag->text = tpl_source_text(self->parsed, self->span);
     if (tag->text.length != self->joined->length)
-        tag->text = ls_arena_text(&self->parsed->arena, ls_buffer_text(self->joined));
+        tag->text = ls_tpl_keep_text(self->parsed, ls_buffer_text(self->joined));
     ls_buffer_clear(self->joined);
     return tag->text.data;
 }

@@ -9,4 +9,7 @@
 bool ls_tpl_attach_texts(lockstep_template *parsed, const uint32_t *escapes, size_t escape_count,
                          ls_buffer *joined);
 
+// A copy in the template's arena, followed by the padding. Its `data` is NULL on failure.
+lockstep_text ls_tpl_keep_text(lockstep_template *parsed, lockstep_text text);
+
 #endif

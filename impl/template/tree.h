@@ -118,7 +118,34 @@ static inline bool tpl_opens_construct(tpl_tag_kind kind) {
     return kind >= TAG_IF && kind <= TAG_LOOP;
 }
 
+// This many bytes can be read past a tag's text, so a short one is copied without a look at its length.
+enum { TPL_TEXT_PADDING = 32 };
+
+typedef enum tpl_action {
+    ACTION_NONE,
+    ACTION_ECHO,
+    ACTION_TEST,
+    ACTION_COMPARE,
+    ACTION_JUMP,
+    ACTION_LOOP,
+    ACTION_TURN
+} tpl_action;
+
+enum { TPL_HINTS = 64 };
+
+// How quick.c runs a tag.
+typedef struct tpl_plan {
+    uint8_t action;             // when the render comes to it from the tag before
+    uint8_t own_test;           // of an else-if, when a test has failed
+    uint8_t hint;               // below TPL_HINTS
+    uint32_t cost;              // with its text
+    uint32_t slot;              // of the operand's variable
+    lockstep_text member;       // of that variable; `data` is NULL for the variable itself
+    const struct tpl_tag *jump; // the tag after which the render goes on
+} tpl_plan;
+
 typedef struct tpl_tag {
+    tpl_plan plan;
     uint8_t kind;
     bool ends_loop_body;
     uint32_t cost; // in steps: about the number of its nodes

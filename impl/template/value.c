@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-// Up to this many entries, comparing each key beats hashing one.
-enum { LARGEST_UNINDEXED_MAP = 8 };
-
 const char *ls_tpl_kind_name(tpl_value value) {
     static const char *const names[] = {"null", "bool", "number", "string",
                                         "list", "map",  "object", "failure"};
@@ -32,7 +29,7 @@ tpl_value ls_tpl_list_over(const tpl_value *members, size_t count, tpl_home home
 
 // A power of two that leaves the index at most half full, or 0 for no index.
 static size_t index_capacity(size_t entries) {
-    return entries <= LARGEST_UNINDEXED_MAP ? 0 : (size_t)2 << (64 - __builtin_clzll(entries - 1));
+    return entries <= TPL_LARGEST_UNINDEXED_MAP ? 0 : (size_t)2 << (64 - __builtin_clzll(entries - 1));
 }
 
 size_t ls_tpl_payload_size(tpl_value value) {
@@ -41,26 +38,16 @@ size_t ls_tpl_payload_size(tpl_value value) {
     return tpl_member_count(value) * sizeof(tpl_value) + index_size;
 }
 
-// Keys are short, and most differ in their length or their first byte, so this beats calling memcmp.
-static inline bool is_key(const tpl_value *member, lockstep_text key) {
-    if (member->length != key.length) return false;
-    if (key.length > 16) return memcmp(member->as.string, key.data, key.length) == 0;
-    for (size_t i = 0; i < key.length; i++)
-        if (member->as.string[i] != key.data[i]) return false;
-    return true;
-}
-
 // The number of the entry with `key`, counted from 1; or 0.
-static inline size_t scan(const tpl_value *members, size_t count, lockstep_text key) {
-    for (size_t i = 0; i < count; i++)
-        if (is_key(&members[2 * i], key)) return i + 1;
-    return 0;
+static size_t scan(const tpl_value *members, size_t count, lockstep_text key) {
+    const tpl_value *found = tpl_scan_entries(members, count, key);
+    return found ? (size_t)(found + 1 - members) / 2 : 0;
 }
 
 // The place in `index` that holds that number, or the free place where it belongs.
 static size_t probe(const tpl_value *members, const uint32_t *index, size_t capacity, lockstep_text key) {
     size_t at = ls_table_hash(key) & (capacity - 1);
-    while (index[at] && !is_key(&members[2 * (size_t)index[at] - 2], key)) at = (at + 1) & (capacity - 1);
+    while (index[at] && !tpl_is_key(&members[2 * (size_t)index[at] - 2], key)) at = (at + 1) & (capacity - 1);
     return at;
 }
 
@@ -97,14 +84,10 @@ tpl_value ls_tpl_map_new(ls_arena *arena, const tpl_value *members, size_t count
     return map;
 }
 
-static size_t search_index(tpl_value map, lockstep_text key) {
-    const uint32_t *index = (const uint32_t *)(map.as.members + tpl_member_count(map));
-    return index[probe(map.as.members, index, index_capacity(map.length), key)];
-}
-
 const tpl_value *ls_tpl_map_find(tpl_value map, lockstep_text key) {
-    size_t number =
-        map.length > LARGEST_UNINDEXED_MAP ? search_index(map, key) : scan(map.as.members, map.length, key);
+    if (map.length <= TPL_LARGEST_UNINDEXED_MAP) return tpl_scan_entries(map.as.members, map.length, key);
+    const uint32_t *index = (const uint32_t *)(map.as.members + tpl_member_count(map));
+    size_t number = index[probe(map.as.members, index, index_capacity(map.length), key)];
     return number ? &map.as.members[2 * number - 1] : NULL;
 }
 
@@ -155,18 +138,15 @@ bool ls_tpl_to_number(tpl_value value, double *number) {
 }
 
 lockstep_text ls_tpl_number_text(double number, tpl_digits *digits) {
-    if (fabs(number) < 0x1p53 && number == (double)(int64_t)number) {
-        char *end = digits->bytes + sizeof digits->bytes;
-        char *start = end;
-        uint64_t rest = (uint64_t)(int64_t)fabs(number);
-        do *--start = (char)('0' + rest % 10);
-        while (rest /= 10);
-        if (number < 0) *--start = '-';
-        return ls_text(start, (size_t)(end - start));
-    }
+    const char *end = tpl_write_plain_number(digits->bytes, number);
+    if (end) return ls_text(digits->bytes, (size_t)(end - digits->bytes));
     // The longest is 25 bytes, so the buffer never allocates.
     ls_buffer out = ls_buffer_over(NULL, digits->bytes, sizeof digits->bytes);
-    ls_number_append_shortest(&out, number);
+    if (fabs(number) < 0x1p53 && number == (double)(int64_t)number) {
+        ls_number_append_integer(&out, (int64_t)number);
+    } else {
+        ls_number_append_shortest(&out, number);
+    }
     return ls_text(digits->bytes, out.length);
 }
 
@@ -209,7 +189,7 @@ bool ls_tpl_equal(ls_meter *meter, tpl_value a, tpl_value b) {
     case TPL_NULL: return true;
     case TPL_BOOL: return a.as.boolean == b.as.boolean;
     case TPL_NUMBER: return a.as.number == b.as.number;
-    case TPL_STRING: return a.length == b.length && tpl_spend(meter, a.length) && is_key(&a, tpl_text(b));
+    case TPL_STRING: return a.length == b.length && tpl_spend(meter, a.length) && tpl_is_key(&a, tpl_text(b));
     case TPL_OBJECT: return a.as.object == b.as.object;
     default: return equal_members(meter, a, b);
     }

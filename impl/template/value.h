@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/number.h"
 
 #include <lockstep/template.h>
 
@@ -98,6 +99,21 @@ tpl_value ls_tpl_map_new(ls_arena *arena, const tpl_value *members, size_t count
 // The size of what a string, list or map points to, a map's index included.
 size_t ls_tpl_payload_size(tpl_value value);
 
+// Up to this many entries, comparing each key beats hashing one.
+enum { TPL_LARGEST_UNINDEXED_MAP = 16 };
+
+static inline bool tpl_is_key(const tpl_value *string, lockstep_text key) {
+    return string->length == key.length && ls_same_short_bytes(string->as.string, key.data, key.length);
+}
+
+// The value under `key` in a map without an index, or NULL.
+static inline __attribute__((always_inline)) const tpl_value *
+tpl_scan_entries(const tpl_value *members, size_t count, lockstep_text key) {
+    for (const tpl_value *end = members + 2 * count; members < end; members += 2)
+        if (tpl_is_key(members, key)) return members + 1;
+    return NULL;
+}
+
 // NULL if the map has no such key.
 const tpl_value *ls_tpl_map_find(tpl_value map, lockstep_text key);
 
@@ -111,6 +127,21 @@ bool ls_tpl_to_number(tpl_value value, double *number);
 typedef struct tpl_digits {
     char bytes[32];
 } tpl_digits;
+
+// Writes a count or an amount of money, which most numbers in a page are, using at most 16 bytes. Returns its
+// end, or NULL for any other number. -0 is written as 0.
+static inline char *tpl_write_plain_number(char *to, double number) {
+    if (!(number >= 0 && number < 1e8)) return NULL;
+    uint32_t whole = (uint32_t)number;
+    to = ls_number_write_small(to, whole);
+    if (number == whole) return to;
+    uint64_t hundredths = (uint64_t)(int64_t)(number * 100 + 0.5); // NOLINT(bugprone-incorrect-roundings)
+    if ((double)(int64_t)hundredths / 100 != number) return NULL;
+    to[0] = '.';
+    to[1] = (char)('0' + hundredths / 10 % 10);
+    to[2] = (char)('0' + hundredths % 10);
+    return to + 2 + (to[2] != '0');
+}
 
 lockstep_text ls_tpl_number_text(double number, tpl_digits *digits);
 
