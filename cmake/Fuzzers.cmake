@@ -18,6 +18,11 @@ endif()
 function(lockstep_instrument target)
   if(LOCKSTEP_FUZZER STREQUAL "libfuzzer")
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+    if(LOCKSTEP_SANITIZE)
+      # Tracing would mostly report UBSan's own comparisons, and take a third of the time. The grammar and the
+      # dictionary know the words already.
+      target_compile_options(${target} PRIVATE -fno-sanitize-coverage=trace-cmp)
+    endif()
   elseif(LOCKSTEP_FUZZER STREQUAL "afl")
     # One program serves as both the target and its CmpLog twin. AFL++ would otherwise force -O3.
     set_target_properties(${target} PROPERTIES

@@ -18,6 +18,8 @@ REDUCTION_SECONDS = 45
 FRAMES = 3
 LIMITS = [f"-timeout={TIMEOUT_SECONDS}", "-rss_limit_mb=2560"]
 SYMBOLIZED = {"ASAN_OPTIONS": "symbolize=1:handle_abort=1", "UBSAN_OPTIONS": "print_stacktrace=1"}
+# While it fuzzes, a target records only the top of the stack for each allocation.
+REPLAYED = SYMBOLIZED | {"ASAN_OPTIONS": SYMBOLIZED["ASAN_OPTIONS"] + ":malloc_context_size=30"}
 
 _HEADLINES = re.compile(
     r"(?P<property>property failed: .*|Assertion `.*' failed)"
@@ -55,7 +57,7 @@ def replay(target: Target, contents: bytes) -> Crash | None:
         path, log = Path(folder, "input"), Path(folder, "log")
         path.write_bytes(contents)
         status = programs.run(
-            [target.program("libfuzzer"), *LIMITS, path], log, 3 * TIMEOUT_SECONDS, SYMBOLIZED
+            [target.program("libfuzzer"), *LIMITS, path], log, 3 * TIMEOUT_SECONDS, REPLAYED
         )
         if programs.stopping.is_set():
             raise InterruptedError
