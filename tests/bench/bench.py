@@ -28,7 +28,8 @@ def print_cells(*cells: str) -> None:
 
 
 def duration(seconds: float) -> str:
-    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    units = [("s", 1), ("ms", 1e3), ("µs", 1e6)]
+    unit, scale = next((each for each in units if seconds * each[1] >= 1), ("ns", 1e9))
     return f"{seconds * scale:.3g} {unit}"
 
 
@@ -49,7 +50,7 @@ def print_pair(name: str, ours: Result, peer: Result) -> None:
         ratio(peer.seconds / ours.seconds),
         f"{ours.kilobytes / 1024:.1f}",
         f"{peer.kilobytes / 1024:.1f}",
-        f"ours {ours.difference}" if ours.difference else peer.difference or "agrees",
+        f"ours {ours.difference}" if ours.difference else peer.difference or peer.remark,
     )
 
 

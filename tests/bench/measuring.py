@@ -12,7 +12,7 @@ from pathlib import Path
 
 # A contender runs until it has had this many turns or seconds, and its best turn counts.
 MAX_TURNS = 15
-ENOUGH_SECONDS = 3.0
+ENOUGH_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Work:
     folder: Path | None = None
     digest: str | None = None  # the SHA-256 that our output must have
     rewrites: Sequence[Path] = ()  # copies of these are further arguments, and afterwards the output
+    remark: str = ""  # if set, the outputs are not compared but shown, as its two {}
 
 
 @dataclass
@@ -55,6 +56,7 @@ class Result:
     output: bytes = field(default=b"", repr=False)
     failure: str = ""
     difference: str = ""
+    remark: str = "agrees"
 
     @property
     def is_wrong(self) -> bool:
@@ -101,6 +103,8 @@ def run(work: Work, measure: Path) -> list[Result]:
     if work.digest and hashlib.sha256(ours.output).hexdigest() != work.digest:
         ours.difference = "is not go-jsonnet's recorded output"
     for peer in results[1:]:
-        if not ours.failure and not peer.failure:
+        if work.remark:
+            peer.remark = work.remark.format(ours.output.decode().strip(), peer.output.decode().strip())
+        elif not ours.failure and not peer.failure:
             peer.difference = difference(work, ours.output, peer.output)
     return results

@@ -12,9 +12,13 @@ BUILD = ROOT / "build/release"
 SCRATCH = ROOT / "build/bench"
 ORACLES = Path(os.environ.get("LOCKSTEP_ORACLES") or ROOT / "build/oracles").resolve()
 PEERS = ORACLES / "bench"
+JOBS = os.environ.get("JOBS", "1")
 
+RELEASE = "d9573fa"
 GO_JSONNET = "v0.21.0"
 JRSONNET = "0.5.0-pre98"
+RSJSONNET = "0.5.1"
+RAPIDYAML = "0.15.2"
 
 
 class Skipped(Exception):
@@ -29,9 +33,9 @@ def prepare(*command: str | Path, **environment: str) -> None:
         sys.exit(f"bench: failed: {' '.join(map(str, command))}")
 
 
-def built(target: str) -> Path:
-    prepare("cmake", "--build", BUILD, "--parallel", os.environ.get("JOBS", "1"), "--target", target)
-    return ROOT / "build/bin" / target if target.startswith("lockstep") else BUILD / "tests/bench" / target
+def built(target: str, path: Path | None = None) -> Path:
+    prepare("cmake", "--build", BUILD, "--parallel", JOBS, "--target", target)
+    return path or (ROOT / "build/bin" if target.startswith("lockstep") else BUILD / "tests/bench") / target
 
 
 def go_command(name: str) -> Path:
@@ -43,19 +47,62 @@ def go_command(name: str) -> Path:
     return path
 
 
-def go_timer(name: str) -> Path:
-    prepare("go", "build", "-o", SCRATCH / name, HERE / f"timers/{name}.go")
-    return SCRATCH / name
+def simdjson_timer() -> Path:
+    """Built here, so that the project's own build needs no C++ compiler."""
+    source, program = HERE / "timers/simdjson.cc", SCRATCH / "time-simdjson"
+    timer = built("lockstep_timer", BUILD / "tests/bench/liblockstep_timer.a")
+    if not program.exists() or program.stat().st_mtime < max(source.stat().st_mtime, timer.stat().st_mtime):
+        SCRATCH.mkdir(parents=True, exist_ok=True)
+        libraries = [timer, BUILD / "impl/base/liblockstep_base.a", "-lsimdjson"]
+        prepare("c++", "-O3", "-DNDEBUG", "-DSIMDJSON_THREADS_ENABLED=1", "-o", program, source, *libraries)
+    return program
 
 
-def jrsonnet() -> Path:
-    """At its fastest: with its optional allocator, and optimised across crates."""
-    home = PEERS / f"jrsonnet-{JRSONNET}"
-    if not (home / "bin/jrsonnet").exists():
-        options = ["--locked", "--no-track", "--features", "mimalloc", "--root", str(home)]
+def jinja_timer() -> Path:
+    manifest = HERE / "timers/jinja/Cargo.toml"
+    options = ["--quiet", "--release", "--locked", "--manifest-path", str(manifest)]
+    prepare("cargo", "build", *options, CARGO_TARGET_DIR=str(PEERS / "jinja"))
+    return PEERS / "jinja/release/time-jinja"
+
+
+def rapidyaml() -> Path:
+    home = PEERS / f"rapidyaml-{RAPIDYAML}"
+    if not home.exists():
+        prepare(sys.executable, "-m", "pip", "install", "--target", home, f"rapidyaml=={RAPIDYAML}")
+    return home
+
+
+def rust_command(name: str, version: str, *features: str) -> Path:
+    """At its fastest: optimised across crates."""
+    home = PEERS / f"{name}-{version}"
+    if not (home / "bin" / name).exists():
+        options = ["--locked", "--no-track", "--features", ",".join(features), "--root", str(home)]
         profile = {"CARGO_PROFILE_RELEASE_LTO": "fat", "CARGO_PROFILE_RELEASE_CODEGEN_UNITS": "1"}
-        prepare("cargo", "install", *options, f"jrsonnet@{JRSONNET}", **profile)
-    return home / "bin/jrsonnet"
+        prepare("cargo", "install", *options, f"{name}@{version}", **profile)
+    return home / "bin" / name
+
+
+def fuzz_target(name: str) -> Path:
+    folder = ROOT / "build/sanitize"
+    if not folder.exists():
+        prepare("make", "configure-sanitize")
+    prepare("cmake", "--build", folder, "--parallel", JOBS, "--target", f"fuzz-{name}")
+    return folder / f"fuzz/fuzz-{name}"
+
+
+def released_fuzz_target(name: str) -> Path:
+    """Built from the repository's history."""
+    home = SCRATCH / "released"
+    if not (home / "build").exists():
+        home.mkdir(parents=True, exist_ok=True)
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=False)
+        if archive.returncode:
+            raise Skipped(f"needs the commit {RELEASE}")
+        subprocess.run(["tar", "-x", "-C", home], input=archive.stdout, check=True)
+        options = ["-DCMAKE_C_COMPILER=clang", "-DLOCKSTEP_SANITIZE=ON", "-DLOCKSTEP_TESTS=OFF"]
+        prepare("cmake", "-S", home, "-B", home / "build", *options)
+    prepare("cmake", "--build", home / "build", "--parallel", JOBS, "--target", f"fuzz-{name}")
+    return home / f"build/fuzz/fuzz-{name}"
 
 
 def oracle_home(name: str) -> Path:

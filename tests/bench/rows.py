@@ -1,7 +1,12 @@
 """What is measured, against whom, and the ratios that we aim at."""
 
 import gzip
+import html
 import json
+import os
+import re
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -67,32 +72,47 @@ def expr() -> Iterator[Work]:
 
 
 def fromjson() -> Iterator[Work]:
-    matrix = written("matrix.json", workloads.job_matrix(500_000))
-    contenders = [
-        timer("lockstep", built("time-fromjson"), matrix),
-        timer("cJSON", built("time-cjson"), matrix),
-    ]
-    yield Work("500 KB job matrix", contenders, as_json)
+    ours, simdjson = built("time-fromjson"), programs.simdjson_timer()
+    for name, file, text in [
+        ("a step's output, 270 B", "output.json", workloads.step_output()),
+        ("a job matrix, 500 KB", "matrix.json", workloads.job_matrix(500_000)),
+        ("pull requests, 8 MB", "pulls.json", workloads.pull_requests(8_000_000)),
+    ]:
+        path = written(file, text)
+        yield Work(name, [timer("lockstep", ours, path), timer("simdjson", simdjson, path)], as_json)
 
 
 def yaml() -> Iterator[Work]:
-    text = written("kubernetes.yaml", workloads.kubernetes_yaml(5_000_000))
-    contenders = [timer("lockstep", built("time-yaml"), text), timer("libyaml", built("time-libyaml"), text)]
-    yield Work("5 MB of Kubernetes YAML", contenders, as_json)
+    ours = built("time-yaml")
+    rapidyaml = [Path(sys.executable), programs.HERE / "timers/time_rapidyaml.py", programs.rapidyaml()]
+    for name, file, text in [
+        ("settings, 400 B", "settings.yaml", workloads.SETTINGS),
+        ("Kubernetes manifests, 5 MB", "kubernetes.yaml", workloads.kubernetes_yaml(5_000_000)),
+        ("an API's description, 12 MB", "api.yaml", workloads.api_description(12_000_000)),
+    ]:
+        path = written(file, text)
+        yield Work(name, [timer("lockstep", ours, path), timer("rapidyaml", *rapidyaml, path)], as_json)
+
+
+def as_html(page: bytes) -> list[object]:
+    """Engines spell their character references differently, and minijinja escapes the slash too."""
+    page = page.replace(b"&#x2f;", b"/")
+    return [re.sub(r"&#?\w+;", lambda found: f"&#{ord(html.unescape(found[0]))};", page.decode())]
 
 
 def template() -> Iterator[Work]:
-    data = written("table.json", workloads.table_data(1000))
-    contenders = [
-        timer("lockstep", built("time-template"), written("table.tpl", workloads.TABLE_TEMPLATE), data),
-        timer(
-            "html/template",
-            programs.go_timer("html_template"),
-            written("table.html", workloads.TABLE_GO_TEMPLATE),
-            data,
-        ),
-    ]
-    yield Work("table of 1,000 rows", contenders, lambda page: [page.replace(b"&#34;", b"&quot;")])
+    ours, jinja = built("time-template"), programs.jinja_timer()
+    for name, stem, text in [
+        ("a letter, 260 B", "letter", workloads.letter_data()),
+        ("a table of 1,000 rows", "table", workloads.table_data(1000)),
+        ("a catalog, 5 MB", "catalog", workloads.catalog_data(200)),
+    ]:
+        source, data = programs.HERE / "templates" / stem, written(f"{stem}.json", text)
+        peers = [
+            Contender(peer, [jinja, peer.lower(), source.with_suffix(".html"), data], is_timer=True)
+            for peer in ("Askama", "minijinja")
+        ]
+        yield Work(name, [timer("lockstep", ours, source.with_suffix(".tpl"), data), *peers], as_html)
 
 
 def go_jsonnet(arguments: list[str]) -> Contender:
@@ -100,7 +120,13 @@ def go_jsonnet(arguments: list[str]) -> Contender:
 
 
 def jrsonnet(arguments: list[str]) -> Contender:
-    return Contender("jrsonnet", [programs.jrsonnet(), *arguments], may_differ=True)
+    command = programs.rust_command("jrsonnet", programs.JRSONNET, "mimalloc")
+    return Contender("jrsonnet", [command, *arguments], may_differ=True)
+
+
+def rsjsonnet(arguments: list[str]) -> Contender:
+    command = programs.rust_command("rsjsonnet", programs.RSJSONNET)
+    return Contender("rsjsonnet", [command, *arguments], may_differ=True)
 
 
 def sjsonnet(arguments: list[str]) -> Contender:
@@ -151,26 +177,43 @@ def formatting() -> Iterator[Work]:
     yield Work(f"{len(files):,} files", contenders, lambda texts: list(texts.split(b"\0")), rewrites=files)
 
 
+def fuzzing() -> Iterator[Work]:
+    script = [Path(sys.executable), programs.HERE / "timers/time_fuzzer.py"]
+    for name in ("expr", "jsonnet", "template", "yaml"):
+        words = subprocess.check_output([built("lockstep"), "gen", name, "--dictionary"], text=True)
+        released = programs.released_fuzz_target(name)
+        seeds = programs.ROOT / "corpora" / name / "seeds"
+        rest = [released, written(f"{name}.dict", words), seeds, os.environ.get("TIME", "60")]
+        contenders = [
+            Contender("lockstep", [*script, programs.fuzz_target(name), *rest], is_timer=True),
+            Contender("released", [*script, released, *rest], is_timer=True),
+        ]
+        yield Work(f"one execution of {name}", contenders, remark="{} edges, the peer's {}")
+
+
+JSONNET_PEERS = (jrsonnet, rsjsonnet, sjsonnet)
+
 ROWS = {
     "expr": Row("Parse and evaluate workflow expressions", expr, 10),
-    "fromjson": Row("Read JSON", fromjson, 2),
+    "fromjson": Row("Read JSON", fromjson, 1),
     "kube-go": Row(
         "kube-prometheus, beside the reference",
         lambda: jsonnet("real/kube-prometheus", go_jsonnet),
         25,
         memory=2,
     ),
-    "kube": Row("kube-prometheus", lambda: jsonnet("real/kube-prometheus", jrsonnet, sjsonnet), 1.5),
-    "tempo": Row("Tempo", lambda: jsonnet("real/tempo", jrsonnet, sjsonnet), 1.5),
+    "kube": Row("kube-prometheus", lambda: jsonnet("real/kube-prometheus", *JSONNET_PEERS), 5),
+    "tempo": Row("Tempo", lambda: jsonnet("real/tempo", *JSONNET_PEERS), 1.5),
     "programs": Row(
         "The benchmark programs",
-        lambda: jsonnet("bench", jrsonnet, sjsonnet),
-        1.5,
-        floors={"jrsonnet": 1 / 1.5},
+        lambda: jsonnet("bench", *JSONNET_PEERS),
+        2.5,
+        floors={"jrsonnet": 1, "rsjsonnet": 1, "sjsonnet": 1},
     ),
     "format": Row("Format the real code bases", formatting, 5),
-    "yaml": Row("Load YAML documents", yaml, 1.5),
-    "template": Row("Render with escaping", template, 10),
+    "yaml": Row("Load YAML documents", yaml, 2, floors={"rapidyaml": 2}),
+    "template": Row("Render with escaping", template, 1.2, floors={"minijinja": 5}),
+    "fuzz": Row("The fuzz targets, beside the released ones; TIME=60 seconds each", fuzzing, 3),
     "diff": Row("`make diff` on one core", lambda: diff(1), 1 / 1.5),
     "diff-2": Row("`make diff` on two cores", lambda: diff(2), 1),
 }

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { SECONDS = 1, MIN_ROUNDS = 5 };
+// Short rounds are timed in batches, since reading the clock of CPU time is a system call.
+static const double SECONDS = 0.25, SHORTEST_BATCH = 500e-6;
+enum { MIN_BATCHES = 5 };
 
 void timer_require(bool holds, const char *what) {
     if (holds) return;
@@ -31,18 +33,20 @@ void timer_print_string(lockstep_text text) {
 
 static double now(void) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
 void timer_run(void (*round)(void *context, bool prints), void *context) {
     double best = INFINITY;
     double end = now() + SECONDS;
-    for (int rounds = 0; rounds < MIN_ROUNDS || now() < end; rounds++) {
+    for (int batches = 0, rounds = 1; batches < MIN_BATCHES || now() < end; batches++) {
         double start = now();
-        round(context, false);
-        best = fmin(best, now() - start);
+        for (int i = 0; i < rounds; i++) round(context, false);
+        double taken = now() - start;
+        best = fmin(best, taken / rounds);
+        if (taken < SHORTEST_BATCH) rounds *= 2;
     }
     round(context, true);
-    fprintf(stderr, "%.9f\n", best);
+    fprintf(stderr, "%.12f\n", best);
 }

@@ -1,5 +1,5 @@
 // A timer is a command that repeats one round of work in-process. It prints one round's result on stdout,
-// and its best seconds for a round as the last line of stderr.
+// and its best seconds of CPU time for a round as the last line of stderr.
 #ifndef LOCKSTEP_BENCH_TIMER_H
 #define LOCKSTEP_BENCH_TIMER_H
 

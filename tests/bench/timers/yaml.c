@@ -3,6 +3,9 @@
 
 #include <lockstep/yaml.h>
 
+#include <limits.h>
+#include <malloc.h>
+
 static bool print(void *file, const char *bytes, size_t length) {
     return fwrite(bytes, 1, length, file) == length;
 }
@@ -17,6 +20,9 @@ static void load(void *context, bool prints) {
 
 int main(int argc, char **argv) {
     (void)argc;
+    // rapidyaml's tree keeps its memory between rounds, so here the C library keeps ours.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
     lockstep_text text = timer_input(argv, 1);
     timer_run(load, &text);
     return 0;
