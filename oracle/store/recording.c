@@ -114,17 +114,23 @@ static const char *read_lines(reader *self, ls_buffer *pending, size_t scanned) 
     return "the line is longer than 16 MiB";
 }
 
+// gzread gives a cut stream's bytes and then 0, as for a whole one. From zlib 1.3.2 on, each call also
+// forgets the last one's error, so `*error` keeps the first.
+static int read_chunk(gzFile file, ls_buffer *pending, int *error) {
+    int count = gzread(file, ls_buffer_reserve(pending, CHUNK_BYTES), CHUNK_BYTES);
+    if (*error == Z_OK) gzerror(file, error);
+    return count;
+}
+
 static const char *read_stream(reader *self, gzFile file, ls_buffer *pending) {
     size_t total = 0;
-    for (int count; (count = gzread(file, ls_buffer_reserve(pending, CHUNK_BYTES), CHUNK_BYTES)) > 0;) {
+    int error = Z_OK;
+    for (int count; (count = read_chunk(file, pending, &error)) > 0;) {
         if ((total += (size_t)count) > RECORDING_MAX_BYTES) return "the recording is larger than 256 MiB";
         pending->length += (size_t)count;
         const char *fault = read_lines(self, pending, pending->length - (size_t)count);
         if (fault) return fault;
     }
-    // gzread gives a cut stream's bytes and then 0, as for a whole one.
-    int error = Z_OK;
-    gzerror(file, &error);
     if (error == Z_OK) return pending->length ? read_line(self, ls_buffer_text(pending)) : NULL;
     self->line++;
     if (error == Z_ERRNO) return strerror(errno);
