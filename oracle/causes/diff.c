@@ -132,6 +132,7 @@ static diff_ending compare(diff_state *self) {
     double start = clock_seconds();
     bool is_whole = pair_run(&self->sides, &self->cases, count_case, self);
     is_whole = settle(self, is_whole) && triage_check_known(&self->sorter);
+    pair_finish(&self->sides, &self->sorter.known, &self->sorter.findings);
 
     run_summary run = run_summary_of(&self->sides);
     run.counts = self->sorter.counts;

@@ -256,7 +256,7 @@ static int reserve_room(const char *folder) {
 }
 
 bool hunt_run(const hunt_setup *setup, corpus *seeds, results *found) {
-    supervisor self = {.base = {setup, .lock = PTHREAD_MUTEX_INITIALIZER}};
+    supervisor self = {.base = {setup, .lock = PTHREAD_MUTEX_INITIALIZER, .lapses = finding_list_make()}};
     fuzzer_sweep(setup->folder);
     bool is_well = prepare(&self) && seeds_plant(seeds, setup->fuzzing.corpus);
     corpus_free(seeds);
@@ -264,10 +264,14 @@ bool hunt_run(const hunt_setup *setup, corpus *seeds, results *found) {
         int reserve = reserve_room(setup->folder);
         is_well = run_scouts(&self);
         process_close(&reserve);
+        pair_finish(&self.sides, &self.sorter.known, &self.base.lapses);
+        for (size_t i = 0; i < self.base.lapses.count; i++)
+            finding_list_add(&found->findings, &self.base.lapses.items[i]);
         collect(&self, found);
         found->was_interrupted = interrupted() || !is_well;
     }
     backlog_free(&self.base.waiting);
+    finding_list_free(&self.base.lapses);
     free(self.base.hazards.items);
     free(self.timeline.items);
     explainer_close(&self.causes);

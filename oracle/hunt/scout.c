@@ -263,6 +263,9 @@ void *scout_run(void *context) {
     if (self->source) fuzzer_stop(self->source);
     trait_reader_close(&self->reader);
     if (self->parser) self->sides.how.lang->close(self->parser);
+    pthread_mutex_lock(&self->base->lock);
+    if (self->source) pair_finish(&self->sides, NULL, &self->base->lapses);
+    pthread_mutex_unlock(&self->base->lock);
     pair_close(&self->sides);
     free(self->scratch.items);
     ls_arena_free(&self->batches[0].arena);

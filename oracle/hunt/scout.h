@@ -26,6 +26,7 @@ typedef struct camp {
     backlog waiting;
     LIST(hazard) hazards;
     size_t edges;
+    finding_list lapses;
 } camp;
 
 typedef struct scout {

@@ -18,7 +18,7 @@ static bool is_numeric(answer_field field) {
 }
 
 answer answer_copy(const answer *self, ls_arena *arena) {
-    answer copy = {.status = self->status};
+    answer copy = {.status = self->status, .is_left_out = self->is_left_out};
     for (answer_field field = 0; field < FIELD_COUNT; field++)
         if (self->fields[field].data) copy.fields[field] = ls_arena_text(arena, self->fields[field]);
     return copy;

@@ -33,11 +33,16 @@ typedef enum answer_field {
 typedef struct answer {
     answer_status status;
     lockstep_text fields[FIELD_COUNT];
+    bool is_left_out; // with ANSWER_UNSUPPORTED: the side had declared that it lacks what the case needs
 } answer;
 
 // An answer with only a status and a message, which it borrows.
 static inline answer answer_saying(answer_status status, const char *message) {
     return (answer){.status = status, .fields[FIELD_MESSAGE] = ls_text_of(message)};
+}
+
+static inline answer answer_leaving_out(const char *why) {
+    return (answer){ANSWER_UNSUPPORTED, .fields[FIELD_MESSAGE] = ls_text_of(why), .is_left_out = true};
 }
 
 const char *answer_status_name(answer_status status);

@@ -1,6 +1,6 @@
 #include "model/compare.h"
 
-#include <stdlib.h>
+#include "model/same_value.h"
 
 static const char *const verdict_names[] = {"agreed", "skipped", "message", "value",
                                             "status", "timeout", "crash",   "flaky"};
@@ -32,77 +32,88 @@ answer answer_normalized(const language *lang, const request *asked, const answe
     return normal;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return strcmp((*(const cJSON *const *)a)->string, (*(const cJSON *const *)b)->string);
+static output_form output_form_of(const language *lang, const request *asked) {
+    if (lang->output_of) return lang->output_of(asked);
+    return asked->op.length && lang->output != OUTPUT_IGNORED ? OUTPUT_BYTES : lang->output;
 }
 
-static const cJSON **items_of(const cJSON *container, size_t count, ls_arena *scratch) {
-    const cJSON **items = ls_arena_array(scratch, count, sizeof(const cJSON *));
-    size_t at = 0;
-    for (const cJSON *item = container->child; item; item = item->next) items[at++] = item;
-    if (cJSON_IsObject(container)) qsort((void *)items, count, sizeof(const cJSON *), compare_keys);
-    return items;
+// Only what a command printed lacks a kind, and only that may have gained a line break.
+static bool is_printed_line_of(const answer *printed, const answer *other) {
+    lockstep_text line = printed->fields[FIELD_TEXT];
+    return !printed->fields[FIELD_KIND].data && ls_text_ends_with(line, LS_TEXT("\n")) &&
+           ls_text_equal(ls_text_slice(line, 0, line.length - 1), other->fields[FIELD_TEXT]);
 }
 
-// cJSON_Compare takes neighbouring doubles for equal, and its time doubles with each level of objects.
-static bool same_value(const cJSON *a, const cJSON *b, ls_arena *scratch) {
-    size_t count = (size_t)cJSON_GetArraySize(a);
-    if (a->type != b->type || count != (size_t)cJSON_GetArraySize(b)) return false;
-    if (count == 0) return ls_text_equal(json_compact(a, scratch), json_compact(b, scratch));
-    const cJSON **ours = items_of(a, count, scratch);
-    const cJSON **theirs = items_of(b, count, scratch);
-    for (size_t i = 0; i < count; i++)
-        if ((cJSON_IsObject(a) && compare_keys(&ours[i], &theirs[i]) != 0) ||
-            !same_value(ours[i], theirs[i], scratch))
-            return false;
-    return true;
-}
-
-static bool is_with_line_end(lockstep_text longer, lockstep_text shorter) {
-    return longer.length == shorter.length + 1 && ls_text_starts_with(longer, shorter) &&
-           longer.data[shorter.length] == '\n';
-}
-
-// A command ends its output with a line break, and lays JSON out as it likes. But where an answer has a
-// kind, its text is a string form, in which 1E+15 and 1000000000000000 are not the same.
-static bool same_output(const answer *a, const answer *b, ls_arena *scratch) {
+// The mildest class of difference that the texts show.
+static verdict compare_texts(const comparison *how, const request *asked, const answer *a, const answer *b,
+                             ls_arena *scratch) {
     lockstep_text ours = a->fields[FIELD_TEXT];
     lockstep_text theirs = b->fields[FIELD_TEXT];
-    if (ls_text_equal(ours, theirs) || is_with_line_end(ours, theirs) || is_with_line_end(theirs, ours))
-        return true;
-    cJSON *our_value = json_parse_strictly(ours);
-    bool is_string_form = a->fields[FIELD_KIND].data || b->fields[FIELD_KIND].data;
-    bool is_json = our_value && (!is_string_form || cJSON_IsArray(our_value) || cJSON_IsObject(our_value));
-    cJSON *their_value = is_json ? json_parse_strictly(theirs) : NULL;
-    bool same = their_value && same_value(our_value, their_value, scratch);
-    cJSON_Delete(our_value);
-    cJSON_Delete(their_value);
-    return same;
+    // A command cannot tell an empty text from none.
+    if (how->is_text_only ? ls_text_equal(ours, theirs) : !field_differs(a, b, FIELD_TEXT))
+        return VERDICT_AGREED;
+    output_form form = output_form_of(how->lang, asked);
+    if (form == OUTPUT_IGNORED ||
+        (form == OUTPUT_LINE && how->is_text_only && (is_printed_line_of(a, b) || is_printed_line_of(b, a))))
+        return VERDICT_AGREED;
+    value_rules rules = {.has_doubles = form == OUTPUT_JSON_OF_DOUBLES};
+    bool is_json = form == OUTPUT_JSON || form == OUTPUT_JSON_OF_DOUBLES;
+    return is_json && same_value(ours, theirs, &rules, scratch) ? VERDICT_MESSAGE : VERDICT_VALUE;
+}
+
+// A command ends its report with a line break or two, where a message has one or none.
+static answer with_one_line_end(const answer *given, ls_arena *scratch) {
+    answer ended = *given;
+    lockstep_text message = given->fields[FIELD_MESSAGE];
+    while (ls_text_ends_with(message, LS_TEXT("\n"))) message.length--;
+    ls_buffer text = harness_buffer();
+    ls_buffer_append_text(&text, message);
+    ls_buffer_append_byte(&text, '\n');
+    ended.fields[FIELD_MESSAGE] = arena_take(scratch, &text);
+    return ended;
+}
+
+static answer as_compared(const comparison *how, const request *asked, const answer *given,
+                          ls_arena *scratch) {
+    answer ended =
+        how->is_text_only && given->status == ANSWER_ERROR ? with_one_line_end(given, scratch) : *given;
+    return answer_normalized(how->lang, asked, &ended, scratch);
+}
+
+// The gravest difference between two answers of one status, whatever the level.
+static verdict compare_fields(const comparison *how, const request *asked, const answer *a, const answer *b,
+                              ls_arena *scratch) {
+    if (how->is_text_only && a->status == ANSWER_ERROR)
+        return field_differs(a, b, FIELD_MESSAGE) ? VERDICT_MESSAGE : VERDICT_AGREED;
+    verdict gravest = compare_texts(how, asked, a, b, scratch);
+    for (answer_field field = 0; field < FIELD_COUNT && !how->is_text_only; field++) {
+        if (field == FIELD_TEXT || !field_differs(a, b, field)) continue;
+        if (field < FIELD_STAGE) return VERDICT_VALUE;
+        if (gravest == VERDICT_AGREED) gravest = VERDICT_MESSAGE;
+    }
+    return gravest;
 }
 
 static bool is_uncompared(answer_status status) {
     return status == ANSWER_UNSUPPORTED || status == ANSWER_LIMIT || status == ANSWER_UNRECORDED;
 }
 
-static verdict compare_fields(compare_level level, const answer *a, const answer *b) {
-    answer_field end = level == COMPARE_MESSAGE ? FIELD_COUNT : FIELD_STAGE;
-    for (answer_field field = 0; field < end; field++)
-        if (field_differs(a, b, field)) return field < FIELD_STAGE ? VERDICT_VALUE : VERDICT_MESSAGE;
-    return VERDICT_AGREED;
+static bool are_identical(const answer *a, const answer *b) {
+    for (answer_field field = 0; field < FIELD_COUNT; field++)
+        if (field_differs(a, b, field)) return false;
+    return true;
 }
 
 verdict compare_answers(const comparison *how, const request *asked, const answer *a, const answer *b,
                         ls_arena *scratch) {
-    if (is_uncompared(a->status) || is_uncompared(b->status)) return VERDICT_SKIPPED;
     if (a->status == ANSWER_CRASH || b->status == ANSWER_CRASH) return VERDICT_CRASH;
+    if (is_uncompared(a->status) || is_uncompared(b->status)) return VERDICT_SKIPPED;
     if (a->status == ANSWER_TIMEOUT || b->status == ANSWER_TIMEOUT)
         return a->status == b->status ? VERDICT_SKIPPED : VERDICT_TIMEOUT;
     if (a->status != b->status) return VERDICT_STATUS;
-    if (how->level == COMPARE_STATUS) return VERDICT_AGREED;
-    if (how->is_text_only)
-        return a->status == ANSWER_ERROR || same_output(a, b, scratch) ? VERDICT_AGREED : VERDICT_VALUE;
-    if (compare_fields(how->level, a, b) == VERDICT_AGREED) return VERDICT_AGREED;
-    answer ours = answer_normalized(how->lang, asked, a, scratch);
-    answer theirs = answer_normalized(how->lang, asked, b, scratch);
-    return compare_fields(how->level, &ours, &theirs);
+    if (how->level == COMPARE_STATUS || are_identical(a, b)) return VERDICT_AGREED;
+    answer ours = as_compared(how, asked, a, scratch);
+    answer theirs = as_compared(how, asked, b, scratch);
+    verdict found = compare_fields(how, asked, &ours, &theirs, scratch);
+    return found == VERDICT_MESSAGE && how->level != COMPARE_MESSAGE ? VERDICT_AGREED : found;
 }

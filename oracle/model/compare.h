@@ -1,4 +1,5 @@
-// Whether two answers agree, and if not, how they differ.
+// Whether two answers agree, and if not, how they differ. The language, the op and the level decide how, and
+// never the way by which an answer came.
 #ifndef LOCKSTEP_MODEL_COMPARE_H
 #define LOCKSTEP_MODEL_COMPARE_H
 
@@ -8,7 +9,7 @@
 typedef enum verdict {
     VERDICT_AGREED,
     VERDICT_SKIPPED,
-    VERDICT_MESSAGE,
+    VERDICT_MESSAGE, // whatever differs only at the `message` level, such as the layout of JSON
     VERDICT_VALUE,
     VERDICT_STATUS,
     VERDICT_TIMEOUT,
@@ -30,7 +31,7 @@ bool level_named(const char *name, compare_level *out);
 typedef struct comparison {
     const language *lang;
     compare_level level;
-    bool is_text_only; // one side is a plain command
+    bool is_text_only; // one side is a plain command, which has only a text or a message to compare
 } comparison;
 
 // The form of an answer that is compared.

@@ -10,6 +10,22 @@
 
 typedef enum compare_level { COMPARE_STATUS, COMPARE_VALUE, COMPARE_MESSAGE } compare_level;
 
+// What an answer's `text` is, which decides how it is compared at the `value` level.
+typedef enum output_form {
+    OUTPUT_BYTES,
+    OUTPUT_LINE,            // bytes, to which a plain command may add a final line break
+    OUTPUT_JSON,            // a JSON value; what is not JSON is bytes
+    OUTPUT_JSON_OF_DOUBLES, // the same, but its numbers may be printed to any precision (model/same_value.h)
+    OUTPUT_IGNORED,         // not compared at any level
+} output_form;
+
+// What a case takes from the file system when a plain command runs it.
+typedef enum file_use {
+    USES_OWN_FILES,     // at most the files that it brings
+    USES_OWN_NAME,      // also the path by which it was named
+    USES_OUTSIDE_FILES, // it may read a file that is not its own
+} file_use;
+
 // One comparison that `make diff` runs.
 typedef struct recorded_pair {
     const char *impl, *against;
@@ -34,6 +50,8 @@ typedef struct language {
     const char *const *ops;     // those besides the default, ending with NULL; may be NULL
     const recorded_pair *pairs; // ending with a row of zeros
     uint64_t hunt_steps;        // optional: the most work that a hunt allows one input of the default op
+    output_form output;         // of the default op; that of any other is bytes, unless `output_of` says
+    bool skips_bom;             // its command reads a file without its byte order mark
 
     const struct corpus_reader *reader; // optional: takes cases from a project's files (store/corpus.h)
     const struct side_form *forms;      // optional: forms of implementation of its own (sides/side.h)
@@ -52,6 +70,16 @@ typedef struct language {
     // Optional: rewrites any implementation's ok or error answer into the form that is compared, such
     // as a message without its stack trace. What is recorded and shown is the original.
     void (*normalize)(const request *asked, answer *given, ls_arena *arena);
+
+    // Optional: the form of one request's output, where that depends on its op or options.
+    output_form (*output_of)(const request *asked);
+
+    // Optional: whether the case surely uses `feature`, one of the grammar's. A side that lacks the feature
+    // is not asked about it.
+    bool (*uses_feature)(const request *asked, lockstep_text feature);
+
+    // Needed if a case can name files. In doubt it says USES_OUTSIDE_FILES, which keeps the case from `cli:`.
+    file_use (*file_use_of)(const request *asked);
 
     // These tie the rules of the language's grammar to the syntax of a text.
 

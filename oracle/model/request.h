@@ -5,6 +5,9 @@
 #include "model/json.h"
 #include "model/text.h"
 
+// What an adapter's hello calls the default op.
+#define DEFAULT_OP_NAME "eval"
+
 typedef struct request_file {
     const char *name; // valid UTF-8 without control characters
     lockstep_text text;

@@ -40,3 +40,17 @@ preview text_preview(lockstep_text text) {
     ls_buffer_append_string(&shown, at < text.length ? "..." : at ? "" : "(empty)");
     return out;
 }
+
+bool words_next(const char **words, lockstep_text *word) {
+    if (!*words) return false;
+    const char *start = *words + strspn(*words, ",");
+    *word = ls_text(start, strcspn(start, ","));
+    *words = start + word->length;
+    return word->length > 0;
+}
+
+bool words_hold(const char *words, lockstep_text word) {
+    for (lockstep_text next; words_next(&words, &next);)
+        if (ls_text_equal(next, word)) return true;
+    return false;
+}

@@ -13,6 +13,10 @@ lockstep_text text_replace(lockstep_text text, const char *part, const char *rep
 // The first `limit` bytes or fewer, in whole characters.
 lockstep_text text_head(lockstep_text text, size_t limit);
 
+// Words with commas between, as in "case,filters"; NULL has none. This moves `*words` past its first.
+bool words_next(const char **words, lockstep_text *word);
+bool words_hold(const char *words, lockstep_text word);
+
 // The start of a text as a string for a message, with its NULs spelled out and "..." where it is cut.
 typedef struct preview {
     char text[128];

@@ -2,6 +2,7 @@
 
 #include "base/display.h"
 #include "base/file.h"
+#include "model/log_commands.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -16,8 +17,13 @@ static const char erase_line[] = "\r\033[K";
 static pthread_mutex_t screen = PTHREAD_MUTEX_INITIALIZER;
 static bool progress_shown;
 
+static void escape_commands(ls_buffer *text) {
+    log_commands_escape(text, "\\u003a", "\\u005b");
+}
+
 // Writes `text` in place of the progress line, and frees it.
 static void emit(ls_buffer *text, bool is_progress) {
+    escape_commands(text);
     pthread_mutex_lock(&screen);
     if (progress_shown) (void)ls_file_write_descriptor(STDERR_FILENO, ls_text_of(erase_line));
     (void)ls_file_write_descriptor(STDERR_FILENO, ls_buffer_text(text));
@@ -56,20 +62,24 @@ void note(const char *format, ...) {
     va_end(arguments);
 }
 
-void note_log(lockstep_text log) {
+void append_log(ls_buffer *out, lockstep_text log) {
     while (ls_text_ends_with(log, LS_TEXT("\n"))) log.length--;
     size_t start = log.length;
     for (int lines = 0; start > 0 && (log.data[start - 1] != '\n' || ++lines < LOG_LINES);) start--;
-    ls_buffer out = harness_buffer();
     while (start < log.length) {
         const char *line_break = memchr(log.data + start, '\n', log.length - start);
         size_t end = line_break ? (size_t)(line_break - log.data) : log.length;
         size_t shown = end - start < LOG_LINE_BYTES ? end : start + LOG_LINE_BYTES;
-        ls_buffer_append_string(&out, "  | ");
-        ls_display_append(&out, ls_text_slice(log, start, shown));
-        ls_buffer_append_byte(&out, '\n');
+        ls_buffer_append_string(out, "  | ");
+        ls_display_append(out, ls_text_slice(log, start, shown));
+        ls_buffer_append_byte(out, '\n');
         start = end + 1;
     }
+}
+
+void note_log(lockstep_text log) {
+    ls_buffer out = harness_buffer();
+    append_log(&out, log);
     emit(&out, false);
 }
 
@@ -91,8 +101,13 @@ void progress_clear(void) {
     emit(&nothing, false);
 }
 
-// A reader such as `head` that has seen enough is no failure.
 bool print(ls_buffer *text) {
+    escape_commands(text);
+    return print_exactly(text);
+}
+
+// A reader such as `head` that has seen enough is no failure.
+bool print_exactly(ls_buffer *text) {
     progress_clear();
     bool printed = ls_file_write_descriptor(STDOUT_FILENO, ls_buffer_text(text)) || errno == EPIPE ||
                    file_problem("write", "the output");

@@ -13,15 +13,20 @@ bool file_problem(const char *verb, const char *path);
 
 __attribute__((format(printf, 1, 2))) void note(const char *format, ...);
 
-// Shows the last lines of a child's log, indented.
+// Shows the last lines of a child's log, indented; or appends them.
 void note_log(lockstep_text log);
+void append_log(ls_buffer *out, lockstep_text log);
 
 // One line that the next output replaces. It shows only on a terminal.
 __attribute__((format(printf, 1, 2))) void progress(const char *format, ...);
 void progress_clear(void);
 
-// Writes `text` to stdout, and frees it. Says why when it fails.
+// Writes `text` to stdout, and frees it. Says why when it fails. What a CI server would take for a command
+// (model/log_commands.h) has one character escaped as in JSON, so JSON keeps its value.
 bool print(ls_buffer *text);
+
+// The same for data that must arrive byte for byte.
+bool print_exactly(ls_buffer *text);
 
 // 38376 as "38,376".
 typedef struct grouped_digits {

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/utf8.h"
 #include "os/console.h"
+#include "os/sweeper.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -60,14 +61,32 @@ void path_remove(const char *path) {
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-const char *path_make_temporary(ls_arena *arena) {
-    const char *parent = getenv("TMPDIR");
-    const char *pattern = arena_format(arena, "%s/lockstep-XXXXXX", parent && *parent ? parent : P_tmpdir);
-    const char *made = mkdtemp(ls_arena_copy(arena, pattern, strlen(pattern) + 1));
-    char resolved[PATH_MAX];
-    if (made && realpath(made, resolved)) return arena_format(arena, "%s", resolved);
-    file_problem("make", pattern);
+void path_link_entries(const char *from, const char *into, ls_arena *arena) {
+    for (const char *const *name = path_list(from, arena); name && *name; name++)
+        if (symlink(arena_format(arena, "%s/%s", from, *name), arena_format(arena, "%s/%s", into, *name)) !=
+                0 &&
+            errno != EEXIST)
+            return;
+}
+
+const char *path_of_temporaries(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : P_tmpdir;
+}
+
+const char *path_of_working_folder(ls_arena *arena) {
+    char here[PATH_MAX];
+    if (getcwd(here, sizeof here)) return arena_format(arena, "%s", here);
+    file_problem("find", "the working directory");
     return NULL;
+}
+
+const char *path_make_temporary(ls_arena *arena) {
+    const char *parent = sweeper_folder();
+    const char *pattern = parent ? arena_format(arena, "%s/XXXXXX", parent) : NULL;
+    const char *made = parent ? mkdtemp(ls_arena_copy(arena, pattern, strlen(pattern) + 1)) : NULL;
+    if (!made) file_problem("make a folder in", path_of_temporaries());
+    return made;
 }
 
 // The lock is on the folder itself, and lasts as long as the descriptor, which is never closed.

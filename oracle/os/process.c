@@ -1,6 +1,7 @@
 #include "os/process.h"
 
 #include "os/clock.h"
+#include "os/sweeper.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,6 +22,7 @@ static const char **joined_environment(const char *const *added) {
         while (i < added_count && strncmp(added[i], *ours, strcspn(added[i], "=") + 1) != 0) i++;
         if (i == added_count) *LIST_ADD(&all) = *ours;
     }
+    *LIST_ADD(&all) = sweeper_mark();
     *LIST_ADD(&all) = NULL;
     return all.items;
 }
@@ -38,10 +40,12 @@ static void become(const process_setup *setup, const char **environment, const i
 
 // posix_spawn cannot ask for the parent-death signal, and fork would copy the tables of a large heap
 // for every case that a command runs.
-static pid_t spawn(const process_setup *setup, const char **environment, const int *streams) {
+static pid_t spawn(const process_setup *setup, const char **environment, const int *streams,
+                   _Atomic(pid_t) *place) {
     volatile int failure = 0;
     pid_t id = vfork();
     if (id == 0) {
+        *place = getpid();
         become(setup, environment, streams);
         failure = errno;
         _exit(127);
@@ -53,6 +57,9 @@ static pid_t spawn(const process_setup *setup, const char **environment, const i
 }
 
 bool process_start(process *self, const process_setup *setup) {
+    *self = (process){0};
+    _Atomic(pid_t) *place = sweeper_claim_place();
+    if (!place) return false;
     int ours[3] = {-1, -1, -1};
     int theirs[3] = {-1, -1, -1};
     int stream = 0;
@@ -64,14 +71,15 @@ bool process_start(process *self, const process_setup *setup) {
         if (stream != STDERR_FILENO) fcntl(ours[stream], F_SETPIPE_SZ, PIPE_BYTES);
     }
     const char **environment = joined_environment(setup->environment);
-    pid_t id = stream == 3 ? spawn(setup, environment, theirs) : -1;
+    pid_t id = stream == 3 ? spawn(setup, environment, theirs, place) : -1;
     int failure = errno;
     free((void *)environment);
     for (stream = 0; stream < 3; stream++) {
         process_close(&theirs[stream]);
         if (id < 0) process_close(&ours[stream]);
     }
-    *self = id < 0 ? (process){0} : (process){id, ours[0], ours[1], ours[2]};
+    if (id < 0) *place = 0;
+    if (id > 0) *self = (process){id, ours[0], ours[1], ours[2], place};
     errno = failure;
     return id > 0;
 }
@@ -111,16 +119,21 @@ bool process_has_ended(const process *self) {
     return waitid(P_PID, (id_t)self->id, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0;
 }
 
+bool process_wait(process *self, double seconds, ls_buffer *log) {
+    for (double deadline = clock_seconds() + seconds; !process_has_ended(self); sleep_seconds(0.0005)) {
+        if (clock_seconds() >= deadline) return false;
+        if (log) process_read_log(self, log);
+    }
+    return true;
+}
+
 int process_stop(process *self, double grace, ls_buffer *log) {
     if (!self->id) return 0;
     process_close(&self->input);
-    double deadline = clock_seconds() + grace;
-    while (!process_has_ended(self) && clock_seconds() < deadline) {
-        if (log) process_read_log(self, log);
-        sleep_seconds(0.0005);
-    }
+    process_wait(self, grace, log);
     kill(-self->id, SIGKILL);
     kill(self->id, SIGKILL); // in case it left its group
+    *self->place = 0;
     int status = 0;
     while (waitpid(self->id, &status, 0) < 0 && errno == EINTR) continue;
     for (int reads = 0; log && self->log >= 0 && reads < LAST_LOG_READS; reads++) process_read_log(self, log);

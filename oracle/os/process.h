@@ -1,5 +1,5 @@
 // Child processes. Each leads its own process group, so that stopping it stops what it started, and is
-// killed when the thread that started it ends.
+// killed when the thread that started it ends. What is left when the program ends falls to os/sweeper.h.
 #ifndef LOCKSTEP_OS_PROCESS_H
 #define LOCKSTEP_OS_PROCESS_H
 
@@ -11,6 +11,7 @@
 typedef struct process {
     pid_t id;
     int input, output, log; // our non-blocking ends of its stdin, stdout and stderr; -1 once closed
+    _Atomic(pid_t) *place;  // where the sweeper finds its group
 } process;
 
 typedef struct process_setup {
@@ -35,6 +36,9 @@ void process_close(int *descriptor);
 
 // Whether it has ended. It must still be stopped.
 bool process_has_ended(const process *self);
+
+// Waits up to `seconds` for that. `log` may be NULL.
+bool process_wait(process *self, double seconds, ls_buffer *log);
 
 // Closes its input, gives it `grace` seconds to end, and kills its group. Returns its wait status.
 // `log` may be NULL.

@@ -11,7 +11,7 @@ typedef struct test_counts {
 } test_counts;
 
 static test_counts count_tests(const report_pair *sides) {
-    size_t skipped_cases = sides->counts.skipped > 0;
+    size_t skipped_cases = sides->counts.skipped || sides->counts.left_out;
     return (test_counts){sides->findings.count + (sides->counts.agreed > 0) + skipped_cases,
                          sides->states[FINDING_NEW] + sides->states[FINDING_FIXED],
                          .skipped = sides->states[FINDING_KNOWN] + skipped_cases};
@@ -66,10 +66,10 @@ static void append_suite(ls_buffer *out, const report_pair *sides, ls_arena *are
                      tally_compared(&sides->counts), sides->counts.agreed);
     // The names stay the same from night to night, so that a server can follow each test.
     if (sides->counts.agreed) append_test(out, name, "cases that agree", NULL, NULL, LS_TEXT(""));
-    if (sides->counts.skipped)
+    if (sides->counts.skipped || sides->counts.left_out)
         append_test(out, name, "cases not compared", "skipped",
-                    arena_format(arena, "%s unrecorded, unsupported or at a limit",
-                                 grouped(sides->counts.skipped).text),
+                    arena_format(arena, "unrecorded, unsupported or at a limit: %s",
+                                 report_uncompared(&sides->counts, arena)),
                     LS_TEXT(""));
     for (size_t i = 0; i < sides->findings.count; i++)
         append_finding(out, name, sides, &sides->findings.items[i]);
@@ -78,7 +78,9 @@ static void append_suite(ls_buffer *out, const report_pair *sides, ls_arena *are
 
 void report_append_junit(const report *self, ls_buffer *out) {
     ls_arena arena = harness_arena();
-    test_counts total = {self->was_interrupted, .errors = self->was_interrupted};
+    const test_counts of_runs = {self->was_interrupted + self->shortfalls.count, self->shortfalls.count,
+                                 .errors = self->was_interrupted};
+    test_counts total = of_runs;
     double seconds = 0;
     for (size_t i = 0; i < self->pairs.count; i++) {
         test_counts counts = count_tests(&self->pairs.items[i]);
@@ -89,10 +91,14 @@ void report_append_junit(const report *self, ls_buffer *out) {
     ls_buffer_append_string(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     open_group(out, true, self->title ? self->title : "Lockstep", total, seconds);
     for (size_t i = 0; i < self->pairs.count; i++) append_suite(out, &self->pairs.items[i], &arena);
-    if (self->was_interrupted) {
-        open_group(out, false, "runs", (test_counts){1, .errors = 1}, 0);
-        append_test(out, "runs", "every run finished", "error", "at least one run stopped early",
-                    LS_TEXT(""));
+    if (of_runs.tests) {
+        open_group(out, false, "runs", of_runs, 0);
+        if (self->was_interrupted)
+            append_test(out, "runs", "every run finished", "error", "at least one run stopped early",
+                        LS_TEXT(""));
+        for (size_t i = 0; i < self->shortfalls.count; i++)
+            append_test(out, "runs", "enough was examined", "failure", self->shortfalls.items[i],
+                        LS_TEXT(""));
         ls_buffer_append_string(out, "  </testsuite>\n");
     }
     ls_buffer_append_string(out, "</testsuites>\n");

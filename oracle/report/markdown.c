@@ -1,5 +1,6 @@
 // A finding as an issue, and the report as a GitHub job summary.
 #include "base/display.h"
+#include "model/log_commands.h"
 #include "os/console.h"
 #include "report/excerpt.h"
 #include "report/text.h"
@@ -19,6 +20,7 @@ static void append_side(const report_pair *sides, int index, ls_buffer *out) {
 static bool append_block(ls_buffer *out, ls_buffer *text) {
     ls_buffer shown = harness_buffer();
     ls_display_append_lines(&shown, ls_buffer_text(text));
+    log_commands_escape(&shown, "<U+003A>", "<U+005B>");
     bool has_spelled = shown.length > text->length;
     ls_buffer_append_string(out, ":\n\n");
     text_append_code_block(out, "text", ls_buffer_text(&shown));
@@ -53,6 +55,7 @@ static void append_finding(const report_pair *sides, const report_finding *each,
         ls_buffer_append_string(
             out,
             "`\\r` and `<U+001B>` stand for such characters, and `<FF>` for a byte that is not UTF-8.\n\n");
+    if (finding_is_lapse(each->found)) ls_buffer_format(out, "%s\n\n", report_explain_lapse(each, &arena));
     if (!each->found->is_confirmed)
         ls_buffer_append_string(
             out,
@@ -87,7 +90,7 @@ static void append_table(const report *self, ls_buffer *out, ls_arena *arena) {
             ls_buffer_append_byte(out, ' ');
         }
         ls_buffer_format(out, "| %s | %s | %s ", grouped(tally_compared(&sides->counts)).text,
-                         report_agreement(&sides->counts, arena), grouped(sides->counts.skipped).text);
+                         report_agreement(&sides->counts, arena), report_uncompared(&sides->counts, arena));
         for (size_t state = 0; state < STATE_COUNT; state++)
             ls_buffer_format(out, "| %s ", grouped(sides->states[state]).text);
         ls_buffer_append_string(out, "|\n");
@@ -119,6 +122,11 @@ void report_append_summary(const report *self, ls_buffer *out) {
         ls_buffer_append_string(out, "\n\n");
     }
     if (self->was_interrupted) ls_buffer_append_string(out, "At least one run stopped early.\n\n");
+    for (size_t i = 0; i < self->shortfalls.count; i++) {
+        ls_buffer_append_string(out, "Incomplete: ");
+        text_append_code_span(out, self->shortfalls.items[i]);
+        ls_buffer_append_string(out, "\n\n");
+    }
     append_table(self, out, &arena);
     size_t shown = 0;
     for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++)

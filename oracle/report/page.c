@@ -44,13 +44,12 @@ static void append_header(const report *self, ls_buffer *out, ls_arena *arena) {
     append_element(out, "<header><p class=\"note\"><b>", self->title ? self->title : "Lockstep", "</b>");
     ls_buffer_format(out, " · %s</p>\n<h1>%s</h1>\n", date, report_headline(self, arena));
     const tally *counts = &self->counts;
-    ls_buffer_format(out, "<p>%s cases compared: %s agreed, %s known to differ, %s differing. %s skipped.",
+    ls_buffer_format(out, "<p>%s cases compared: %s agreed, %s known to differ, %s differing. Skipped: %s.",
                      grouped(tally_compared(counts)).text, grouped(counts->agreed).text,
                      grouped(counts->known).text, grouped(counts->differing).text,
-                     grouped(counts->skipped).text);
-    if (counts->unreduced)
-        ls_buffer_format(out, " There was no time to reduce %s of the differing ones.",
-                         grouped(counts->unreduced).text);
+                     report_uncompared(counts, arena));
+    for (size_t i = 0; i < self->shortfalls.count; i++)
+        append_element(out, " <b class=\"new\">Incomplete: ", self->shortfalls.items[i], ".</b>");
     if (self->was_interrupted)
         ls_buffer_append_string(out, " <b class=\"new\">At least one run stopped early.</b>");
     ls_buffer_append_string(out, "</p></header>\n");
@@ -79,7 +78,10 @@ static void append_grid_entry(const report_pair *sides, size_t index, ls_buffer 
     ls_buffer_append_string(out, "<small>");
     if (sides->op) append_element(out, "", sides->op, ": ");
     ls_buffer_format(out, "%s against ", grouped(tally_compared(counts)).text);
-    append_element(out, "", sides->names[AGAINST], "</small></a>");
+    append_element(out, "", sides->names[AGAINST], "");
+    if (counts->skipped || counts->left_out)
+        ls_buffer_format(out, "; skipped: %s", report_uncompared(counts, arena));
+    ls_buffer_append_string(out, "</small></a>");
 }
 
 static void append_grid_row(const report *self, const char *name, ls_buffer *out, ls_arena *arena) {
@@ -186,6 +188,12 @@ static void append_facts(const report_finding *each, ls_buffer *out) {
     const finding *found = each->found;
     if (found->state == FINDING_FIXED) {
         ls_buffer_append_string(out, "both now answer alike, so remove it from known.json");
+        return;
+    }
+    if (finding_is_lapse(found)) {
+        ls_arena arena = harness_arena();
+        ls_buffer_append_string(out, report_explain_lapse(each, &arena));
+        ls_arena_free(&arena);
         return;
     }
     ls_buffer_format(out, "%s · %s input%s", report_explain_class(found->minimal.outcome),

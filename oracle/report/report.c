@@ -19,6 +19,7 @@ void report_free(report *self) {
     }
     for (size_t i = 0; i < self->sources.count; i++) results_free(&self->sources.items[i]);
     free(self->pairs.items);
+    free((void *)self->shortfalls.items);
     free(self->nights.items);
     free(self->sources.items);
     free((void *)self->paths.items);
@@ -106,6 +107,11 @@ static void merge_run(report *self, const run_summary *run) {
     tally_add(&sides->counts, &run->counts);
     tally_add(&self->counts, &run->counts);
     sides->seconds += run->seconds;
+    const char *shortfall = run_shortfall(run, &self->arena);
+    if (shortfall)
+        *LIST_ADD(&self->shortfalls) =
+            arena_format(&self->arena, "in %s, %s against %s, %s", report_subject(sides, &self->arena),
+                         sides->names[IMPL], sides->names[AGAINST], shortfall);
     if (run->sample_count) *LIST_ADD(&sides->hunts) = *run;
 }
 
@@ -183,6 +189,7 @@ const char *report_headline(const report *self, ls_arena *arena) {
                             fixed ? ", and " : "", stale);
     if (fixed) return stale;
     if (!tally_compared(&self->counts) && !self->states[FINDING_KNOWN]) return "Nothing was compared";
+    if (self->shortfalls.count) return "Too little was examined to pass";
     return self->was_interrupted ? "Nothing unexplained so far" : "Nothing unexplained";
 }
 
@@ -198,9 +205,24 @@ const char *report_agreement(const tally *counts, ls_arena *arena) {
     return arena_format(arena, "%u.%02u%%", hundredths / 100, hundredths % 100);
 }
 
+const char *report_uncompared(const tally *counts, ls_arena *arena) {
+    if (!counts->left_out) return arena_format(arena, "%s", grouped(counts->skipped).text);
+    return arena_format(arena, "%s, and %s left out", grouped(counts->skipped).text,
+                        grouped(counts->left_out).text);
+}
+
+const char *report_explain_lapse(const report_finding *each, ls_arena *arena) {
+    return arena_format(
+        arena,
+        "No single input repeats this failure, which came %s time%s; the first after %s answers, at "
+        "about this input. The requests that led to it are in %s" REQUESTS_ENDING ".",
+        grouped(each->count).text, each->count == 1 ? "" : "s", grouped(each->found->lapse.answered).text,
+        each->found->id);
+}
+
 const char *report_explain_class(verdict outcome) {
     static const char *const explanations[] = {
-        [VERDICT_MESSAGE] = "the error messages differ",
+        [VERDICT_MESSAGE] = "the error messages, or the layouts, differ",
         [VERDICT_VALUE] = "the results differ",
         [VERDICT_STATUS] = "one accepts it and the other rejects it",
         [VERDICT_TIMEOUT] = "one does not answer in time",

@@ -45,8 +45,9 @@ typedef struct report {
     tally counts;
     size_t states[STATE_COUNT];
     bool was_interrupted;
-    time_t time;        // of the newest findings.json
-    LIST(night) nights; // the earliest first
+    LIST(const char *) shortfalls; // for each run that proves too little, a sentence
+    time_t time;                   // of the newest findings.json
+    LIST(night) nights;            // the earliest first
 
     LIST(results) sources;
     LIST(const char *) paths; // of the sources, resolved
@@ -82,6 +83,12 @@ const char *report_headline(const report *self, ls_arena *arena);
 const char *report_subject(const report_pair *sides, ls_arena *arena);
 const char *report_agreement(const tally *counts, ls_arena *arena);
 const char *report_explain_class(verdict outcome);
+
+// What must be shown with an agreement: "12", the skipped cases, or "12, and 3 left out".
+const char *report_uncompared(const tally *counts, ls_arena *arena);
+
+// Plain words, with none of the user's, on a finding that is a lapse.
+const char *report_explain_lapse(const report_finding *each, ls_arena *arena);
 
 // The parts of a case, each with a label; the input comes first. `count` is set.
 const request_file *report_parts(const request *asked, ls_arena *arena, size_t *count);

@@ -1,6 +1,7 @@
 #include "report/reproduce.h"
 
 #include "base/file.h"
+#include "model/engines.h"
 #include "report/text.h"
 #include "sides/side.h"
 
@@ -14,8 +15,8 @@ static const char *side_to_ask(const finding *found, int index, lockstep_text te
     if (ls_text_equal(text, found->original) && found->is_confirmed) return name;
     bool is_stored = strcmp(side_recorded_name(side_identity(name), arena), name) == 0;
     bool can_stand_in =
-        strcmp(side_identity(name), found->lang->reference) == 0 && strcmp(found->names[!index], "c") != 0;
-    return is_stored && can_stand_in ? "c" : side_identity(name);
+        is_reference_name(found->lang, side_identity(name)) && strcmp(found->names[!index], ENGINE_NAME) != 0;
+    return is_stored && can_stand_in ? ENGINE_NAME : side_identity(name);
 }
 
 // The input file beside the findings.json at `source`, if it holds `text`.
@@ -46,7 +47,7 @@ static const char *fuzz_command_of(const finding *found, const char *source, ls_
 const char *reproducing_command(const finding *found, const char *source, ls_arena *arena) {
     if (strcmp(found->names[AGAINST], "expected") == 0) return fuzz_command_of(found, source, arena);
     ls_buffer form = harness_buffer();
-    request_append_text(&found->minimal.asked, &form);
+    corpus_append_case_file(found->lang, &found->minimal.asked, &form);
     lockstep_text text = ls_buffer_text(&form);
     const char *file = text.length > MAX_INLINE_BYTES ? input_file(found, source, text, arena) : NULL;
     bool is_piped = !file && !text_is_visible(text);

@@ -82,11 +82,28 @@ void show_answers(ls_buffer *out, const request *asked, const char *const *names
     table_finish(&rows, out);
 }
 
+static void show_lapse(ls_buffer *out, const finding *found) {
+    ls_arena arena = harness_arena();
+    const char *label = arena_format(&arena, "%s, after %s answers: ", found->names[found->lapse.side],
+                                     grouped(found->lapse.answered).text);
+    lockstep_text message = found->minimal.answers[found->lapse.side].fields[FIELD_MESSAGE];
+    size_t first_line_end = ls_text_find(message, 0, LS_TEXT("\n"));
+    show_part(out, label, ls_text_slice(message, 0, first_line_end), INPUT_BYTES, &arena);
+    if (first_line_end < message.length)
+        append_log(out, ls_text_slice(message, first_line_end + 1, message.length));
+    show_part(out, "about then it was asked: ", found->minimal.asked.input, INPUT_BYTES, &arena);
+    ls_buffer_format(out, "    the requests that led to it are in %s" REQUESTS_ENDING "\n", found->id);
+    ls_arena_free(&arena);
+}
+
 void show_finding(ls_buffer *out, const finding *found) {
     ls_buffer_format(out, "%s  %s", found->id, verdict_name(found->minimal.outcome));
     if (found->state == FINDING_FIXED) {
         ls_buffer_append_string(out, "  fixed: both sides now answer alike, so remove it from ");
         ls_display_append(out, ls_text_of(found->source ? found->source : "known.json"));
+    } else if (finding_is_lapse(found)) {
+        ls_buffer_format(out, "  %s failure%s that no single input repeats", grouped(found->count).text,
+                         found->count > 1 ? "s" : "");
     } else {
         ls_buffer_format(out, "  %s input%s", grouped(found->count ? found->count : 1).text,
                          found->count > 1 ? "s" : "");
@@ -98,6 +115,10 @@ void show_finding(ls_buffer *out, const finding *found) {
         if (found->minimal.line) ls_buffer_format(out, ":%zu", found->minimal.line);
     }
     ls_buffer_append_byte(out, '\n');
+    if (finding_is_lapse(found)) {
+        show_lapse(out, found);
+        return;
+    }
     ls_arena arena = harness_arena();
     const char *names[] = {found->names[IMPL], found->names[AGAINST]};
     if (!found->is_confirmed)
@@ -132,15 +153,31 @@ static void show_runs(ls_buffer *out, const results *shown) {
         ls_buffer_format(out, "Skipped: %s not recorded, %s unsupported, %s at a limit or too slow.\n",
                          grouped(total.unrecorded).text, grouped(total.unsupported).text,
                          grouped(total.skipped - total.unrecorded - total.unsupported).text);
-    if (total.unreduced)
-        ls_buffer_format(
-            out,
-            "There was no time to reduce %s of the differing inputs; each has the symptom of one that was.\n",
-            grouped(total.unreduced).text);
+    if (total.left_out)
+        ls_buffer_format(out, "Left out: %s that a side has declared it lacks, or cannot be given.\n",
+                         grouped(total.left_out).text);
     uint64_t compared = tally_compared(&total);
     if (shown->is_hunt && compared)
-        ls_buffer_format(out, "Of %s inputs compared, %.0f%% evaluated.\n", grouped(compared).text,
-                         100 * (double)total.evaluated / (double)compared);
+        ls_buffer_format(out, "Of %s inputs compared, %.0f%% evaluated; %s more were skipped.\n",
+                         grouped(compared).text, 100 * (double)total.evaluated / (double)compared,
+                         grouped(total.skipped).text);
+}
+
+// Returns whether there was any.
+static bool show_shortfalls(ls_buffer *out, const results *shown) {
+    ls_arena arena = harness_arena();
+    size_t before = out->length;
+    for (const run_summary *run = shown->runs.items; run < LIST_END(&shown->runs); run++) {
+        const char *shortfall = run_shortfall(run, &arena);
+        if (!shortfall) continue;
+        ls_display_append(out,
+                          ls_text_of(arena_format(&arena, "Incomplete: in %s%s%s, %s against %s, %s.",
+                                                  run->lang->name, run->op ? " " : "", run->op ? run->op : "",
+                                                  run->names[IMPL], run->names[AGAINST], shortfall)));
+        ls_buffer_append_byte(out, '\n');
+    }
+    ls_arena_free(&arena);
+    return out->length > before;
 }
 
 void show_results(ls_buffer *out, const results *shown, const char *folder) {
@@ -157,10 +194,12 @@ void show_results(ls_buffer *out, const results *shown, const char *folder) {
     ls_buffer_append_byte(out, '\n');
     if (fresh + fixed > listed)
         ls_buffer_format(out, "... and %s more.\n", grouped(fresh + fixed - listed).text);
+    bool is_incomplete = show_shortfalls(out, shown);
     if (shown->was_interrupted) ls_buffer_append_string(out, "Stopped early. ");
     if (fresh + fixed == 0) {
-        ls_buffer_append_string(out, shown->was_interrupted ? "Nothing unexplained so far.\n"
-                                                            : "Nothing unexplained.\n");
+        ls_buffer_append_string(out, is_incomplete ? "No new finding, but too little was examined to pass.\n"
+                                     : shown->was_interrupted ? "Nothing unexplained so far.\n"
+                                                              : "Nothing unexplained.\n");
         return;
     }
     ls_buffer_format(out, "%s new finding%s", grouped(fresh).text, fresh == 1 ? "" : "s");

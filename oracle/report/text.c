@@ -2,6 +2,7 @@
 
 #include "base/display.h"
 #include "base/utf8.h"
+#include "model/log_commands.h"
 
 // One character, and how it is shown.
 typedef struct character {
@@ -33,6 +34,8 @@ static bool is_made_of(lockstep_text text, const char *others) {
 }
 
 bool text_is_visible(lockstep_text text) {
+    for (size_t at = 0; at < text.length; at++)
+        if (text.data[at] == '[' && log_command_is_at(text, at)) return false;
     for (character next; take_character(&text, &next);)
         if (!next.is_visible) return false;
     return true;
@@ -106,7 +109,7 @@ void text_append_code_block(ls_buffer *out, const char *info, lockstep_text text
 
 void text_append_printf(ls_buffer *out, lockstep_text text) {
     ls_buffer_append_string(out, "printf '");
-    const char *start = text.data;
+    const lockstep_text whole = text;
     for (character next; take_character(&text, &next);) {
         char first = next.bytes.data[0];
         if (first == '%' || first == '\\') {
@@ -115,8 +118,8 @@ void text_append_printf(ls_buffer *out, lockstep_text text) {
             ls_buffer_append_text(out, next.shown);
         } else if (first == '\'') {
             ls_buffer_append_string(out, "'\\''");
-        } else if (next.is_visible &&
-                   (first != '-' || next.bytes.data != start)) { // a leading - is an option
+        } else if (next.is_visible && !log_command_is_at(whole, (size_t)(next.bytes.data - whole.data)) &&
+                   (first != '-' || next.bytes.data != whole.data)) { // a leading - is an option
             ls_buffer_append_text(out, next.bytes);
         } else {
             for (size_t i = 0; i < next.bytes.length; i++)

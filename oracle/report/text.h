@@ -5,7 +5,7 @@
 
 #include "model/memory.h"
 
-// Whether it is one line in which nothing needs spelling out.
+// Whether it is one line in which nothing needs spelling out, not even for a CI log.
 bool text_is_visible(lockstep_text text);
 
 // For element content and quoted attributes of HTML and XML: on one line, and with its lines.

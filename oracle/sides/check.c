@@ -67,7 +67,7 @@ static const char *receive(checker *self, answer *out) {
     lockstep_text line;
     const char *fault = "interrupted";
     switch (link_read_line(&self->link, self->timeout, &line)) {
-    case LINK_LINE: fault = link_read_reply(line, ++self->received, self->arena, out); break;
+    case LINK_LINE: fault = link_read_reply(line, ++self->received, &self->greeting, self->arena, out); break;
     case LINK_SILENT: fault = arena_format(self->arena, "no reply came in %g s", self->timeout); break;
     case LINK_FLOODED: fault = "its reply does not end with a line break within 16 MiB"; break;
     case LINK_ENDED:

@@ -25,9 +25,10 @@ static const char *joined(const cJSON *array, ls_arena *arena) {
 
 static const char *read_hello(lockstep_text line, ls_arena *arena, hello *out) {
     cJSON *object = json_parse(ls_utf8_skip_bom(line), NULL);
-    *out = (hello){stored_string(object, "name", arena), stored_string(object, "version", arena),
-                   stored_string(object, "runtime", arena), joined(json_member(object, "languages"), arena),
-                   joined(json_member(object, "lacks"), arena)};
+    *out =
+        (hello){stored_string(object, "name", arena),        stored_string(object, "version", arena),
+                stored_string(object, "runtime", arena),     joined(json_member(object, "languages"), arena),
+                joined(json_member(object, "lacks"), arena), joined(json_member(object, "ops"), arena)};
     const char *fault = NULL;
     if (!json_member(object, "protocol")) {
         fault = "its first line is not the protocol's hello";
@@ -41,12 +42,7 @@ static const char *read_hello(lockstep_text line, ls_arena *arena, hello *out) {
 }
 
 bool hello_has_language(const hello *self, const char *name) {
-    for (const char *word = self->languages; *word; word += *word == ',') {
-        size_t length = strcspn(word, ",");
-        if (ls_text_is(ls_text(word, length), name)) return true;
-        word += length;
-    }
-    return false;
+    return words_hold(self->languages, ls_text_of(name));
 }
 
 const char *link_start(adapter_link *self, const char *const *command, double timeout, ls_arena *arena,
@@ -86,14 +82,18 @@ void link_queue_setup(adapter_link *self, lockstep_text context) {
         ls_buffer_format(&self->outgoing, "{\"setup\":{\"context\":%.*s}}\n", LS_PRINTF_TEXT(context));
 }
 
-void link_queue_request(adapter_link *self, uint64_t id, const language *lang, const request *asked) {
-    json_writer writer = {.out = &self->outgoing};
+void link_append_request(ls_buffer *out, uint64_t id, const language *lang, const request *asked) {
+    json_writer writer = {.out = out};
     json_open(&writer, NULL, '{');
     json_write_number(&writer, "id", (double)id);
     json_write_string(&writer, "lang", lang->name);
     request_write(asked, &writer);
     json_close(&writer, '}');
-    ls_buffer_append_byte(&self->outgoing, '\n');
+    ls_buffer_append_byte(out, '\n');
+}
+
+void link_queue_request(adapter_link *self, uint64_t id, const language *lang, const request *asked) {
+    link_append_request(&self->outgoing, id, lang, asked);
 }
 
 // Drops a buffer's used start once that is most of it, so that no byte is moved often.
@@ -146,7 +146,8 @@ link_event link_read_line(adapter_link *self, double timeout, lockstep_text *lin
     return LINK_LINE;
 }
 
-const char *link_read_reply(lockstep_text line, uint64_t id, ls_arena *arena, answer *out) {
+const char *link_read_reply(lockstep_text line, uint64_t id, const hello *greeting, ls_arena *arena,
+                            answer *out) {
     cJSON *object = json_parse(line, NULL);
     const char *fault = NULL;
     if (!cJSON_IsObject(object)) {
@@ -155,6 +156,8 @@ const char *link_read_reply(lockstep_text line, uint64_t id, ls_arena *arena, an
         fault = arena_format(arena, "its reply does not have the \"id\" %" PRIu64, id);
     } else if ((fault = answer_read(object, arena, out))) {
         fault = arena_format(arena, "in its reply, %s", fault);
+    } else if (out->status == ANSWER_UNSUPPORTED) {
+        out->is_left_out = words_hold(greeting->lacks, ls_text_of(json_member_string(object, "lacks")));
     }
     cJSON_Delete(object);
     return fault ? with_line(fault, line, arena) : NULL;

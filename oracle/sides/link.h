@@ -19,7 +19,7 @@ typedef enum link_event { LINK_LINE, LINK_ENDED, LINK_SILENT, LINK_FLOODED, LINK
 
 typedef struct hello {
     const char *name, *version, *runtime; // may be NULL
-    const char *languages, *lacks;        // with commas between; `lacks` may be NULL
+    const char *languages, *lacks, *ops;  // with commas between; the last two may be NULL
 } hello;
 
 // Starts the program and reads its hello. Returns NULL, or what is wrong, having stopped it.
@@ -31,6 +31,9 @@ bool hello_has_language(const hello *self, const char *name);
 int link_stop(adapter_link *self, double grace);
 void link_free(adapter_link *self);
 
+// Appends a request's line.
+void link_append_request(ls_buffer *out, uint64_t id, const language *lang, const request *asked);
+
 void link_queue_setup(adapter_link *self, lockstep_text context);
 void link_queue_request(adapter_link *self, uint64_t id, const language *lang, const request *asked);
 
@@ -41,7 +44,8 @@ void link_flush(adapter_link *self);
 // next call.
 link_event link_read_line(adapter_link *self, double timeout, lockstep_text *line);
 
-// Returns NULL, or why `line` is not the reply to `id`.
-const char *link_read_reply(lockstep_text line, uint64_t id, ls_arena *arena, answer *out);
+// Returns NULL, or why `line` is not the reply to `id` from an adapter that gave this `greeting`.
+const char *link_read_reply(lockstep_text line, uint64_t id, const hello *greeting, ls_arena *arena,
+                            answer *out);
 
 #endif

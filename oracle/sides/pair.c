@@ -1,26 +1,23 @@
 #include "sides/pair.h"
 
+#include "model/digest.h"
 #include "os/clock.h"
 #include "os/console.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 // Two batches are in flight, so that a side never waits while the other's answers are compared.
 enum { BATCH = 256 };
 
-// The oracle that an engine follows; NULL for any other side.
-static const char *followed_by(const side *engine) {
-    if (!engine->is_engine) return NULL;
-    return strcmp(engine->name, "c") == 0 ? engine->setup.lang->reference
-                                          : engine->setup.lang->next_reference;
-}
-
 static int trust_in(const side *one) {
-    return strcmp(one->identity, one->setup.lang->reference) == 0 ? 2 : strcmp(one->name, "c") == 0;
+    return one->is_reference ? 2 : one->is_engine && !one->is_next;
 }
 
 bool pair_open(pair *self, const pair_setup *setup) {
-    *self = (pair){.how = {setup->side.lang, .level = COMPARE_VALUE}, .op = setup->side.op};
+    *self = (pair){.how = {setup->side.lang, .level = COMPARE_VALUE},
+                   .op = setup->side.op,
+                   .max_skipped = setup->has_max_skipped ? setup->max_skipped : DEFAULT_MAX_SKIPPED};
     if (strcmp(setup->names[IMPL], setup->names[AGAINST]) == 0)
         return problem("both sides are %s, which compares nothing; choose with --impl and --against",
                        setup->names[IMPL]);
@@ -28,7 +25,7 @@ bool pair_open(pair *self, const pair_setup *setup) {
         if (!(self->sides[i] = side_open(setup->names[i], &setup->side))) return false;
 
     for (int i = IMPL; i <= AGAINST; i++) {
-        const char *followed = followed_by(self->sides[i]);
+        const char *followed = self->sides[i]->follows;
         bool faces_its_reference = followed && strcmp(followed, self->sides[!i]->identity) == 0;
         if (faces_its_reference) self->how.level = COMPARE_MESSAGE;
         self->identities[i] = followed && !faces_its_reference ? followed : self->sides[i]->identity;
@@ -68,14 +65,46 @@ void pair_send(pair *self, const trial *trials, size_t count) {
     }
 }
 
+// Whether it takes the engine more work than a hunt would give a reference.
+static bool is_heavy(const side *engine, const request *asked, ls_arena *arena) {
+    const language *lang = engine->setup.lang;
+    if (!lang->hunt_steps) return false;
+    void *bounded = language_open(
+        lang, (engine_setup){engine->is_next, engine->setup.context, .budget.max_steps = lang->hunt_steps});
+    if (!bounded) return false;
+    bool is_spent = lang->run(bounded, asked, arena).status == ANSWER_LIMIT;
+    lang->close(bounded);
+    return is_spent;
+}
+
+// A side that only the engine is compared with may be the reference under another name, or may be the one
+// under test, so it is excused only for heavy work. An engine never is.
+static bool is_excused_timeout(const pair *self, const trial *done, ls_arena *arena) {
+    int slow = done->answers[IMPL].status == ANSWER_TIMEOUT ? IMPL : AGAINST;
+    const side *one = self->sides[slow];
+    if (one->is_engine) return false;
+    if (slow == self->trusted || (one->stand_in && self->sides[!slow]->is_engine)) return true;
+    return slow == AGAINST && self->sides[IMPL]->is_engine &&
+           is_heavy(self->sides[IMPL], &done->asked, arena);
+}
+
+verdict pair_compare(const pair *self, const trial *done, ls_arena *arena) {
+    verdict outcome =
+        compare_answers(&self->how, &done->asked, &done->answers[IMPL], &done->answers[AGAINST], arena);
+    return outcome == VERDICT_TIMEOUT && is_excused_timeout(self, done, arena) ? VERDICT_SKIPPED : outcome;
+}
+
 bool pair_receive(pair *self, trial *next, ls_arena *arena) {
     for (int i = IMPL; i <= AGAINST; i++) {
         if (!next->is_answered[i] && !side_receive(self->sides[i], arena, &next->answers[i])) return false;
         next->is_answered[i] = true;
         self->how.is_text_only |= self->sides[i]->is_text_only; // a recording tells only once it is read
     }
-    next->outcome =
-        compare_answers(&self->how, &next->asked, &next->answers[IMPL], &next->answers[AGAINST], arena);
+    next->outcome = pair_compare(self, next, arena);
+    // A crash is a finding even where the other side has no answer, and a finding must be fit to store.
+    for (int i = IMPL; i <= AGAINST && next->outcome == VERDICT_CRASH; i++)
+        if (next->answers[i].status == ANSWER_UNRECORDED)
+            next->answers[i] = answer_saying(ANSWER_UNSUPPORTED, "the recording lacks this case");
     return true;
 }
 
@@ -85,6 +114,61 @@ bool pair_ask(pair *self, trial *trials, size_t count, ls_arena *arena) {
         if (!pair_receive(self, &trials[i], arena)) return false;
     return true;
 }
+
+// ---- Lapses ----
+
+static finding finding_of_lapse(const pair *self, int failed, const lapse *from, ls_arena *arena) {
+    finding made = {.lang = self->how.lang,
+                    .trusted = self->trusted,
+                    .minimal = {.asked = from->asked, .is_answered = {true, true}, .outcome = VERDICT_FLAKY},
+                    .is_confirmed = true,
+                    .lapse = {from->requests, from->answered, failed}};
+    for (int i = IMPL; i <= AGAINST; i++) {
+        made.names[i] = self->sides[i]->name;
+        made.identities[i] = self->identities[i];
+    }
+    uint64_t digest =
+        digest_text(ls_text_of(arena_format(arena, "%s\n%s", made.identities[failed], from->kind)));
+    made.id = arena_format(arena, "%s-%06" PRIx64, made.lang->name, digest >> 40);
+    made.minimal.asked.op = ls_text_of(self->op);
+    made.minimal.answers[failed] = from->failure;
+    made.minimal.answers[!failed] = answer_saying(ANSWER_UNSUPPORTED, "this side has no part in it");
+    return made;
+}
+
+static void mark_known_lapses(const pair *self, finding_list *known, finding_list *found) {
+    for (finding *next = found->items; next < LIST_END(found); next++) {
+        const finding *entry =
+            finding_is_lapse(next) ? finding_list_find(known, next->id, self->identities) : NULL;
+        if (!entry || !finding_is_between(next, self->identities)) continue;
+        next->state = FINDING_KNOWN;
+        next->reason = arena_format(&found->arena, "%s", entry->reason);
+        next->source = arena_format(&found->arena, "%s", entry->source);
+    }
+}
+
+void pair_take_lapses(pair *self, finding_list *known, finding_list *into) {
+    ls_arena arena = harness_arena();
+    for (int i = IMPL; i <= AGAINST; i++) {
+        lapse_list *lapses = &self->sides[i]->lapses;
+        for (const lapse *next = lapses->items; next < LIST_END(lapses); next++) {
+            finding made = finding_of_lapse(self, i, next, &arena);
+            finding *kept = finding_list_find(into, made.id, self->identities);
+            (kept ? kept : finding_list_add(into, &made))->count += next->count;
+        }
+        lapses_free(lapses);
+    }
+    if (known) mark_known_lapses(self, known, into);
+    ls_arena_free(&arena);
+}
+
+void pair_finish(pair *self, finding_list *known, finding_list *into) {
+    for (int i = IMPL; i <= AGAINST; i++)
+        if (self->sides[i]->kind->finish) self->sides[i]->kind->finish(self->sides[i]);
+    pair_take_lapses(self, known, into);
+}
+
+// ---- Corpora ----
 
 static trial trial_of(const pair *self, const corpus_case *from) {
     trial made = {.asked = from->asked, .file = from->file, .line = from->line};
@@ -129,5 +213,6 @@ run_summary run_summary_of(const pair *sides) {
                          sides->op,
                          {impl->name, against->name},
                          {impl->version, against->version},
-                         .level = sides->how.level};
+                         .level = sides->how.level,
+                         .max_skipped = sides->max_skipped};
 }

@@ -10,6 +10,8 @@ typedef struct pair_setup {
     const char *names[2];
     bool has_level; // if not, it is `message` between an engine and its reference, and otherwise `value`
     compare_level level;
+    bool has_max_skipped; // if not, it is DEFAULT_MAX_SKIPPED
+    double max_skipped;
 } pair_setup;
 
 typedef struct pair {
@@ -19,6 +21,7 @@ typedef struct pair {
     // The names in known.json: no `recorded:`, and an engine that stands in has its reference's name.
     const char *identities[2];
     int trusted; // the side that is, or is nearer to, the reference
+    double max_skipped;
 } pair;
 
 // Says why when it fails. Close it either way. A side of an open pair may still lack the language.
@@ -41,6 +44,18 @@ bool pair_receive(pair *self, trial *next, ls_arena *arena);
 
 // Both at once, when nothing else is pending.
 bool pair_ask(pair *self, trial *trials, size_t count, ls_arena *arena);
+
+// The verdict on two answers of this pair. Unlike compare_answers, it knows which side is the reference:
+// where that one runs out of time, the case is skipped.
+verdict pair_compare(const pair *self, const trial *done, ls_arena *arena);
+
+// Moves the sides' lapses (sides/lapses.h) into findings, adding to those that `into` has already. Each there
+// whose id is among `known`, which may be NULL, becomes known.
+void pair_take_lapses(pair *self, finding_list *known, finding_list *into);
+
+// The same at the end of a run, once the sides have been let end: they may fail at that too. Receive what is
+// pending first, or a failure whose input was about to be singled out counts as a lapse.
+void pair_finish(pair *self, finding_list *known, finding_list *into);
 
 // Runs every case, taking a recorded side's answer from the case where it brings one. The trial that
 // `take` gets is valid during the call. False as for side_receive.

@@ -1,5 +1,6 @@
 // What the sides that run a command once for each case share: the command's words, a scratch folder for
-// each run, and several runs at once. No shell is involved.
+// each run, and several runs at once. No shell is involved. A run that crashes or hangs is tried once more,
+// and if that goes well, the first was a lapse (sides/lapses.h).
 #ifndef LOCKSTEP_SIDES_PER_CASE_H
 #define LOCKSTEP_SIDES_PER_CASE_H
 
@@ -9,13 +10,14 @@ typedef struct launch {
     const char *const *arguments;
     const char *folder;      // to run in; NULL for the user's own
     lockstep_text input;     // for its stdin
-    const char *unsupported; // if set, nothing is run, and this says why
+    const char *unsupported; // if set, the case is left out, and this says why
 } launch;
 
 // A run that exited. A signal, a panic, a timeout or endless output is answered without the form.
 typedef struct run_outcome {
     int exit_status;
     lockstep_text out, log;
+    const char *folder; // the one that `prepare` got
 } run_outcome;
 
 typedef struct per_case_side per_case_side;
@@ -35,8 +37,10 @@ struct per_case_side {
     const char *const *words; // the command, split as a shell would; ending with NULL
     size_t word_count;
     const char *scratch;
-    struct case_run *runs;
+    struct case_run *runs; // a ring of `jobs`, and then one for retries
     size_t first_run, started;
+    uint64_t answered;
+    size_t repeated_crashes; // in a row
 };
 
 // For a side_kind: its `open` calls the first, and the others are its members.

@@ -1,5 +1,7 @@
 #include "sides/side.h"
 
+#include "base/utf8.h"
+#include "model/engines.h"
 #include "os/clock.h"
 #include "os/console.h"
 
@@ -8,8 +10,12 @@
 enum { MAX_FIRST_CRASHES = 20, MAX_FIRST_TIMEOUTS = 3 };
 
 static const side_form common_forms[] = {
-    {"c", &engine_side},   {"c-next", &engine_side}, {RECORDED_PREFIX, &recorded_side},
-    {"exec:", &exec_side}, {"cli:", &cli_side},      {0},
+    {ENGINE_NAME, &engine_side},
+    {NEXT_ENGINE_NAME, &engine_side},
+    {RECORDED_PREFIX, &recorded_side},
+    {"exec:", &exec_side},
+    {"cli:", &cli_side},
+    {0},
 };
 
 static const side_kind *kind_among(const side_form *forms, const char *name, const char **argument) {
@@ -40,19 +46,39 @@ side *side_open(const char *name, const side_setup *setup) {
         return NULL;
     }
     side *self = harness_allocate(1, kind->size);
-    *self = (side){.kind = kind, .setup = *setup, .arena = harness_arena()};
+    *self = (side){.kind = kind, .setup = *setup, .full_timeout = setup->timeout, .arena = harness_arena()};
     self->name = self->identity = arena_format(&self->arena, "%s", name);
-    if (kind->open(self, self->name + (argument - name))) return self;
-    side_close(self);
-    return NULL;
+    if (!kind->open(self, self->name + (argument - name))) {
+        side_close(self);
+        return NULL;
+    }
+    self->is_reference = is_reference_name(setup->lang, self->identity);
+    self->stand_in = engine_following(setup->lang, self->identity);
+    return self;
 }
 
 void side_close(side *self) {
     if (!self) return;
+    if (self->kind->finish) self->kind->finish(self);
+    lapses_note(&self->lapses, self->name);
     self->kind->close(self);
+    lapses_free(&self->lapses);
+    free((void *)self->sent.items);
     free((void *)self->pending.items);
     ls_arena_free(&self->arena);
     free(self);
+}
+
+double side_set_timeout(side *self, double seconds) {
+    double old = self->setup.timeout;
+    self->setup.timeout = seconds < self->full_timeout ? seconds : self->full_timeout;
+    return old;
+}
+
+bool side_set_quiet(side *self, bool is_quiet) {
+    bool old = self->is_quiet;
+    self->is_quiet = is_quiet;
+    return old;
 }
 
 const char *side_recorded_name(const char *oracle, ls_arena *arena) {
@@ -69,14 +95,46 @@ const char *side_lack(const side *self, ls_arena *arena) {
                         self->identity, lang, lang, self->identity);
 }
 
+static bool has_bad_utf8(const request *asked) {
+    for (size_t i = 0; i < asked->file_count; i++)
+        if (!ls_utf8_is_valid(asked->files[i].text)) return true;
+    return !ls_utf8_is_valid(asked->input);
+}
+
+// The parts of a request are features of every language.
+static bool uses_feature(const language *lang, const request *asked, lockstep_text feature) {
+    if (ls_text_is(feature, "files")) return asked->file_count > 0;
+    if (ls_text_is(feature, "options")) return asked->options.length > 0;
+    if (ls_text_is(feature, "context")) return asked->context.length > 0;
+    if (ls_text_is(feature, "bad_utf8")) return has_bad_utf8(asked);
+    return lang->uses_feature && lang->uses_feature(asked, feature);
+}
+
+const char *side_leaves_out(side *self, const request *asked) {
+    if (self->ops && !words_hold(self->ops, asked->op.length ? asked->op : LS_TEXT(DEFAULT_OP_NAME)))
+        return "its hello does not list this op";
+    const char *rest = self->lacks;
+    for (lockstep_text feature; words_next(&rest, &feature);)
+        if (uses_feature(self->setup.lang, asked, feature))
+            return "its hello says that it lacks what this uses";
+    return self->kind->cannot_take ? self->kind->cannot_take(self, asked) : NULL;
+}
+
+// Drops a queue's used start once that is most of it, so that no item is moved often.
+static void drop_used(void *items, size_t item_size, size_t *count, size_t *first) {
+    if (*first <= *count / 2) return;
+    *count -= *first;
+    memmove(items, (char *)items + *first * item_size, *count * item_size);
+    *first = 0;
+}
+
 void side_send(side *self, const request *asked) {
-    if (self->first_pending > self->pending.count / 2) {
-        self->pending.count -= self->first_pending;
-        memmove((void *)self->pending.items, (void *)(self->pending.items + self->first_pending),
-                self->pending.count * sizeof(const request *));
-        self->first_pending = 0;
-    }
-    *LIST_ADD(&self->pending) = asked;
+    drop_used((void *)self->sent.items, sizeof(const char *), &self->sent.count, &self->first_sent);
+    drop_used((void *)self->pending.items, sizeof(const request *), &self->pending.count,
+              &self->first_pending);
+    const char *lack = side_leaves_out(self, asked);
+    *LIST_ADD(&self->sent) = lack;
+    if (!lack) *LIST_ADD(&self->pending) = asked;
 }
 
 void side_flush(side *self) {
@@ -84,8 +142,11 @@ void side_flush(side *self) {
 }
 
 bool side_receive(side *self, ls_arena *arena, answer *out) {
-    if (interrupted() || !self->kind->receive(self, arena, out)) return false;
-    self->first_pending++;
+    const char *lack = self->sent.items[self->first_sent];
+    if (interrupted() || (!lack && !self->kind->receive(self, arena, out))) return false;
+    if (lack) *out = answer_leaving_out(lack);
+    self->first_pending += !lack;
+    self->first_sent++;
     return true;
 }
 
@@ -103,7 +164,7 @@ bool side_bear_failure(side *self, answer_status failure) {
 }
 
 bool side_takes_stand_in(const side *self, const corpus_case *fixture) {
-    return strcmp(fixture->oracle, "c") == 0 && strcmp(self->identity, self->setup.lang->reference) == 0;
+    return strcmp(fixture->oracle, ENGINE_NAME) == 0 && is_reference_name(self->setup.lang, self->identity);
 }
 
 bool side_add_fixtures(const side *self, lockstep_text op, corpus *into) {

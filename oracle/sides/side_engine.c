@@ -1,4 +1,5 @@
 // `c` and `c-next`: the engines of impl/, in this process.
+#include "model/engines.h"
 #include "os/console.h"
 #include "sides/side.h"
 
@@ -10,12 +11,13 @@ typedef struct engine_state {
 static bool open_engine(side *base, const char *name) {
     engine_state *self = (engine_state *)base;
     const language *lang = base->setup.lang;
-    engine_setup setup = {.next = strcmp(name, "c-next") == 0, .context = base->setup.context};
     base->is_engine = true;
+    base->is_next = strcmp(name, NEXT_ENGINE_NAME) == 0;
+    base->follows = oracle_followed_by(lang, name);
     base->version = LOCKSTEP_VERSION;
-    base->lacks_language = setup.next && !lang->next_reference;
+    base->lacks_language = !lang->run || (base->is_next && !base->follows);
     if (base->lacks_language) return true;
-    self->engine = lang->open(&setup);
+    self->engine = language_open(lang, (engine_setup){.next = base->is_next, .context = base->setup.context});
     return self->engine || problem("the %s engine cannot use this context", lang->name);
 }
 

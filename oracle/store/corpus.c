@@ -1,5 +1,6 @@
 #include "store/corpus.h"
 
+#include "base/utf8.h"
 #include "model/request_map.h"
 #include "os/clock.h"
 #include "os/console.h"
@@ -18,10 +19,22 @@ void corpus_free(corpus *self) {
     *self = (corpus){0};
 }
 
+lockstep_text corpus_case_text(const language *lang, lockstep_text contents) {
+    return lang->skips_bom ? ls_utf8_skip_bom(contents) : contents;
+}
+
+void corpus_append_case_file(const language *lang, const request *asked, ls_buffer *out) {
+    // An input that starts with a byte order mark gets a second one, for the reader to skip.
+    ls_buffer_append(out, asked->input.data,
+                     asked->input.length - corpus_case_text(lang, asked->input).length);
+    request_append_text(asked, out);
+}
+
 bool corpus_add_text_form(corpus *self, const char *path) {
     lockstep_text text;
     if (!read_file(path, &self->arena, &text)) return false;
-    *LIST_ADD(&self->cases) = (corpus_case){request_from_text(text, &self->arena), .file = path};
+    *LIST_ADD(&self->cases) =
+        (corpus_case){request_from_text(corpus_case_text(self->lang, text), &self->arena), .file = path};
     return true;
 }
 
@@ -69,7 +82,8 @@ static bool is_left_out(const survey *self, const char *name) {
     for (size_t i = 0; i < LS_COUNT(forges); i++)
         if (strcmp(name, forges[i]) == 0) return false;
     const char *libraries = self->reader ? self->reader->library_folder : NULL;
-    return *name == '.' || strcmp(name, "node_modules") == 0 || strcmp(name, OUT_FOLDER) == 0 ||
+    bool is_result = strcmp(name, RESULTS_FILE) == 0 || path_ends_with(name, REQUESTS_ENDING);
+    return *name == '.' || is_result || strcmp(name, "node_modules") == 0 || strcmp(name, OUT_FOLDER) == 0 ||
            (libraries && strcmp(name, libraries) == 0);
 }
 
@@ -101,7 +115,9 @@ static bool survey_folder(survey *self, const char *folder) {
         if (S_ISLNK(file.st_mode) && leads_astray(self, path)) continue;
         if (S_ISDIR(file.st_mode)) {
             if (!survey_folder(self, path)) return false;
-        } else if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && !claim(self, path, false) &&
+        } else if (stat(path, &file) != 0) {
+            if (is_named_for(self->into->lang, path)) return file_problem("read", path); // a broken link
+        } else if (S_ISREG(file.st_mode) && !claim(self, path, false) &&
                    !corpus_is_another_languages(self->into->lang, path)) {
             *LIST_ADD(&self->others) = path;
         }

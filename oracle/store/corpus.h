@@ -34,6 +34,10 @@ void corpus_free(corpus *self);
 // Whether a file's name says that it is for some other language.
 bool corpus_is_another_languages(const language *lang, const char *path);
 
+// The text form of the case in a file, read as the language's command would read it; and the reverse.
+lockstep_text corpus_case_text(const language *lang, lockstep_text contents);
+void corpus_append_case_file(const language *lang, const request *asked, ls_buffer *out);
+
 // These say why when they fail.
 
 // Adds a recording (.jsonl or .jsonl.gz), a fixture, a case in its text form, a file that the language's

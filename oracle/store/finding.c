@@ -1,6 +1,7 @@
 #include "store/finding.h"
 
 #include "base/utf8.h"
+#include "model/engines.h"
 #include "store/stored.h"
 
 #include <inttypes.h>
@@ -35,6 +36,7 @@ finding *finding_list_add(finding_list *self, const finding *original) {
     copy.source = copy_string(original->source, arena);
     copy.minimal = trial_copy(&original->minimal, arena);
     copy.original = ls_arena_text(arena, original->original);
+    if (finding_is_lapse(original)) copy.lapse.requests = ls_arena_text(arena, original->lapse.requests);
     for (int i = IMPL; i <= AGAINST; i++) {
         copy.names[i] = copy_string(original->names[i], arena);
         copy.identities[i] = copy_string(original->identities[i], arena);
@@ -151,8 +153,21 @@ static const char *read_sides(finding *self, const cJSON *object, ls_arena *aren
         if (fault) return arena_format(arena, "in \"answers\".\"%s\", %s", side_keys[i], fault);
         self->minimal.is_answered[i] = true;
     }
-    self->trusted = strcmp(self->identities[IMPL], self->lang->reference) == 0 ? IMPL : AGAINST;
+    self->trusted = is_reference_name(self->lang, self->identities[IMPL]) ? IMPL : AGAINST;
     return NULL;
+}
+
+static void read_lapse(finding *self, const cJSON *object, ls_arena *arena) {
+    if (!cJSON_IsObject(object)) return;
+    const cJSON *requests = json_member(object, "requests");
+    ls_buffer lines = harness_buffer();
+    for (const cJSON *item = requests ? requests->child : NULL; item; item = item->next) {
+        json_write_value(&(json_writer){.out = &lines}, NULL, item);
+        ls_buffer_append_byte(&lines, '\n');
+    }
+    bool is_against = ls_text_is(ls_text_of(json_member_string(object, "side")), side_keys[AGAINST]);
+    self->lapse = (lapse_record){arena_take(arena, &lines), stored_count(object, "answered"),
+                                 is_against ? AGAINST : IMPL};
 }
 
 static const char *read_finding(finding *self, const cJSON *object, ls_arena *arena) {
@@ -177,6 +192,7 @@ static const char *read_finding(finding *self, const cJSON *object, ls_arena *ar
     const cJSON *variants = json_member(object, "variants");
     for (const cJSON *item = variants ? variants->child : NULL; item; item = item->next)
         if (cJSON_IsString(item)) finding_add_variant(self, json_text(item->valuestring, arena), arena);
+    read_lapse(self, json_member(object, "lapse"), arena);
     const char *fault = request_read(object, arena, &self->minimal.asked);
     if (!fault) fault = read_sides(self, object, arena);
     return fault ? fault : read_covers(self, json_member(object, "covers"));
@@ -209,6 +225,19 @@ static void write_run_members(const finding *self, json_writer *writer) {
     json_close(writer, '}');
 }
 
+static void write_lapse(const lapse_record *self, json_writer *writer, bool as_known) {
+    json_open(writer, "lapse", '{');
+    json_write_string(writer, "side", side_keys[self->side]);
+    json_write_number(writer, "answered", (double)self->answered);
+    json_open(writer, "requests", '[');
+    for (size_t start = 0, end; !as_known && start < self->requests.length; start = end + 1) {
+        end = ls_text_find(self->requests, start, LS_TEXT("\n"));
+        json_write_raw(writer, NULL, ls_text_slice(self->requests, start, end));
+    }
+    json_close(writer, ']');
+    json_close(writer, '}');
+}
+
 void finding_write(const finding *self, json_writer *writer, bool as_known) {
     json_open(writer, NULL, '{');
     json_write_string(writer, "id", self->id);
@@ -223,6 +252,7 @@ void finding_write(const finding *self, json_writer *writer, bool as_known) {
     json_close(writer, '}');
     json_write_bool(writer, "confirmed", self->is_confirmed);
     if (!as_known) write_run_members(self, writer);
+    if (finding_is_lapse(self)) write_lapse(&self->lapse, writer, as_known);
 
     int indented_depth = writer->indented_depth;
     json_open(writer, "covers", '[');

@@ -8,6 +8,14 @@ typedef enum finding_state { FINDING_NEW, FINDING_KNOWN, FINDING_FIXED } finding
 
 enum { FINDING_VARIANTS = 16 };
 
+// The evidence for a failure that no single input repeats (sides/lapses.h). Such a finding is flaky, its
+// count is that of the failures, and its case is only the request that was open at the first.
+typedef struct lapse_record {
+    lockstep_text requests; // the protocol's lines that led to it; `data` is NULL in any other finding
+    uint64_t answered;      // how many requests that process had answered
+    int side;               // the one that failed
+} lapse_record;
+
 // Its texts are in the arena of the list that holds it.
 typedef struct finding {
     const char *id; // letters, digits and dashes
@@ -26,7 +34,12 @@ typedef struct finding {
     lockstep_text variants[FINDING_VARIANTS]; // its minimal forms, as text, the shortest first
     size_t variant_count;
     LIST(uint64_t) covers; // digests of the cases that it stands for
+    lapse_record lapse;
 } finding;
+
+static inline bool finding_is_lapse(const finding *self) {
+    return self->lapse.requests.data != NULL;
+}
 
 typedef struct finding_list {
     finding *items;

@@ -8,6 +8,11 @@
 // Where commands leave their results, without --out.
 #define OUT_FOLDER "lockstep-out"
 
+// In such a folder: the findings, and the ending of the file that holds what led to a lapse
+// (store/finding.h).
+#define RESULTS_FILE "findings.json"
+#define REQUESTS_ENDING ".requests"
+
 // The subfolder in which a hunt keeps its fuzzer's corpus.
 #define HUNT_CORPUS "fuzzer-corpus"
 

@@ -45,9 +45,10 @@ static const char *read_header(reader *self, const cJSON *object) {
     if (fault) return fault;
     self->has_header = true;
     self->is_of_another_language = names_another_language(self, object);
-    self->header = (recording_header){
-        stored_string(object, "oracle", arena), stored_string(object, "version", arena),
-        stored_string(object, "runtime", arena), cJSON_IsTrue(json_member(object, "text_only"))};
+    self->header =
+        (recording_header){stored_string(object, "oracle", arena), stored_string(object, "version", arena),
+                           stored_string(object, "runtime", arena),
+                           .is_text_only = cJSON_IsTrue(json_member(object, "text_only"))};
     self->into->has_text_only_answers |= self->header.is_text_only && !self->is_of_another_language;
     self->promised_cases = stored_count(object, "cases");
     const cJSON *context = json_member(json_member(object, "setup"), "context");
@@ -68,6 +69,8 @@ static const char *read_case(reader *self, const cJSON *object) {
     if (!fault && (member || self->has_header)) {
         answer *given = LS_ARENA_NEW(&into->arena, answer);
         fault = answer_read(member, &into->arena, given);
+        if (!fault && !added.oracle)
+            fault = "the language has no reference, so a header must name the \"oracle\"";
         added.recorded = given;
     }
     if (!added.asked.context.length) added.asked.context = self->context;
@@ -154,6 +157,7 @@ bool recording_read(const char *path, corpus *into, recording_header *header) {
         fault = arena_format(&into->arena, "the header counts %s cases, but there are %s%s",
                              grouped(self.promised_cases).text, grouped(self.cases).text,
                              self.cases < self.promised_cases ? ": the recording is truncated" : "");
+    self.header.case_count = self.cases;
     if (header) *header = self.header;
     return !fault || problem("%s:%zu: %s", path, self.line ? self.line : 1, fault);
 }

@@ -10,6 +10,7 @@ typedef struct recording_header {
     const char *oracle;
     const char *version, *runtime; // may be NULL
     bool is_text_only;             // the oracle was a plain command
+    uint64_t case_count;           // once read: of all languages
 } recording_header;
 
 // Its name in a language's corpus. `op` may be empty.

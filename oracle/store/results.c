@@ -1,14 +1,10 @@
 #include "store/results.h"
 
-#include "base/file.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "store/stored.h"
 
 #include <stdlib.h>
-#include <unistd.h>
-
-enum { ID_DIGITS = 6 };
 
 static const char *const name_keys[] = {"impl", "against"};
 static const char *const version_keys[] = {"impl_version", "against_version"};
@@ -36,6 +32,34 @@ size_t results_count(const results *self, finding_state state) {
     return count;
 }
 
+const char *run_shortfall(const run_summary *run, ls_arena *arena) {
+    const tally *counts = &run->counts;
+    uint64_t asked = tally_compared(counts) + counts->skipped;
+    if (!tally_compared(counts)) return "nothing was compared";
+    if (100 * (double)counts->skipped > run->max_skipped * (double)asked)
+        return arena_format(arena,
+                            "%s of %s cases were skipped, which is over the %g%% that --max-skipped allows",
+                            grouped(counts->skipped).text, grouped(asked).text, run->max_skipped);
+    if (counts->unreduced)
+        return arena_format(arena, "there was no time to examine %s of the differing inputs",
+                            grouped(counts->unreduced).text);
+    return NULL;
+}
+
+int results_exit_status(const results *self) {
+    bool has_findings = results_count(self, FINDING_NEW) + results_count(self, FINDING_FIXED) > 0;
+    // A hunt has no end of its own, so what it found before it was stopped is its result.
+    if (self->was_interrupted) return self->is_hunt && has_findings ? EXIT_FOUND : EXIT_SETUP;
+    if (has_findings) return EXIT_FOUND;
+    int status = self->runs.count ? EXIT_CLEAN : EXIT_SETUP;
+    ls_arena scratch = harness_arena();
+    for (const run_summary *run = self->runs.items; run < LIST_END(&self->runs) && status != EXIT_SETUP;
+         run++)
+        if (run_shortfall(run, &scratch)) status = tally_compared(&run->counts) ? EXIT_FOUND : EXIT_SETUP;
+    ls_arena_free(&scratch);
+    return status;
+}
+
 static void write_tally(const tally *counts, json_writer *writer) {
     json_write_number(writer, "compared", (double)tally_compared(counts));
     json_write_number(writer, "agreed", (double)counts->agreed);
@@ -46,13 +70,15 @@ static void write_tally(const tally *counts, json_writer *writer) {
     json_write_number(writer, "unsupported", (double)counts->unsupported);
     json_write_number(writer, "unreduced", (double)counts->unreduced);
     json_write_number(writer, "evaluated", (double)counts->evaluated);
+    json_write_number(writer, "left_out", (double)counts->left_out);
 }
 
 static tally read_tally(const cJSON *object) {
     return (tally){stored_count(object, "agreed"),     stored_count(object, "known"),
                    stored_count(object, "skipped"),    stored_count(object, "differing"),
                    stored_count(object, "unrecorded"), stored_count(object, "unsupported"),
-                   stored_count(object, "unreduced"),  stored_count(object, "evaluated")};
+                   stored_count(object, "unreduced"),  stored_count(object, "evaluated"),
+                   stored_count(object, "left_out")};
 }
 
 static void write_run(const run_summary *run, json_writer *writer) {
@@ -65,6 +91,7 @@ static void write_run(const run_summary *run, json_writer *writer) {
     }
     json_write_string(writer, "level", level_name(run->level));
     write_tally(&run->counts, writer);
+    json_write_number(writer, "max_skipped", run->max_skipped);
     json_write_number(writer, "milliseconds", (double)(uint64_t)(run->seconds * 1000));
     json_open(writer, "timeline", '[');
     for (const sample *next = run->timeline; next && next < run->timeline + run->sample_count; next++) {
@@ -84,7 +111,9 @@ static const char *read_run(const cJSON *object, results *into) {
     run_summary run = {.lang = language_read(object),
                        .op = stored_string(object, "op", arena),
                        .counts = read_tally(object),
-                       .seconds = (double)stored_count(object, "milliseconds") / 1000};
+                       .seconds = (double)stored_count(object, "milliseconds") / 1000,
+                       .max_skipped = cJSON_GetNumberValue(json_member(object, "max_skipped"))};
+    if (!(run.max_skipped >= 0)) run.max_skipped = DEFAULT_MAX_SKIPPED;
     for (int i = IMPL; i <= AGAINST; i++) {
         run.names[i] = stored_string(object, name_keys[i], arena);
         run.versions[i] = stored_string(object, version_keys[i], arena);
@@ -136,7 +165,7 @@ static bool read_each(const char *path, const cJSON *array, const char *what,
 }
 
 bool results_read(const char *path, results *into) {
-    if (path_is_folder(path)) path = arena_format(&into->findings.arena, "%s/findings.json", path);
+    if (path_is_folder(path)) path = arena_format(&into->findings.arena, "%s/" RESULTS_FILE, path);
     cJSON *object = read_json_file(path);
     if (!object) return false;
     const cJSON *findings = json_member(object, "findings");
@@ -150,56 +179,4 @@ bool results_read(const char *path, results *into) {
                             read_each(path, findings, "finding", read_one_finding, into);
     cJSON_Delete(object);
     return read;
-}
-
-// Such as expr-3fa2c1.expr, or expr-3fa2c1-2.expr.
-static bool is_input_name(const char *name) {
-    for (const language *const *lang = languages; *lang; lang++) {
-        size_t length = strlen((*lang)->name);
-        if (strncmp(name, (*lang)->name, length) != 0 || name[length] != '-') continue;
-        const char *rest = name + length + 1;
-        if (strspn(rest, "0123456789abcdef") < ID_DIGITS) continue;
-        if (strcmp(rest + strspn(rest, "0123456789abcdef-"), (*lang)->file_ending) == 0) return true;
-    }
-    return false;
-}
-
-static bool write_input(const char *path, const request *asked) {
-    ls_buffer text = harness_buffer();
-    ls_buffer present = harness_buffer();
-    request_append_text(asked, &text);
-    bool written = (ls_file_read(path, text.length, &present) &&
-                    ls_text_equal(ls_buffer_text(&present), ls_buffer_text(&text))) ||
-                   write_file(path, ls_buffer_text(&text));
-    ls_buffer_free(&text);
-    ls_buffer_free(&present);
-    return written;
-}
-
-static bool write_inputs(const finding_list *findings, const char *folder, ls_arena *arena) {
-    ls_table names = {0};
-    bool written = true;
-    for (const finding *next = findings->items; next < LIST_END(findings) && written; next++) {
-        const char *name = arena_format(arena, "%s%s", next->id, next->lang->file_ending);
-        // Two pairs can show one cause.
-        for (int twin = 2; !names_add(&names, name, arena); twin++)
-            name = arena_format(arena, "%s-%d%s", next->id, twin, next->lang->file_ending);
-        written = write_input(arena_format(arena, "%s/%s", folder, name), &next->minimal.asked);
-    }
-    for (const char *const *name = path_list(folder, arena); written && name && *name; name++)
-        if (is_input_name(*name) && !ls_table_find(&names, ls_text_of(*name)))
-            unlink(arena_format(arena, "%s/%s", folder, *name));
-    return written;
-}
-
-bool results_write(results *self, const char *folder) {
-    ls_arena arena = harness_arena();
-    ls_buffer text = harness_buffer();
-    finding_list_sort(&self->findings);
-    results_append_json(self, &text);
-    bool written = write_file(arena_format(&arena, "%s/findings.json", folder), ls_buffer_text(&text)) &&
-                   write_inputs(&self->findings, folder, &arena);
-    ls_buffer_free(&text);
-    ls_arena_free(&arena);
-    return written;
 }

@@ -3,7 +3,13 @@
 #define LOCKSTEP_STORE_RESULTS_H
 
 #include "store/finding.h"
+#include "store/paths.h"
 #include "store/tally.h"
+
+enum { EXIT_CLEAN = 0, EXIT_FOUND = 1, EXIT_SETUP = 2 };
+
+// The share of a run's cases that may be skipped, in percent, unless the user allows more.
+enum { DEFAULT_MAX_SKIPPED = 1 };
 
 // A hunt's state at one moment.
 typedef struct sample {
@@ -20,6 +26,7 @@ typedef struct run_summary {
     double seconds;
     const sample *timeline; // a hunt's
     size_t sample_count;
+    double max_skipped; // percent
 } run_summary;
 
 typedef struct results {
@@ -39,6 +46,14 @@ void results_free(results *self);
 void results_add_run(results *self, const run_summary *run);
 
 size_t results_count(const results *self, finding_state state);
+
+// NULL, or why a run proves too little to pass, whatever it found: as "12 of 40 cases were skipped, ...".
+const char *run_shortfall(const run_summary *run, ls_arena *arena);
+
+// The one verdict on a command's results. EXIT_CLEAN says that every input was compared, but for a small
+// share that was skipped and those that a side had declared it lacks, and that each difference is accepted.
+int results_exit_status(const results *self);
+
 void results_append_json(const results *self, ls_buffer *out);
 
 // These say why when they fail.
@@ -46,7 +61,12 @@ void results_append_json(const results *self, ls_buffer *out);
 // Adds what a folder, or a findings.json, holds.
 bool results_read(const char *path, results *into);
 
-// Sorts the findings, and replaces what an earlier run left.
+// Whether a run may leave its results in `folder`: a findings.json there must be Lockstep's, and only a hunt
+// goes on from a hunt's.
+bool results_may_go_in(const char *folder, bool is_hunt);
+
+// Sorts the findings, and replaces what an earlier run left. It changes no file that it did not write, nor
+// one that has been edited since.
 bool results_write(results *self, const char *folder);
 
 #endif

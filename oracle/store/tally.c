@@ -1,6 +1,10 @@
 #include "store/tally.h"
 
 static void count_skipped(tally *counts, const answer *answers) {
+    if (answers[IMPL].is_left_out || answers[AGAINST].is_left_out) {
+        counts->left_out++;
+        return;
+    }
     counts->skipped++;
     if (answers[IMPL].status == ANSWER_UNRECORDED || answers[AGAINST].status == ANSWER_UNRECORDED) {
         counts->unrecorded++;
@@ -27,4 +31,5 @@ void tally_add(tally *self, const tally *more) {
     self->unsupported += more->unsupported;
     self->unreduced += more->unreduced;
     self->evaluated += more->evaluated;
+    self->left_out += more->left_out;
 }

@@ -4,12 +4,13 @@
 
 #include "model/trial.h"
 
-// Every case is in one of the first four.
+// Every case is in one of the first four, or is left out.
 typedef struct tally {
     uint64_t agreed, known, skipped, differing;
     uint64_t unrecorded, unsupported; // of the skipped; the rest met a limit
-    uint64_t unreduced;               // of the differing: those that there was no time to file
+    uint64_t unreduced;               // of the differing: those that were not examined
     uint64_t evaluated;               // of the compared: those that the trusted side accepted
+    uint64_t left_out;                // a side had declared that it lacks what they need
 } tally;
 
 static inline uint64_t tally_compared(const tally *self) {

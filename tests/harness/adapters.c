@@ -49,7 +49,9 @@ TEST(printing_garbage) {
 TEST(what_happens_after_a_reply_is_not_the_next_inputs_fault) {
     scene_begin();
     scene_inputs("1", "'boom'", "3", "'boom' || 1", "5");
-    assert_exit(diff_with(faulty("die-after", "boom")), 0);
+    assert_exit(diff_with(faulty("die-after", "boom")), 1);
+    assert_int_equal(last_diff()->runs.items[0].counts.agreed, 5);
+    assert_true(finding_is_lapse(&last_diff()->findings.items[0]));
     assert_exit(diff_with(faulty("crlf", "")), 0);
     assert_int_equal(last_diff()->runs.items[0].counts.agreed, 5);
 }
@@ -77,7 +79,7 @@ TEST(failing_on_everything_ends_the_run) {
 TEST(unsupported_is_not_agreement) {
     scene_begin();
     scene_inputs("1", "'boom'");
-    assert_contains(assert_exit(diff_with(faulty("unsupported", "boom")), 0).out, "1 unsupported");
+    assert_contains(assert_exit(diff_with(faulty("unsupported", "boom")), 1).out, "1 unsupported");
     assert_int_equal(tally_compared(&last_diff()->runs.items[0].counts), 1);
     assert_refused(diff_with(faulty("unsupported", "")), "nothing was compared");
 }

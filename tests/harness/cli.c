@@ -40,28 +40,6 @@ TEST(files_stay_in_the_cases_folder) {
     assert_answer("cli:cat {context}", "1\n%%lockstep context\n{\"a\":1}", "\"text\":\"{\\\"a\\\":1}\"");
 }
 
-static verdict compare_texts(const char *ours, const char *theirs, const char *kind) {
-    ls_arena scratch = harness_arena();
-    answer a = {ANSWER_OK, .fields[FIELD_TEXT] = ls_text_of(ours)};
-    answer b = {ANSWER_OK, .fields = {[FIELD_KIND] = ls_text_of(kind), [FIELD_TEXT] = ls_text_of(theirs)}};
-    comparison how = {language_named("expr"), COMPARE_MESSAGE, true};
-    verdict outcome = compare_answers(&how, &(request){0}, &a, &b, &scratch);
-    ls_arena_free(&scratch);
-    return outcome;
-}
-
-TEST(json_is_compared_by_value) {
-    assert_int_equal(compare_texts("{\"b\":[0.1],\"a\":\"\\u00e9\"}",
-                                   "{ \"a\": \"\xC3\xA9\", \"b\": [0.10000000000000001] }\n", NULL),
-                     VERDICT_AGREED);
-    assert_int_equal(compare_texts("[0.1]", "[0.10000000000000002]", NULL), VERDICT_VALUE);
-    assert_int_equal(compare_texts("{\"a\":1}", "{\"b\":1}", NULL), VERDICT_VALUE);
-    assert_int_equal(compare_texts("\"a\\u0000b\"", "\"a\\u0000c\"", NULL), VERDICT_VALUE);
-    assert_int_equal(compare_texts("[]", "{}", NULL), VERDICT_VALUE);
-    assert_int_equal(compare_texts("1000000000000000\n", "1E+15", "Number"), VERDICT_VALUE);
-    assert_int_equal(compare_texts("1E+15\n", "1E+15", "Number"), VERDICT_AGREED);
-}
-
 TEST(cases_run_at_once_and_answer_in_order) {
     scene_begin();
     scene_inputs("1", "2", "3", "'a'");
@@ -86,17 +64,6 @@ TEST(a_command_can_be_recorded) {
     assert_int_equal(last_diff()->runs.items[0].counts.agreed, 2);
 }
 
-TEST(what_is_not_json_is_not_forgiven) {
-    const char *pairs[][2] = {
-        {"\"a\tb\"", "\"a\\tb\""}, {"[01]", "[1]"}, {"[-01]", "[-1]"},         {"1.", "1"},
-        {"-.5", "-0.5"},           {"[\1]", "[]"},  {"\xEF\xBB\xBF[1]", "[1]"}};
-    for (size_t i = 0; i < LS_COUNT(pairs); i++)
-        assert_int_equal(compare_texts(pairs[i][0], pairs[i][1], NULL), VERDICT_VALUE);
-    assert_int_equal(compare_texts("[100,-0.05,1e-07,\"\\\\\",\"\\\"01\",true,0]",
-                                   "[1E+02, -5e-2, 0.0000001, \"\\\\\", \"\\\"01\", true, 0.00]", NULL),
-                     VERDICT_AGREED);
-}
-
 TEST(a_command_gets_the_cases_own_op_and_name) {
     scene_begin();
     assert_answer("cli:cat", "1\n%%lockstep op\ntokens\n", "\"ok\",\"text\":\"1\"");
@@ -118,10 +85,8 @@ int main(void) {
         cmocka_unit_test(input_never_meets_a_shell),
         cmocka_unit_test(a_rejection_is_not_a_crash),
         cmocka_unit_test(files_stay_in_the_cases_folder),
-        cmocka_unit_test(json_is_compared_by_value),
         cmocka_unit_test(cases_run_at_once_and_answer_in_order),
         cmocka_unit_test(a_command_can_be_recorded),
-        cmocka_unit_test(what_is_not_json_is_not_forgiven),
         cmocka_unit_test(a_command_gets_the_cases_own_op_and_name),
         cmocka_unit_test(hanging_on_everything_ends_the_run),
     };

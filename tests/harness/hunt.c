@@ -36,7 +36,8 @@ TEST(a_fault_is_found_and_the_hunt_resumes) {
     assert_exit(lockstep("hunt", "expr", "--impl", "exec:sh adapter", "--out", "coarse", "--max-inputs", "1",
                          "--compare", "status"),
                 0);
-    assert_text(shell("ls coarse").out, "earlier-findings-1.json\nfindings.json\nfuzzer-corpus\n");
+    assert_text(shell("ls coarse").out,
+                test_format("earlier-findings-1.json\n%s.expr\nfindings.json\nfuzzer-corpus\n", id));
     scene_write("adapter", "lockstep serve");
     assert_contains(assert_exit(hunt("exec:sh adapter", "--max-inputs", "1"), 0).err, "no longer differs");
     test_outcome other =

@@ -5,8 +5,9 @@
 
 // What the engine makes of the one case at `path`. A side that always fails makes that a finding.
 static lockstep_text value_of(const char *path, const char *flag) {
-    assert_exit(lockstep("diff", "jsonnet", "--impl", "cli:sh -c 'kill $$' {file}", "--against", "c",
-                         "--no-reduce", "--corpus", path, flag),
+    scene_write("adapter", "echo '{\"protocol\":1,\"languages\":[\"jsonnet\"]}'; read -r request");
+    assert_exit(lockstep("diff", "jsonnet", "--impl", "exec:sh adapter", "--against", "c", "--no-reduce",
+                         "--corpus", path, flag),
                 1);
     assert_int_equal(last_diff()->findings.count, 1);
     const answer *given = &last_diff()->findings.items[0].minimal.answers[AGAINST];

@@ -84,13 +84,33 @@ TEST(a_repository_is_not_a_folder_of_inputs) {
     assert_refused(lockstep("diff", "expr", "--corpus", "repo"), "the corpus holds no expr case");
 }
 
-TEST(a_faulty_file_is_named_and_the_rest_is_kept) {
+static test_outcome diff_repository(void) {
+    return lockstep("diff", "expr", "--impl", "c-next", "--corpus", "repo");
+}
+
+TEST(each_faulty_file_is_named_and_fails_the_run) {
     scene_begin();
-    scene_write(WORKFLOW, "a: ${{ 1 }}\nb: ${{ open\nc: [${{ 2 }}\n");
-    test_outcome outcome = assert_exit(lockstep("diff", "expr", "--impl", "c-next", "--corpus", "repo"), 0);
-    assert_contains(outcome.err, WORKFLOW ":2: this ${{ is never closed");
-    assert_contains(outcome.err, WORKFLOW ":3: not valid YAML");
-    assert_int_equal(last_diff()->runs.items[0].counts.agreed, 1);
+    scene_write("repo/.github/workflows/good.yml", "a: ${{ 1 }}\n");
+    scene_write("repo/chart/template.yaml", "{{ not: yaml");
+    assert_exit(diff_repository(), 0);
+    scene_write(WORKFLOW, "a: ${{ 1 }}\nb: ${{ open\n");
+    assert_refused(diff_repository(), WORKFLOW ":2: this ${{ is never closed");
+    scene_write(WORKFLOW, "a: ${{ 1 }}\nc: [${{ 2 }}\n");
+    scene_write("repo/action.yml", "\ta: b");
+    assert_refused(diff_repository(), WORKFLOW ":2: not valid YAML");
+    assert_refused(diff_repository(), "repo/action.yml:1: not valid YAML");
+    assert_exit(shell("rm repo/action.yml " WORKFLOW "; ln -s gone " WORKFLOW), 0);
+    assert_refused(diff_repository(), "cannot read " WORKFLOW);
+}
+
+TEST(utf16_is_named) {
+    const char *const encodings[] = {"UTF-16", "UTF-16LE", "UTF-16BE"};
+    scene_begin();
+    scene_write("repo/.github/workflows/good.yml", "a: ${{ 1 }}\n");
+    for (size_t i = 0; i < LS_COUNT(encodings); i++) {
+        assert_exit(shell(test_format("echo 'a: ${{ 2 }}' | iconv -t %s >" WORKFLOW, encodings[i])), 0);
+        assert_refused(diff_repository(), WORKFLOW " is in UTF-16");
+    }
 }
 
 TEST(a_finding_names_its_file_and_line) {
@@ -107,7 +127,8 @@ int main(void) {
         cmocka_unit_test(bodies_and_conditions_with_their_lines),
         cmocka_unit_test(only_githubs_files_count),
         cmocka_unit_test(a_repository_is_not_a_folder_of_inputs),
-        cmocka_unit_test(a_faulty_file_is_named_and_the_rest_is_kept),
+        cmocka_unit_test(each_faulty_file_is_named_and_fails_the_run),
+        cmocka_unit_test(utf16_is_named),
         cmocka_unit_test(a_finding_names_its_file_and_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -149,6 +149,7 @@ class JUnit(Scene):
             "expr-f": ["failure"],
             "expr-k": ["skipped"],
             "every run finished": ["error"],
+            "enough was examined": ["failure"],
         }
         self.assertEqual(outcomes, expected)
         for group in [root, *root]:

@@ -70,6 +70,8 @@ static int take_memory(command *self, const char *argument) {
     long long bytes = strtoll(argument, &end, 10);
     if (*end || bytes < 1 || bytes > INT32_MAX)
         return complain(self, argument, "--max-memory takes a number of bytes from 1 to 2147483647");
+    if (self->options.max_memory)
+        return complain(self, argument, "a second --max-memory; there can be only one");
     self->options.max_memory = (size_t)bytes;
     return KEEP_GOING;
 }
@@ -83,7 +85,10 @@ static int take_option(command *self, int count, char **arguments) {
     };
     const char *argument = arguments[optind];
     switch (getopt_long(count, arguments, "+:h", options, NULL)) {
-    case 'c': self->context_path = optarg; break;
+    case 'c':
+        if (self->context_path) return complain(self, optarg, "a second --context; there can be only one");
+        self->context_path = optarg;
+        break;
     case 'm': return take_memory(self, optarg);
     case 'j': self->json = true; break;
     case 'n': self->options.dialect = LOCKSTEP_EXPR_RUNNER_NEXT; break;

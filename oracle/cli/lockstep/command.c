@@ -18,11 +18,17 @@ bool usage_problem(const arguments *given, const char *format, ...) {
     return false;
 }
 
+static bool may_repeat(const flag *self) {
+    return ls_text_ends_with(ls_text_of(self->value), LS_TEXT("..."));
+}
+
 static void append_flag_help(ls_buffer *out, const flag *shown) {
     size_t start = out->length;
     ls_buffer_append_string(out, "  ");
     if (shown->letter) ls_buffer_format(out, "-%c, ", shown->letter);
-    ls_buffer_format(out, "--%s %s", shown->name, shown->value ? shown->value : "");
+    lockstep_text value = ls_text_of(shown->value);
+    if (may_repeat(shown)) value.length -= strlen("...");
+    ls_buffer_format(out, "--%s %.*s", shown->name, LS_PRINTF_TEXT(value));
     size_t width = out->length - start;
     ls_buffer_append_repeated(out, ' ', width + 2 < HELP_COLUMN ? HELP_COLUMN - width : 2);
     ls_buffer_format(out, "%s\n", shown->help);
@@ -39,6 +45,19 @@ static int show_help(const command *self) {
     for (const char *line = self->examples; *line; line = strchr(line, '\n') + 1)
         ls_buffer_format(&out, "  %.*s\n", (int)strcspn(line, "\n"), line);
     return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
+}
+
+// Keeps one use of a flag. False, having said why, if it cannot count.
+static bool add_use(arguments *given, const flag *used, const char *value) {
+    // An unset variable in a script must not become the root folder.
+    if (used->value && !*value && strcmp(used->value, "TEXT") != 0)
+        return usage_problem(given, "--%s needs a value", used->name);
+    const char *earlier = flag_value(given, used->name, value);
+    if (!may_repeat(used) && strcmp(earlier, value) != 0)
+        return usage_problem(given, "--%s takes one value, but is given both '%s' and '%s'", used->name,
+                             earlier, value);
+    *LIST_ADD(&given->uses) = (flag_use){used, value};
+    return true;
 }
 
 // Returns -1 to go on, or the exit status.
@@ -68,12 +87,7 @@ static int parse(arguments *given, int count, char **words) {
         }
         size_t index = 0;
         while (options[index].val != code) index++;
-        // An unset variable in a script must not become the root folder.
-        if (flags[index].value && !*optarg && strcmp(flags[index].value, "TEXT") != 0) {
-            usage_problem(given, "--%s needs a value", flags[index].name);
-            return EXIT_SETUP;
-        }
-        *LIST_ADD(&given->uses) = (flag_use){&flags[index], flags[index].value ? optarg : ""};
+        if (!add_use(given, &flags[index], flags[index].value ? optarg : "")) return EXIT_SETUP;
     }
     given->words = words + optind;
     given->word_count = (size_t)(count - optind);
@@ -84,6 +98,7 @@ int command_main(const command *self, int count, char **words) {
     arguments given = {.of = self, .arena = harness_arena()};
     int status = parse(&given, count, words);
     if (status < 0) status = self->run(&given);
+    if (status == EXIT_CLEAN && lapses_were_noted()) status = EXIT_FOUND;
     progress_clear();
     free(given.uses.items);
     ls_arena_free(&given.arena);

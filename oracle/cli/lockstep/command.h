@@ -5,11 +5,10 @@
 #include "os/console.h"
 #include "sides/pair.h"
 
-enum { EXIT_CLEAN = 0, EXIT_FOUND = 1, EXIT_SETUP = 2 };
-
 typedef struct flag {
     const char *name;
-    const char *value; // what --help calls its argument; NULL if it takes none
+    // What --help calls its argument; NULL if it takes none. It may be repeated only if this ends with "...".
+    const char *value;
     const char *help;
     char letter; // its short form, or 0
 } flag;
@@ -43,7 +42,7 @@ int command_main(const command *self, int count, char **words);
 // Says what is wrong and where help is. Returns false.
 __attribute__((format(printf, 2, 3))) bool usage_problem(const arguments *given, const char *format, ...);
 
-// The last value given, "" for a flag without one, or `otherwise`.
+// The value given, "" for a flag without one, or `otherwise`.
 const char *flag_value(const arguments *given, const char *name, const char *otherwise);
 
 static inline bool flag_given(const arguments *given, const char *name) {

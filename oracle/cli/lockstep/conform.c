@@ -196,18 +196,18 @@ const command conform_command = {
     .examples = "lockstep conform --impl contract:./my-template\n"
                 "lockstep conform tests/ --impl c --impl 'php=contract:php bin/template.php' --quiet\n"
                 "lockstep conform --case loop/meta --update ast --update tokens\n",
-    .flags =
-        (const flag[]){
-            {"impl", "[LABEL=]X", "c or contract:COMMAND; may be repeated (c)", 0},
-            {"case", "GROUP[/NAME]", "Only this group or case; may be repeated", 0},
-            {"list", NULL, "Print the ids of the cases, and run nothing", 0},
-            {"check", NULL, "Check the suite itself, and run nothing", 0},
-            {"update", "KIND", "Write the expected ast, html, error, tokens or format; may be repeated", 0},
-            {"partial", NULL, "Accept cases that lack files, and compare what they have", 0},
-            {"require-coverage", NULL, "Fail if a rule, a function or an error code has no case", 0},
-            {"quiet", NULL, "Show only the cases that fail", 'q'},
-            {"jobs", "N", "How many cases run at once (one for each core)", 0},
-            {"timeout", "SECONDS", "How long one run of a command may take (10)", 0},
-            {0}},
+    .flags = (const flag[]){{"impl", "[LABEL=]X...", "c or contract:COMMAND; may be repeated (c)", 0},
+                            {"case", "GROUP[/NAME]...", "Only this group or case; may be repeated", 0},
+                            {"list", NULL, "Print the ids of the cases, and run nothing", 0},
+                            {"check", NULL, "Check the suite itself, and run nothing", 0},
+                            {"update", "KIND...",
+                             "Write the expected ast, html, error, tokens or format; may be repeated", 0},
+                            {"partial", NULL, "Accept cases that lack files, and compare what they have", 0},
+                            {"require-coverage", NULL,
+                             "Fail if a rule, a function or an error code has no case", 0},
+                            {"quiet", NULL, "Show only the cases that fail", 'q'},
+                            {"jobs", "N", "How many cases run at once (one for each core)", 0},
+                            {"timeout", "SECONDS", "How long one run of a command may take (10)", 0},
+                            {0}},
     .run = run,
 };

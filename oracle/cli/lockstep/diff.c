@@ -37,7 +37,10 @@ static bool plan_language(arguments *given, const language *lang, plan *into) {
     }
     for (const recorded_pair *row = lang->pairs; row->impl; row++) {
         job.setup.side.op = row->op;
-        job.setup = (pair_setup){job.setup.side, {row->impl, row->against}, true, row->level};
+        job.setup.names[IMPL] = row->impl;
+        job.setup.names[AGAINST] = row->against;
+        job.setup.has_level = true;
+        job.setup.level = row->level;
         *LIST_ADD(&into->jobs) = job;
     }
     return true;
@@ -110,8 +113,17 @@ static bool gather(const plan *self, results *all) {
     bool is_whole = true;
     for (const diff_job *job = self->jobs.items; job < LIST_END(&self->jobs); job++) {
         bool is_idle = job->ending == DIFF_LACKING || job->ending == DIFF_EMPTY;
-        if (is_idle && !self->names_languages) continue;
-        if (is_idle) problem("%s", job->excuse);
+        tally counts = job->found.runs.count ? job->found.runs.items[0].counts : (tally){0};
+        // A language that was not named may have no cases, but its cases may not all be skipped.
+        if (is_idle && !self->names_languages && !counts.skipped && !counts.left_out) continue;
+        if (is_idle && counts.left_out && !counts.skipped) {
+            note("nothing was compared in %s: a side lacks what each of its %s cases needs, or cannot be "
+                 "given it",
+                 job->setup.side.lang->name, grouped(counts.left_out).text);
+            if (!self->names_languages) continue;
+        } else if (is_idle) {
+            problem("%s", job->excuse);
+        }
         is_whole &= job->ending == DIFF_DONE;
         for (size_t i = 0; i < job->found.runs.count && !is_idle; i++)
             results_add_run(all, &job->found.runs.items[i]);
@@ -128,14 +140,11 @@ static int run(arguments *given) {
     results all = results_make();
     int status = EXIT_SETUP;
     catch_interrupts();
-    if (path_exists(arena_format(&given->arena, "%s/" HUNT_CORPUS, folder))) {
-        problem("%s holds a hunt, whose findings this would replace; choose another --out", folder);
-    } else if (make_plan(given, &jobs) && claim_folder(folder)) {
+    if (make_plan(given, &jobs) && claim_folder(folder) && results_may_go_in(folder, false)) {
         run_plan(&jobs, !flag_given(given, "impl") && !flag_given(given, "against"));
         bool is_whole = gather(&jobs, &all);
         all.was_interrupted = !is_whole;
         if (all.runs.count) status = conclude(given, &all, folder);
-        if (!is_whole) status = EXIT_SETUP;
     }
     for (size_t i = 0; i < jobs.jobs.count; i++) results_free(&jobs.jobs.items[i].found);
     free(jobs.jobs.items);
@@ -159,6 +168,7 @@ const command diff_command = {
             FLAG_CORPUS,
             FLAG_COMPARE,
             FLAG_KNOWN,
+            FLAG_MAX_SKIPPED,
             {"out", "DIR", "Where findings go (lockstep-out/diff)", 0},
             {"recorded-pairs", NULL, "Run every pair that needs no live oracle, as `make diff` does", 0},
             {"reduce-seconds", "N", "After this long, reduce only cases with a new symptom (300)", 0},

@@ -72,7 +72,7 @@ static bool read_seeds(arguments *given, corpus *into) {
 
 static int hunt(const arguments *given, const hunt_setup *setup, corpus *seeds) {
     bool is_fresh = !path_exists(setup->folder);
-    if (!claim_folder(setup->folder)) return EXIT_SETUP;
+    if (!claim_folder(setup->folder) || !results_may_go_in(setup->folder, true)) return EXIT_SETUP;
     catch_interrupts();
     results found = results_make();
     bool is_whole = hunt_run(setup, seeds, &found);
@@ -115,6 +115,7 @@ const command hunt_command = {
                             FLAG_CORPUS,
                             FLAG_COMPARE,
                             FLAG_KNOWN,
+                            FLAG_MAX_SKIPPED,
                             {"out", "DIR", "Where findings and the corpus go (lockstep-out/hunt-LANG-X)", 0},
                             {"engine", "NAME", "libfuzzer or afl (libfuzzer)", 0},
                             {"mutator", "NAME", "structured, bytes or generate (structured)", 0},

@@ -27,7 +27,8 @@ static int print_result(const arguments *given, const explainer *causes, const t
         show_answers(&out, &smallest->asked, (const char *[]){sides[IMPL]->name, sides[AGAINST]->name},
                      smallest->answers, 2, true);
     } else {
-        request_append_text(&smallest->asked, &out);
+        corpus_append_case_file(causes->oracle.live.how.lang, &smallest->asked, &out);
+        return print_exactly(&out) ? EXIT_CLEAN : EXIT_SETUP;
     }
     return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
 }

@@ -2,16 +2,18 @@
 #include "report/report.h"
 
 #include "cli/lockstep/command.h"
+#include "model/log_commands.h"
 #include "os/files.h"
 #include "store/paths.h"
 
 static const struct {
     const char *flag, *file;
     void (*append)(const report *self, ls_buffer *out);
+    bool is_markup;
 } forms[] = {
-    {"html", "report.html", report_append_page},
-    {"markdown", "summary.md", report_append_summary},
-    {"junit", "junit.xml", report_append_junit},
+    {"html", "report.html", report_append_page, true},
+    {"markdown", "summary.md", report_append_summary, false},
+    {"junit", "junit.xml", report_append_junit, true},
 };
 
 // A form goes where its flag says. All go into the folder, unless only some were asked for.
@@ -26,6 +28,7 @@ static bool write_forms(arguments *given, const report *merged) {
         if (!path) continue;
         ls_buffer text = harness_buffer();
         forms[i].append(merged, &text);
+        if (forms[i].is_markup) log_commands_escape(&text, "&#58;", "&#91;");
         if (strcmp(path, "-") == 0) {
             if (!print(&text)) return false;
         } else {

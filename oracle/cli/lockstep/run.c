@@ -1,5 +1,6 @@
 // lockstep run: one case, and each implementation's answer.
 #include "cli/lockstep/sides.h"
+#include "model/engines.h"
 #include "os/clock.h"
 #include "report/show.h"
 #include "sides/adapters.h"
@@ -10,8 +11,8 @@ static const char *const *ready_names(const language *lang, ls_arena *arena) {
     size_t count = 0;
     while (all[count]) count++;
     const char **names = ls_arena_zeroed(arena, count + 2, sizeof *names);
-    names[0] = "c";
-    for (size_t kept = 1; *all; all++) {
+    if (lang->run) names[0] = ENGINE_NAME;
+    for (size_t kept = lang->run != NULL; *all; all++) {
         adapter declared;
         if (adapter_find(*all, arena, &declared) && declared.is_installed &&
             adapter_has_language(&declared, lang->name))
@@ -53,6 +54,7 @@ static int run(arguments *given) {
         flag_given(given, "impl") ? flag_values(given, "impl") : ready_names(lang, &given->arena);
     size_t count = 0;
     while (names[count]) count++;
+    if (!count && !usage_problem(given, "%s has no engine, so name an --impl", lang->name)) return EXIT_SETUP;
     answer *answers = ls_arena_array(&given->arena, count, sizeof *answers);
     for (size_t i = 0; i < count; i++)
         if (!ask(names[i], &setup.side, &asked, &given->arena, &answers[i])) return EXIT_SETUP;
@@ -72,11 +74,11 @@ const command run_command = {
     .summary = "Show implementations' answers to one case, side by side",
     .details = "A FILE of - is stdin. Rows in which the answers differ are marked with *.\n",
     .examples = "lockstep run expr -e '1e15' --impl c --impl js\n",
-    .flags =
-        (const flag[]){{"text", "TEXT", "The case itself", 'e'},
-                       {"impl", "X", "An implementation; may be repeated (c, and each installed adapter)", 0},
-                       FLAGS_OF_SIDES,
-                       FLAG_JSON,
-                       {0}},
+    .flags = (const flag[]){{"text", "TEXT", "The case itself", 'e'},
+                            {"impl", "X...",
+                             "An implementation; may be repeated (c, and each installed adapter)", 0},
+                            FLAGS_OF_SIDES,
+                            FLAG_JSON,
+                            {0}},
     .run = run,
 };

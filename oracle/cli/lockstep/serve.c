@@ -1,6 +1,7 @@
 // lockstep serve: the C engines, as an adapter.
 #include "base/file.h"
 #include "cli/lockstep/sides.h"
+#include "model/engines.h"
 #include "sides/link.h"
 
 #include <stdlib.h>
@@ -89,7 +90,7 @@ static bool serve(server *self, ls_buffer *input) {
     return true;
 }
 
-static void queue_hello(server *self, bool is_next) {
+static void queue_hello(server *self) {
     json_writer writer = {.out = &self->replies};
     json_open(&writer, NULL, '{');
     json_write_number(&writer, "protocol", PROTOCOL_VERSION);
@@ -97,7 +98,8 @@ static void queue_hello(server *self, bool is_next) {
     json_write_string(&writer, "version", LOCKSTEP_VERSION);
     json_open(&writer, "languages", '[');
     for (const language *const *lang = languages; *lang; lang++)
-        if (!is_next || (*lang)->next_reference) json_write_string(&writer, NULL, (*lang)->name);
+        if ((*lang)->run && oracle_followed_by(*lang, self->name))
+            json_write_string(&writer, NULL, (*lang)->name);
     json_close(&writer, ']');
     json_close(&writer, '}');
     ls_buffer_append_byte(&self->replies, '\n');
@@ -106,10 +108,10 @@ static void queue_hello(server *self, bool is_next) {
 static int run(arguments *given) {
     if (given->word_count && !usage_problem(given, "it takes no arguments")) return EXIT_SETUP;
     bool is_next = flag_given(given, "next");
-    server self = {is_next ? "c-next" : "c", .lasting = harness_arena(), .scratch = harness_arena(),
-                   .replies = harness_buffer()};
+    server self = {is_next ? NEXT_ENGINE_NAME : ENGINE_NAME, .lasting = harness_arena(),
+                   .scratch = harness_arena(), .replies = harness_buffer()};
     ls_buffer input = harness_buffer();
-    queue_hello(&self, is_next);
+    queue_hello(&self);
     bool served = serve(&self, &input);
     served = send_replies(&self) && served;
     close_engines(&self);

@@ -1,24 +1,37 @@
 #include "cli/lockstep/sides.h"
 
+#include "model/engines.h"
 #include "os/files.h"
 #include "report/show.h"
 #include "sides/adapters.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { MAX_JOBS = 256 };
+
+static bool read_max_skipped(const arguments *given, pair_setup *out) {
+    const char *text = flag_value(given, "max-skipped", NULL);
+    out->has_max_skipped = text != NULL;
+    out->max_skipped = DEFAULT_MAX_SKIPPED;
+    if (!text) return true;
+    char *end = NULL;
+    out->max_skipped = strtod(text, &end);
+    return (end > text && !end[*end == '%'] && out->max_skipped >= 0 && out->max_skipped <= 100) ||
+           usage_problem(given, "--max-skipped takes a percentage from 0 to 100, not '%s'", text);
+}
 
 bool read_pair_setup(arguments *given, const language *lang, pair_setup *out) {
     const char *level = flag_value(given, "compare", NULL);
     uint64_t jobs = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
     *out = (pair_setup){.side = {lang, .op = flag_value(given, "op", NULL), .timeout = SIDE_DEFAULT_TIMEOUT},
-                        .names = {flag_value(given, "impl", "c"), flag_value(given, "against", NULL)},
+                        .names = {flag_value(given, "impl", ENGINE_NAME), flag_value(given, "against", NULL)},
                         .has_level = level != NULL};
     if (level && !level_named(level, &out->level))
         return usage_problem(given, "--compare takes status, value or message, not '%s'", level);
     if (out->side.op && !language_has_op(lang, ls_text_of(out->side.op)))
         return usage_problem(given, "%s has no op '%s'", lang->name, out->side.op);
-    if (!flag_count(given, "jobs", 1, MAX_JOBS, &jobs)) return false;
+    if (!flag_count(given, "jobs", 1, MAX_JOBS, &jobs) || !read_max_skipped(given, out)) return false;
     out->side.jobs = (int)jobs;
     return flag_seconds(given, "timeout", &out->side.timeout) &&
            corpus_context(lang, &given->arena, &out->side.context);
@@ -28,14 +41,15 @@ bool choose_live_reference(pair_setup *setup, ls_arena *arena) {
     if (setup->names[AGAINST]) return true;
     const language *lang = setup->side.lang;
     const char *impl = setup->names[IMPL];
-    const char *oracle =
-        strcmp(impl, "c-next") == 0 && lang->next_reference ? lang->next_reference : lang->reference;
+    const char *oracle = reference_for(lang, impl);
+    if (!oracle)
+        return problem("%s has no reference, so name both sides, with --impl and --against", lang->name);
     bool is_live = adapter_is_installed(oracle);
-    setup->names[AGAINST] = is_live && strcmp(impl, oracle) != 0 ? oracle : "c";
+    setup->names[AGAINST] = is_live && strcmp(impl, oracle) != 0 ? oracle : ENGINE_NAME;
     if (is_live) return true;
     const char *lack =
         arena_format(arena, adapter_exists(oracle) ? "%s is not installed" : "%s is no live oracle", oracle);
-    if (strcmp(impl, "c") == 0)
+    if (strcmp(impl, ENGINE_NAME) == 0)
         return problem("%s, so name an implementation with --impl; see `lockstep oracles`", lack);
     note("%s, so c stands in for it", lack);
     return true;
@@ -53,6 +67,7 @@ bool read_case_argument(arguments *given, size_t index, side_setup *setup, reque
     if (given->word_count != index + !text.data) return usage_problem(given, "give one FILE, or -e TEXT");
     const char *path = text.data ? NULL : given->words[index];
     if (path && !read_file(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &given->arena, &text)) return false;
+    if (path) text = corpus_case_text(setup->lang, text);
     *out = request_from_text(text, &given->arena);
     if (request_ignored_sections(text, out))
         note("the %%%%lockstep sections are malformed, so all of the text is the input");
@@ -77,6 +92,5 @@ int conclude(const arguments *given, results *found, const char *folder) {
     } else {
         show_results(&out, found, written ? folder : NULL);
     }
-    if (!print(&out) || !written) return EXIT_SETUP;
-    return results_count(found, FINDING_NEW) + results_count(found, FINDING_FIXED) ? EXIT_FOUND : EXIT_CLEAN;
+    return print(&out) && written ? results_exit_status(found) : EXIT_SETUP;
 }

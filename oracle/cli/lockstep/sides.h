@@ -10,9 +10,10 @@
 #define FLAG_LIVE_AGAINST {"against", "Y", "What to compare it with (the live reference oracle, or else c)", 0}
 #define FLAG_COMPARE {"compare", "LEVEL", "status, value or message (message between c and its reference, else value)", 0}
 #define FLAG_CORPUS \
-    {"corpus", "PATH", "A file, a folder of inputs, a repository or a recording; may be repeated", 0}, \
-    {"library", "DIR", "One more folder in which a corpus's imports are found; may be repeated", 'J'}
+    {"corpus", "PATH...", "A file, a folder of inputs, a repository or a recording; may be repeated", 0}, \
+    {"library", "DIR...", "One more folder in which a corpus's imports are found; may be repeated", 'J'}
 #define FLAG_KNOWN {"known", "FILE|none", "The accepted differences (corpora/LANG/known.json)", 0}
+#define FLAG_MAX_SKIPPED {"max-skipped", "PERCENT", "Fail if more than this share of the cases is skipped (1)", 0}
 #define FLAG_COMMAND_JOBS {"jobs", "N", "How many cases a cli: or contract: command runs at once (one for each core)", 0}
 #define FLAG_JSON {"json", NULL, "Print JSON, for scripts", 0}
 #define FLAGS_OF_SIDES \
@@ -22,7 +23,8 @@
 
 // These say why when they fail.
 
-// Reads --op, --timeout, --jobs, --impl, --against and --compare. The name of `against` may be left NULL.
+// Reads --op, --timeout, --jobs, --impl, --against, --compare and --max-skipped. The name of `against` may be
+// left NULL.
 bool read_pair_setup(arguments *given, const language *lang, pair_setup *out);
 
 // Without --against: the live reference, or `c`, saying so, where that is not installed.

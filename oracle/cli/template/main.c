@@ -116,6 +116,8 @@ static int read_options(command *self, int argc, char **argv) {
         if (found == '?' || !is_spelled_out(argv[at], &options[found]) || self->action == ACTION_COUNT ||
             !(actions[self->action].options & 1U << found))
             return complain(argv[at], "not an option here; try --help");
+        if (self->given[found] && strcmp(self->given[found], optarg) != 0)
+            return complain(argv[at], "is given twice, with different values");
         self->given[found] = optarg;
     }
     return KEEP_GOING;

@@ -1,6 +1,7 @@
 // The descriptors of `expr` and `fromjson`, which share an engine.
 #include "base/utf8.h"
 #include "spans.h"
+#include "uses.h"
 
 #include <lockstep/expr.h>
 
@@ -217,6 +218,8 @@ const language expr_language = {
     .reference = "runner",
     .next_reference = "runner-next",
     .has_context = true,
+    .output = OUTPUT_LINE,
+    .skips_bom = true,
     .ops = (const char *const[]){"parse", "tokens", NULL},
     .pairs = (const recorded_pair[]){{"c", "recorded:runner", COMPARE_MESSAGE, NULL},
                                      {"c-next", "recorded:runner-next", COMPARE_MESSAGE, NULL},
@@ -226,6 +229,7 @@ const language expr_language = {
     .open = open_expr,
     .close = close_engine,
     .run = run_expr,
+    .uses_feature = actions_expr_uses_feature,
     .spans = expr_spans,
     .simplest = actions_expr_simplest,
     .value_of = expr_value_of,
@@ -240,9 +244,11 @@ const language fromjson_language = {
                                      {"c-next", "recorded:runner-next", COMPARE_MESSAGE, NULL},
                                      {"recorded:js", "recorded:runner", COMPARE_VALUE, NULL},
                                      {0}},
+    .output = OUTPUT_LINE,
     .open = open_fromjson,
     .close = close_engine,
     .run = run_fromjson,
+    .uses_feature = actions_json_uses_feature,
     .spans = actions_json_spans,
     .simplest = actions_json_simplest,
 };

@@ -15,6 +15,7 @@ typedef struct workflow {
     request_map *seen;
     const char *path;
     size_t found; // repeats too
+    bool is_faulty;
 
     lockstep_text source;
     size_t counted, line; // `line` is that of the offset `counted`
@@ -82,7 +83,7 @@ static bool add_bodies(workflow *self, const yaml_node *scalar) {
         if (closer < text.length) {
             add_expression(self, ls_text_slice(text, at + opener.length, closer), place);
         } else {
-            note("%s:%zu: this ${{ is never closed, and is left out", self->path, line_at(self, place));
+            self->is_faulty = !problem("%s:%zu: this ${{ is never closed", self->path, line_at(self, place));
         }
     }
     return first < text.length;
@@ -152,8 +153,8 @@ static void add_stream(workflow *self, bool is_named_so) {
         if (self->node_count) add_document(self, is_named_so, &scratch);
     }
     if (job.failed && (is_named_so || self->found))
-        note("%s:%zu: not valid YAML, so the rest of the file is left out", self->path,
-             line_at(self, self->offset) + (job.line ? job.line - 1 : 0));
+        self->is_faulty = !problem("%s:%zu: not valid YAML", self->path,
+                                   line_at(self, self->offset) + (job.line ? job.line - 1 : 0));
     yaml_layout_free(&layout);
     ls_buffer_free(&job.scratch);
     ls_buffer_free(&job.message);
@@ -163,23 +164,44 @@ static void add_stream(workflow *self, bool is_named_so) {
 
 static bool is_named_as_githubs(const char *path, ls_arena *arena) {
     path = arena_format(arena, "/%s", path);
-    return strstr(path, "/.github/workflows/") || path_ends_with(path, "/action.yml") ||
+    return strstr(path, "/.github/workflows/") || strstr(path, "/.gitea/workflows/") ||
+           strstr(path, "/.forgejo/workflows/") || path_ends_with(path, "/action.yml") ||
            path_ends_with(path, "/action.yaml");
 }
 
+// A file that cannot be parsed at all may be a workflow if it is named so, or holds an opener.
+static bool is_readable(const char *path, lockstep_text text, bool is_named_so) {
+    bool is_utf16 = ls_text_starts_with(text, LS_TEXT("\xFF\xFE")) ||
+                    ls_text_starts_with(text, LS_TEXT("\xFE\xFF")) ||
+                    (text.length >= 2 && (!text.data[0] || !text.data[1]));
+    if (is_utf16 && (is_named_so || ls_text_holds(text, LS_TEXT("$\0{\0{"))))
+        return problem("%s is in UTF-16; save it as UTF-8", path);
+    if (text.length > YAML_MAX_INPUT && (is_named_so || ls_text_holds(text, opener)))
+        return problem("%s is too large to read as YAML", path);
+    return true;
+}
+
+static bool read_workflow(corpus *into, request_map *seen, const char *path, bool is_named_so,
+                          ls_arena *arena) {
+    lockstep_text text;
+    if (!read_file(path, arena, &text) || !is_readable(path, text, is_named_so)) return false;
+    ls_buffer repaired = harness_buffer();
+    ls_go_append_repaired(&repaired, ls_utf8_skip_bom(text));
+    workflow file = {into, seen, path, .source = arena_take(arena, &repaired), .line = 1};
+    if (file.source.length <= YAML_MAX_INPUT) add_stream(&file, is_named_so);
+    into->has_project |= file.found > 0;
+    return !file.is_faulty;
+}
+
+// It goes on after a faulty file, so that one run names them all.
 static bool read_workflows(corpus *into, const corpus_source *from) {
     request_map seen = {0};
     ls_arena arena = harness_arena();
     bool is_read = true;
-    for (size_t i = 0; i < from->count && is_read && !interrupted(); i++, ls_arena_reset(&arena)) {
-        lockstep_text text;
-        if (!(is_read = read_file(from->paths[i], &arena, &text))) break;
-        ls_buffer repaired = harness_buffer();
-        ls_go_append_repaired(&repaired, ls_utf8_skip_bom(text));
-        workflow file = {into, &seen, from->paths[i], .source = arena_take(&arena, &repaired), .line = 1};
-        if (file.source.length <= YAML_MAX_INPUT)
-            add_stream(&file, from->paths[i] == from->given || is_named_as_githubs(from->paths[i], &arena));
-        into->has_project |= file.found > 0;
+    for (size_t i = 0; i < from->count && !interrupted(); i++, ls_arena_reset(&arena)) {
+        const char *path = from->paths[i];
+        is_read &= read_workflow(into, &seen, path, path == from->given || is_named_as_githubs(path, &arena),
+                                 &arena);
     }
     ls_arena_free(&arena);
     request_map_free(&seen);

@@ -1,5 +1,6 @@
 // The descriptor of `jsonnet`.
 #include "evaluate.h"
+#include "file_use.h"
 #include "spans.h"
 #include "tools.h"
 
@@ -53,6 +54,19 @@ static void normalize(const request *asked, answer *given, ls_arena *arena) {
     }
 }
 
+// A string, a stream or several files are not one JSON value, even where they look like one.
+static output_form output_of(const request *asked) {
+    cJSON *options = asked->options.length ? json_parse(asked->options, NULL) : NULL;
+    const char *output = json_member_string(options, "output");
+    bool is_json = !asked->op.length && !cJSON_IsTrue(json_member(options, "string")) && !(output && *output);
+    cJSON_Delete(options);
+    return is_json ? OUTPUT_JSON_OF_DOUBLES : OUTPUT_BYTES;
+}
+
+static bool uses_feature(const request *asked, lockstep_text feature) {
+    return ls_text_is(feature, "this_file") && ls_text_holds(asked->input, LS_TEXT("std.thisFile"));
+}
+
 // JSON is Jsonnet. The value is written on one line, to stand in for the expression.
 static lockstep_text value_of(void *engine, const request *asked, const syntax_span *node, ls_arena *arena) {
     if (!node->rule || strcmp(node->rule, "expr") != 0) return ls_text(NULL, 0);
@@ -87,6 +101,9 @@ const language jsonnet_language = {
     .close = close_engine,
     .run = run,
     .normalize = normalize,
+    .output_of = output_of,
+    .uses_feature = uses_feature,
+    .file_use_of = jsonnet_file_use,
     .spans = jsonnet_spans,
     .simplest = jsonnet_simplest,
     .value_of = value_of,

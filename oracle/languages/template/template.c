@@ -3,6 +3,7 @@
 #include "languages/template/conform/sides.h"
 #include "model/language.h"
 #include "spans.h"
+#include "uses.h"
 
 #include <stdlib.h>
 
@@ -211,6 +212,8 @@ const language template_language = {
     .close = close_engine,
     .run = run,
     .normalize = normalize,
+    .uses_feature = template_uses_feature,
+    .file_use_of = template_file_use,
     .spans = spans,
     .simplest =
         (const simplest_texts[]){{"statement", (const char *const[]){"a", "\n", NULL}},

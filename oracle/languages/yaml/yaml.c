@@ -98,16 +98,35 @@ static void normalize(const request *asked, answer *given, ls_arena *arena) {
     *message = arena_take(arena, &out);
 }
 
+static bool has_span_of(const char *rule, lockstep_text source) {
+    syntax spans = {0};
+    yaml_spans(NULL, source, &spans);
+    syntax_finish(&spans, source);
+    bool has = false;
+    for (size_t i = 0; i < spans.node_count; i++) has |= ls_text_is(ls_text_of(spans.nodes[i].rule), rule);
+    syntax_free(&spans);
+    return has;
+}
+
+static bool uses_feature(const request *asked, lockstep_text feature) {
+    if (ls_text_is(feature, "anchors")) return has_span_of("anchor", asked->input);
+    if (ls_text_is(feature, "tags")) return has_span_of("loose_tag", asked->input);
+    if (ls_text_is(feature, "merge")) return ls_text_holds(asked->input, LS_TEXT("<<:"));
+    return ls_text_is(feature, "bom") && ls_text_holds(asked->input, LS_TEXT("\xEF\xBB\xBF"));
+}
+
 const language yaml_language = {
     .name = "yaml",
     .file_ending = ".yaml",
     .reader = &yaml_reader,
     .reference = "go-jsonnet",
     .pairs = (const recorded_pair[]){{"c", "recorded:go-jsonnet", COMPARE_MESSAGE, NULL}, {0}},
+    .output = OUTPUT_JSON_OF_DOUBLES,
     .open = open_engine,
     .close = free,
     .run = run,
     .normalize = normalize,
+    .uses_feature = uses_feature,
     .spans = yaml_spans,
     .simplest = yaml_simplest,
 };

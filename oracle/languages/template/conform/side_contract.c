@@ -1,11 +1,7 @@
 // `contract:COMMAND`: a template implementation that keeps upstream's command-line contract (CNF-4). It runs
 // in a copy of the case's directory, with the arguments that upstream's runner would give it.
 #include "languages/template/conform/sides.h"
-#include "os/console.h"
 #include "os/files.h"
-
-#include <limits.h>
-#include <unistd.h>
 
 enum { MAX_ADDED_WORDS = 8, EXIT_TEMPLATE_ERROR = 2, MAX_LOG_BYTES = 400 };
 
@@ -61,6 +57,7 @@ static bool prepare(per_case_side *self, const request *asked, const char *folde
 // Any ending that the contract does not give a valid case is a crash: exit status 1 is what an uncaught
 // exception and a missing subcommand both give.
 static answer interpret(per_case_side *self, const request *asked, const run_outcome *ran, ls_arena *arena) {
+    (void)self;
     if (ran->exit_status == 0) return (answer){ANSWER_OK, .fields[FIELD_TEXT] = ran->out};
     const char *fault = NULL;
     answer given = {0};
@@ -71,7 +68,7 @@ static answer interpret(per_case_side *self, const request *asked, const run_out
         if (!fault && ls_text_is(given.fields[FIELD_CODE], "E_INTERNAL")) fault = "an internal error";
     }
     // The scratch folder's name would make the same error a different one each time.
-    const char *folder = arena_format(arena, "%s/%zu", self->scratch, self->first_run);
+    const char *folder = ran->folder;
     if (ran->exit_status == EXIT_TEMPLATE_ERROR && !fault) {
         lockstep_text *message = &given.fields[FIELD_MESSAGE];
         if (message->data) *message = text_replace(*message, folder, ".", arena);
@@ -96,9 +93,8 @@ static bool open_contract(side *base, const char *command) {
     static const per_case_form form = {prepare, interpret};
     per_case_side *self = (per_case_side *)base;
     base->lacks_language = strcmp(base->setup.lang->name, "template") != 0;
-    char here[PATH_MAX];
-    if (!per_case_open(base, command, &form)) return false;
-    if (!getcwd(here, sizeof here)) return file_problem("find", "the working directory");
+    const char *here = path_of_working_folder(&base->arena);
+    if (!here || !per_case_open(base, command, &form)) return false;
     const char **words = ls_arena_zeroed(&base->arena, self->word_count + 1, sizeof *words);
     for (size_t i = 0; i < self->word_count; i++)
         words[i] = anchored(self->words[i], i == 0, here, &base->arena);
