@@ -1,5 +1,6 @@
 #include "store/recording.h"
 
+#include "base/file.h"
 #include "base/utf8.h"
 #include "os/console.h"
 #include "os/files.h"
@@ -16,6 +17,11 @@ enum { CHUNK_BYTES = 128 << 10, MAX_LINE_BYTES = 16 << 20 };
 
 // Parsing costs by the value, and 256 MiB can hold four times as many.
 enum { MAX_VALUES = 32000000 };
+
+// Adding 16 asks zlib for gzip's header and checksum.
+enum { GZIP_WINDOW_BITS = MAX_WBITS + 16 };
+
+static const char too_large[] = "the recording is larger than 256 MiB";
 
 typedef struct reader {
     const char *path;
@@ -117,40 +123,68 @@ static const char *read_lines(reader *self, ls_buffer *pending, size_t scanned) 
     return "the line is longer than 16 MiB";
 }
 
-// gzread gives a cut stream's bytes and then 0, as for a whole one. From zlib 1.3.2 on, each call also
-// forgets the last one's error, so `*error` keeps the first.
-static int read_chunk(gzFile file, ls_buffer *pending, int *error) {
-    int count = gzread(file, ls_buffer_reserve(pending, CHUNK_BYTES), CHUNK_BYTES);
-    if (*error == Z_OK) gzerror(file, error);
-    return count;
+// Appends up to CHUNK_BYTES of what gzip's members hold. Returns Z_OK while there is more, and Z_STREAM_END
+// only after a whole last member. gzread would not do: it takes some cut files for whole ones.
+static int inflate_chunk(z_stream *stream, ls_buffer *pending) {
+    stream->next_out = (Bytef *)ls_buffer_reserve(pending, CHUNK_BYTES);
+    stream->avail_out = CHUNK_BYTES;
+    int status = inflate(stream, Z_NO_FLUSH);
+    pending->length += CHUNK_BYTES - stream->avail_out;
+    return status == Z_STREAM_END && stream->avail_in > 0 ? inflateReset(stream) : status;
 }
 
-static const char *read_stream(reader *self, gzFile file, ls_buffer *pending) {
+// The same for a file that is not compressed.
+static int copy_chunk(z_stream *stream, ls_buffer *pending) {
+    uInt count = stream->avail_in < CHUNK_BYTES ? stream->avail_in : CHUNK_BYTES;
+    memcpy(ls_buffer_reserve(pending, CHUNK_BYTES), stream->next_in, count);
+    pending->length += count;
+    stream->next_in += count;
+    stream->avail_in -= count;
+    return stream->avail_in > 0 ? Z_OK : Z_STREAM_END;
+}
+
+static const char *read_stream(reader *self, z_stream *stream, bool is_gzip, ls_buffer *pending) {
     size_t total = 0;
-    int error = Z_OK;
-    for (int count; (count = read_chunk(file, pending, &error)) > 0;) {
-        if ((total += (size_t)count) > RECORDING_MAX_BYTES) return "the recording is larger than 256 MiB";
-        pending->length += (size_t)count;
-        const char *fault = read_lines(self, pending, pending->length - (size_t)count);
+    int status = Z_OK;
+    while (status == Z_OK) {
+        size_t scanned = pending->length;
+        status = is_gzip ? inflate_chunk(stream, pending) : copy_chunk(stream, pending);
+        if ((total += pending->length - scanned) > RECORDING_MAX_BYTES) return too_large;
+        // Damaged data would be blamed on the line that it became.
+        const char *fault = status == Z_DATA_ERROR ? NULL : read_lines(self, pending, scanned);
         if (fault) return fault;
     }
-    if (error == Z_OK) return pending->length ? read_line(self, ls_buffer_text(pending)) : NULL;
+    if (status == Z_STREAM_END) return pending->length ? read_line(self, ls_buffer_text(pending)) : NULL;
     self->line++;
-    if (error == Z_ERRNO) return strerror(errno);
-    return error == Z_BUF_ERROR ? "the recording is truncated" : "the recording's gzip data is corrupt";
+    if (status == Z_MEM_ERROR) return "out of memory";
+    return status == Z_BUF_ERROR ? "the recording is truncated" : "the recording's gzip data is corrupt";
+}
+
+static const char *read_contents(reader *self, lockstep_text contents) {
+    z_stream stream = {.next_in = (const Bytef *)contents.data, .avail_in = (uInt)contents.length};
+    if (inflateInit2(&stream, GZIP_WINDOW_BITS) != Z_OK) return "out of memory";
+    ls_buffer pending = harness_buffer();
+    bool is_gzip = ls_text_starts_with(contents, LS_TEXT("\x1f\x8b"));
+    const char *fault = read_stream(self, &stream, is_gzip, &pending);
+    ls_buffer_free(&pending);
+    inflateEnd(&stream);
+    return fault;
 }
 
 bool recording_read(const char *path, corpus *into, recording_header *header) {
     reader self = {
         .path = path, .into = into, .trees = harness_arena(), .header.oracle = into->lang->reference};
     if (!corpus_shipped_context(into->lang, &into->arena, &self.context)) return false;
-    gzFile file = gzopen(path, "rbe");
-    if (!file) return file_problem("read", path);
-    ls_buffer pending = harness_buffer();
-    const char *fault = read_stream(&self, file, &pending);
-    ls_buffer_free(&pending);
+    ls_buffer contents = harness_buffer();
+    bool is_read = ls_file_read(path, RECORDING_MAX_BYTES, &contents);
+    if (!is_read && errno != EFBIG) {
+        file_problem("read", path);
+        ls_buffer_free(&contents);
+        return false;
+    }
+    const char *fault = is_read ? read_contents(&self, ls_buffer_text(&contents)) : too_large;
+    ls_buffer_free(&contents);
     ls_arena_free(&self.trees);
-    gzclose(file);
 
     if (!fault && self.cases == 0) fault = "the recording holds no case";
     if (!fault && self.promised_cases && self.cases != self.promised_cases)
@@ -207,7 +241,6 @@ static bool append_cases(ls_buffer *out, const corpus *cases) {
 
 // zlib's own gzip header holds no time and no name.
 static bool append_gzip(ls_buffer *out, lockstep_text plain) {
-    enum { GZIP_WINDOW_BITS = MAX_WBITS + 16 };
     z_stream stream = {.next_in = (const Bytef *)plain.data, .avail_in = (uInt)plain.length};
     if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)

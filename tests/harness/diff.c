@@ -88,6 +88,18 @@ TEST(a_damaged_recording_names_its_line) {
                    "cut.jsonl.gz:3: the recording is truncated");
     assert_refused(lockstep("diff", "--corpus", "bad.jsonl.gz"), "gzip data is corrupt");
     assert_refused(lockstep("diff", "--corpus", "bomb.jsonl.gz"), "bomb.jsonl.gz:1: the line is longer");
+
+    // Cut where a buffer is just full; in two members; and with lines that were appended uncompressed.
+    assert_exit(
+        shell("{ cat one; yes '' ; } | head -c 262144 | gzip | head -c -8 >full.jsonl.gz;"
+              "cat whole.jsonl.gz whole.jsonl.gz >two.jsonl.gz; head -c -4 two.jsonl.gz >part.jsonl.gz;"
+              "cat whole.jsonl.gz one >mixed.jsonl.gz"),
+        0);
+    assert_refused(lockstep("diff", "--corpus", "full.jsonl.gz"), "the recording is truncated");
+    assert_exit(lockstep("diff", "--corpus", "two.jsonl.gz"), 0);
+    assert_refused(lockstep("diff", "--corpus", "part.jsonl.gz"), ":5: the recording is truncated");
+    assert_refused(lockstep("diff", "--corpus", "mixed.jsonl.gz"),
+                   ":3: the recording's gzip data is corrupt");
 }
 
 TEST(files_are_read_as_people_save_them) {
