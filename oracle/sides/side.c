@@ -110,8 +110,20 @@ static bool uses_feature(const language *lang, const request *asked, lockstep_te
     return lang->uses_feature && lang->uses_feature(asked, feature);
 }
 
+// A hello lists an op as OP, or for one language as LANG:OP.
+static bool lists_op(const side *self, lockstep_text op) {
+    lockstep_text lang = ls_text_of(self->setup.lang->name);
+    const char *rest = self->ops;
+    for (lockstep_text word; words_next(&rest, &word);) {
+        if (word.length > lang.length && word.data[lang.length] == ':' && ls_text_starts_with(word, lang))
+            word = ls_text_slice(word, lang.length + 1, word.length);
+        if (ls_text_equal(word, op)) return true;
+    }
+    return false;
+}
+
 const char *side_leaves_out(side *self, const request *asked) {
-    if (self->ops && !words_hold(self->ops, asked->op.length ? asked->op : LS_TEXT(DEFAULT_OP_NAME)))
+    if (self->ops && !lists_op(self, asked->op.length ? asked->op : LS_TEXT(DEFAULT_OP_NAME)))
         return "its hello does not list this op";
     const char *rest = self->lacks;
     for (lockstep_text feature; words_next(&rest, &feature);)

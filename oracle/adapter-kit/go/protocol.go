@@ -21,6 +21,7 @@ type Hello struct {
 	Name      string
 	Module    string // whose version is reported
 	Languages []string
+	Ops       []string // those that it answers, with "eval" for the default; nil for all
 	Lacks     []string // features for the generator to leave out
 }
 
@@ -46,6 +47,11 @@ func Unsupported(reason string) Answer {
 	return Answer{"status": "unsupported", "message": reason}
 }
 
+// Lacking says that the case needs a feature that the hello lists under Lacks.
+func Lacking(feature string) Answer {
+	return Answer{"status": "unsupported", "lacks": feature}
+}
+
 // Serve answers requests until the input ends. A panic in `answer` is reported as a crash.
 func Serve(hello Hello, answer func(Request) Answer) {
 	debug.SetMaxStack(maxStack)
@@ -61,6 +67,7 @@ func Serve(hello Hello, answer func(Request) Answer) {
 		"name":      hello.Name,
 		"version":   versionOf(hello.Module),
 		"languages": hello.Languages,
+		"ops":       hello.Ops,
 		"lacks":     append([]string{}, hello.Lacks...),
 		"runtime":   runtime.Version(),
 	})

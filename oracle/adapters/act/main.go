@@ -23,7 +23,8 @@ func main() {
 		Name:      "act",
 		Module:    "github.com/nektos/act",
 		Languages: []string{"expr", "fromjson", "workflow"},
-		Lacks:     []string{"case", "calls", "computed_matrix"},
+		Ops:       []string{"expr:eval", "fromjson:eval", "workflow:parse", "workflow:matrix"},
+		Lacks:     []string{"case", "calls", "computed_matrix", "bad_utf8"},
 	}, answer)
 }
 

@@ -14,15 +14,18 @@ import (
 	"lockstep/protocol"
 )
 
+// act has no limit of its own, and would use up the machine's memory.
+const maxRuns = 100_000
+
 var (
 	errExpression = errors.New("act evaluates a matrix's expressions only as it runs a job")
-	errRandom     = errors.New("act's order of these runs is random")
+	errTooMany    = errors.New("the matrix has too many runs to ask about")
 )
 
 // answerWorkflow loads a workflow and plans its jobs as the act command does, and may then expand matrices.
 func answerWorkflow(asked protocol.Request) protocol.Answer {
 	if len(asked.Files) > 0 {
-		return protocol.Unsupported("act reads a reusable workflow only as it runs a job")
+		return protocol.Lacking("calls") // act reads them only as it runs a job.
 	}
 	// The command exits with this error.
 	var fatal error
@@ -36,8 +39,10 @@ func answerWorkflow(asked protocol.Request) protocol.Answer {
 		}
 	}
 	switch err = errors.Join(fatal, err); {
-	case errors.Is(err, errExpression) || errors.Is(err, errRandom):
-		return protocol.Unsupported(err.Error())
+	case errors.Is(err, errExpression):
+		return protocol.Lacking("computed_matrix")
+	case errors.Is(err, errTooMany):
+		return protocol.Answer{"status": "limit", "message": err.Error()}
 	case err != nil:
 		return protocol.Rejection("parse", err.Error())
 	case asked.Op == "parse":
@@ -65,8 +70,18 @@ func planJobs(input string) ([]*model.Run, error) {
 }
 
 func expand(job *model.Job) ([]any, error) {
-	if job.Strategy != nil && hasExpression(&job.Strategy.RawMatrix) {
+	if job.Strategy == nil {
+		job.Strategy = &model.Strategy{}
+	}
+	if hasExpression(&job.Strategy.RawMatrix) {
 		return nil, errExpression
+	}
+	count := 1.0
+	for _, values := range job.Matrix() {
+		count *= float64(len(values))
+	}
+	if count > maxRuns {
+		return nil, errTooMany
 	}
 	runs, err := job.GetMatrixes()
 	if err == nil && len(runs) > 1 {
@@ -103,25 +118,28 @@ func sortAsWritten(job *model.Job, runs []map[string]any) error {
 	if len(names) < 2 {
 		return nil
 	}
-	position := func(name string, value any) int {
-		return slices.IndexFunc(vectors[name], func(other any) bool { return reflect.DeepEqual(value, other) })
-	}
-	for _, name := range names {
-		for i, value := range vectors[name] {
-			if position(name, value) != i {
-				return errRandom
-			}
-		}
-	}
 	product, err := withoutInclude.GetMatrixes()
-	slices.SortFunc(runs[:min(len(product), len(runs))], func(a, b map[string]any) int {
+	waiting := map[string][]map[string]any{} // by their values
+	for _, run := range runs[:min(len(product), len(runs))] {
+		key := ""
 		for _, name := range names {
-			if order := position(name, a[name]) - position(name, b[name]); order != 0 {
-				return order
-			}
+			key += fmt.Sprintf("%T%#[1]v,", run[name])
 		}
-		return 0
-	})
+		waiting[key] = append(waiting[key], run)
+	}
+	next := 0
+	var place func(key string, names []string)
+	place = func(key string, names []string) {
+		if len(names) > 0 {
+			for _, value := range vectors[names[0]] {
+				place(key+fmt.Sprintf("%T%#[1]v,", value), names[1:])
+			}
+		} else if alike := waiting[key]; len(alike) > 0 {
+			runs[next], waiting[key] = alike[0], alike[1:]
+			next++
+		}
+	}
+	place("", names)
 	return err
 }
 

@@ -29,7 +29,8 @@ func main() {
 		Name:      "actionlint",
 		Module:    "github.com/rhysd/actionlint",
 		Languages: []string{"expr", "workflow"},
-		Lacks:     []string{"calls"},
+		Ops:       []string{"parse"},
+		Lacks:     []string{"calls", "bad_utf8"},
 	}, answer)
 }
 

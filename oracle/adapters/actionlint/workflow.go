@@ -24,7 +24,7 @@ var loadTimeComplaints = []string{
 
 func checkWorkflow(asked protocol.Request) protocol.Answer {
 	if len(asked.Files) > 0 {
-		return protocol.Unsupported("actionlint reads reusable workflows only from a disk")
+		return protocol.Lacking("calls") // It reads them only from a disk.
 	}
 	workflow, errs := actionlint.Parse([]byte(asked.Input))
 	if len(errs) > 0 {

@@ -4,6 +4,7 @@ import { register } from "node:module";
 import { data } from "@actions/expressions";
 import { truthy } from "@actions/expressions/result";
 import { evaluate, parse, toContext } from "./engine.js";
+import { rejection, unsupported } from "./lockstep-adapter.mjs";
 
 register("./json-imports.js", import.meta.url);
 const parser = await import("@actions/workflow-parser");
@@ -16,6 +17,7 @@ const parser = await import("@actions/workflow-parser");
  * @typedef {Map<string, string>} Texts
  */
 
+// The plan needs the part of the runner that expands templates.
 class Unsupported extends Error {}
 
 /** @param {string} content */
@@ -140,14 +142,19 @@ function planJob(job, root, context) {
 }
 
 /**
- * @param {string} input
- * @param {string | undefined} op
+ * @param {import("./lockstep-adapter.mjs").Request} request
  * @param {Context} context
  */
-export async function answerWorkflow(input, op, context) {
+export async function answerWorkflow({ input, op, files, options }, context) {
+  if (op !== undefined && op !== "parse") {
+    return unsupported(`no op '${op}'`);
+  }
+  if (files || options?.status) {
+    return { status: "unsupported", lacks: files ? "calls" : "status" };
+  }
   const { error, root, model } = await load(input);
   if (error !== undefined) {
-    return { status: "error", stage: "parse", message: error.toWellFormed() };
+    return rejection("parse", error);
   }
   if (op === "parse") {
     return { status: "ok" };
@@ -157,7 +164,7 @@ export async function answerWorkflow(input, op, context) {
     return { status: "ok", text: JSON.stringify(Object.fromEntries(jobs)) };
   } catch (problem) {
     if (problem instanceof Unsupported) {
-      return { status: "unsupported", message: problem.message };
+      return { ...unsupported(problem.message), lacks: "expansion" };
     }
     throw problem;
   }

@@ -78,6 +78,7 @@ internal static class Program
             ["name"] = Engine.Name,
             ["version"] = Engine.Version?.ToString(3),
             ["languages"] = new JArray(Engine.Languages),
+            ["lacks"] = new JArray("bad_utf8"),
             ["runtime"] = $"{RuntimeInformation.FrameworkDescription}, ICU {icu}, " +
                 $"Json.NET {jsonNet.FileMajorPart}.{jsonNet.FileMinorPart}.{jsonNet.FileBuildPart}",
         };

@@ -10,7 +10,8 @@ fn main() -> std::io::Result<()> {
         "name": "zizmor",
         "version": "1.32.0",
         "languages": ["expr", "fromjson", "workflow"],
-        "lacks": ["job_functions", "filters", "calls"],
+        "ops": ["expr:eval", "expr:parse", "fromjson:eval", "workflow:parse"],
+        "lacks": ["job_functions", "filters", "calls", "bad_utf8"],
     });
     serve(hello, answer)
 }
@@ -24,7 +25,7 @@ fn answer(request: &Value, input: &str) -> Value {
         },
         (Some("fromjson"), None) => describe(call(Function::FromJSON, input.into())),
         (Some("workflow"), Some("parse")) if request.get("files").is_some() => {
-            unsupported("the models do not follow a call")
+            json!({"status": "unsupported", "lacks": "calls"})
         }
         (Some("workflow"), Some("parse")) => match yaml_serde::from_str::<Workflow>(input) {
             Err(error) => rejection("parse", &error.to_string()),
