@@ -1,4 +1,5 @@
-// Formats the input, which must keep the value of a program that has one.
+// Formats the input, which must keep the value of a program that has one. An input of odd length is for
+// `c-next`.
 #include "jsonnet/syntax/lexer.h"
 #include "languages/jsonnet/tools.h"
 #include "targets/target.h"
@@ -7,10 +8,11 @@
 
 static const lockstep_budget budget = {.max_steps = 300000, .max_bytes = 64 << 20};
 
-static answer run(const request *asked, ls_arena *arena) {
+static answer run(const request *asked, bool next, ls_arena *arena) {
     static const language *jsonnet;
-    static void *engine;
+    static jsonnet_engine *engine;
     if (!jsonnet) engine = (jsonnet = language_named("jsonnet"))->open(&(engine_setup){.budget = budget});
+    engine->next = next;
     return jsonnet->run(engine, asked, arena);
 }
 
@@ -29,7 +31,7 @@ static damage expected_damage(lockstep_text source, const lockstep_jsonnet_forma
     damage worst = NONE;
     jast_lexer lexer;
     uint8_t before = JAST_TOKEN_END, earlier = JAST_TOKEN_END;
-    for (jast_lexer_start(&lexer, source); lexer.token.kind > JAST_TOKEN_INVALID;
+    for (jast_lexer_start(&lexer, source, options->next); lexer.token.kind > JAST_TOKEN_INVALID;
          jast_lexer_advance(&lexer)) {
         jast_token token = lexer.token;
         bool ends_operand = before == JAST_TOKEN_NAME || before == JAST_TOKEN_NUMBER ||
@@ -53,19 +55,19 @@ static damage expected_damage(lockstep_text source, const lockstep_jsonnet_forma
     return worst;
 }
 
-static void check_format(request asked, ls_arena *arena) {
-    lockstep_jsonnet_format_options options = {0};
+static void check_format(request asked, bool next, ls_arena *arena) {
+    lockstep_jsonnet_format_options options = {.next = next};
     if (!jsonnet_read_format_options(asked.options, &options)) return;
     asked.op = LS_TEXT("format");
-    answer formatted = run(&asked, arena);
+    answer formatted = run(&asked, next, arena);
     asked.op = LS_TEXT("");
-    answer before = run(&asked, arena);
+    answer before = run(&asked, next, arena);
     if (formatted.status == ANSWER_ERROR) assert(before.status != ANSWER_OK);
     if (formatted.status != ANSWER_OK || before.status != ANSWER_OK) return;
     damage expected = expected_damage(asked.input, &options);
     if (expected == MAY_CHANGE) return;
     asked.input = formatted.fields[FIELD_TEXT];
-    answer after = run(&asked, arena);
+    answer after = run(&asked, next, arena);
     if (expected == MAY_NOT_PARSE && ls_text_is(after.fields[FIELD_STAGE], "parse")) return;
     assert(after.status == ANSWER_LIMIT ||
            ls_text_equal(after.fields[FIELD_TEXT], before.fields[FIELD_TEXT]));
@@ -73,7 +75,7 @@ static void check_format(request asked, ls_arena *arena) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ls_arena arena = harness_arena();
-    check_format(request_from_text(ls_text((const char *)data, size), &arena), &arena);
+    check_format(request_from_text(ls_text((const char *)data, size), &arena), size % 2, &arena);
     ls_arena_free(&arena);
     return 0;
 }

@@ -1,4 +1,5 @@
-// Lints the input, and checks that each problem is in the report, in order, and lies in its file.
+// Lints the input, and checks that each problem is in the report, in order, and lies in its file. An
+// input of odd length is for `c-next`.
 #include "model/request.h"
 #include "targets/target.h"
 
@@ -31,7 +32,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ls_arena arena = harness_arena();
     request asked = request_from_text(ls_text((const char *)data, size), &arena);
     lockstep_jsonnet_lint_options options = {.budget = {.max_steps = 1000000, .max_bytes = 64 << 20},
-                                             .importer = {find_file, &asked}};
+                                             .importer = {find_file, &asked},
+                                             .next = size % 2};
     const lockstep_jsonnet_linted *result =
         lockstep_jsonnet_lint(&(lockstep_jsonnet_lint_file){.source = asked.input}, 1, &options);
     check_problems(&asked, result);

@@ -1,4 +1,4 @@
-foreach(part api root suites threads tree)
+foreach(part api callbacks root suites threads tree)
   lockstep_add_test(jsonnet_${part} SOURCES ${part}.c LINK lockstep_jsonnet)
 endforeach()
 lockstep_add_test(jsonnet_limits SOURCES limits.c LINK lockstep_jsonnet lockstep_test_shapes)

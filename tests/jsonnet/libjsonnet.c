@@ -48,12 +48,23 @@ TEST(evaluates_in_every_mode) {
     jsonnet_string_output(vm, 1);
     check(jsonnet_evaluate_snippet(vm, "f", "'x'", &error), 0, "x\n");
     check(jsonnet_evaluate_snippet_multi(vm, "f", "{b: 'x'}", &error), 0, "b\0x\n\0");
+    check(jsonnet_evaluate_snippet_stream(vm, "f", "['x', '']", &error), 0, "x\n\0\n\0");
+    check(jsonnet_evaluate_snippet_stream(vm, "f", "['x', 1]", &error), 1,
+          "RUNTIME ERROR: expected string result, got: number\n\tArray element 1\t\n\tDuring "
+          "manifestation\t\n");
 
     check(jsonnet_evaluate_snippet(vm, "f", "x", &error), 1, "STATIC ERROR: f:1:1-2: Unknown variable: x\n");
     jsonnet_max_stack(vm, 5);
     jsonnet_max_trace(vm, 1);
     check(jsonnet_evaluate_snippet(vm, "f", "local x = x; x", &error), 1,
           "RUNTIME ERROR: max stack frames exceeded.\n\t...\n\tDuring evaluation\t\n");
+}
+
+// A test cannot put a file in those folders, but it can climb out of them.
+TEST(searches_the_default_folders) {
+    const char *path = test_write(test_folder(), "value", LS_TEXT("7"));
+    const char *source = test_format("import '../../..%s'", path);
+    check(jsonnet_evaluate_snippet(vm, "/a/b/c/d/e/f", source, &error), 0, "7\n");
 }
 
 TEST(reads_files_afresh_each_time) {
@@ -144,6 +155,7 @@ TEST(formats_with_every_option) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(evaluates_in_every_mode, make, destroy),
+        cmocka_unit_test_setup_teardown(searches_the_default_folders, make, destroy),
         cmocka_unit_test_setup_teardown(reads_files_afresh_each_time, make, destroy),
         cmocka_unit_test_setup_teardown(imports_through_a_callback, make, destroy),
         cmocka_unit_test_setup_teardown(calls_native_functions, make, destroy),

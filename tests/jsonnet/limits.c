@@ -30,6 +30,7 @@ static void expect(trial attempt, const char *answer) {
 }
 
 #define NO_DEPTH "the source, a value or a recursion is nested too deeply"
+#define TOO_LARGE "a value is too large: the limits are 256 MB for a text and 33,554,432 items for an array"
 #define NO_STEPS lockstep_stop_message(LOCKSTEP_STOP_STEPS)
 #define NO_BYTES lockstep_stop_message(LOCKSTEP_STOP_BYTES)
 
@@ -99,7 +100,7 @@ TEST(endless_work_is_stopped) {
         {"local f() = 1 + f() tailstrict; f()", NO_BYTES},
         {"local f(s) = f(s + s) tailstrict; f('ab')", NO_BYTES},
         {"local f(a) = f(a + a) tailstrict; f([1])", NO_BYTES},
-        {"local f(o) = f(o + o) tailstrict; f({})", NO_BYTES},
+        {"local f(o) = f(o + o) tailstrict; f({})", TOO_LARGE},
         {"local f(a, n) = if n == 0 then a else f([a, a], n - 1); f(1, 60) == f(1, 60)", NO_STEPS},
         {"local f(a, n) = if n == 0 then a else f([a, a], n - 1); f(1, 60) < f(1, 60)", NO_STEPS},
         {"local f(a, n) = if n == 0 then a else f({a: a, b: a}, n - 1); f(1, 60)", NO_BYTES},

@@ -108,6 +108,16 @@ TEST(each_option_has_its_effect) {
                         .strip = LOCKSTEP_JSONNET_STRIP_ALL_BUT_COMMENTS);
 }
 
+TEST(next_keeps_the_meaning_of_an_explicit_plus) {
+    assert_formats_with("a{}.b{}(1){}[c]{}*2", "((((a + {}).b + {})(1) + {})[c] + {}) * 2\n",
+                        .explicit_plus = true, .next = true);
+    assert_formats_with("[-a{},1-a{},1<a{},a{}+1,a{}{},a{}[1:]]",
+                        "[-(a + {}), 1 - (a + {}), 1 < a + {}, a + {} + 1, a + {} + {}, a + {}[1:]]\n",
+                        .explicit_plus = true, .next = true);
+    assert_formats_with("a{}.b", "a + {}.b\n", .explicit_plus = true);
+    assert_formats_with("1_000.0_1", "1000.01\n", .next = true);
+}
+
 TEST(an_empty_text_block_on_which_go_crashes_stays_empty) {
     assert_formats("|||-\n \n|||", "|||-\n  \n|||\n");
 }
@@ -175,6 +185,7 @@ int main(void) {
         cmocka_unit_test(imports_are_sorted_in_groups),
         cmocka_unit_test(imports_of_one_path_end_in_the_order_of_gos_sort),
         cmocka_unit_test(each_option_has_its_effect),
+        cmocka_unit_test(next_keeps_the_meaning_of_an_explicit_plus),
         cmocka_unit_test(an_empty_text_block_on_which_go_crashes_stays_empty),
         cmocka_unit_test(a_syntax_error_has_its_place),
         cmocka_unit_test(the_sorts_last_resort_has_gos_order_too),

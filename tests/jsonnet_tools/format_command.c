@@ -54,6 +54,15 @@ TEST(test_exits_with_2_at_the_first_change) {
     assert_text(contents("untidy é"), "{a:1}\r\n");
 }
 
+TEST(next_lists_every_file_that_changes) {
+    set_the_scene();
+    assert_outcome(fmt("--next", "--test", "untidy é", "tidy", "-", "untidy é"), 2, "untidy é\nuntidy é\n",
+                   "");
+    assert_outcome(fmt("--next", "-i", "--test", "tidy", "untidy é"), 2, "untidy é\n", "");
+    assert_outcome(fmt("--next", "--test", "untidy é"), 0, "", "");
+    assert_contains(fmt("--next", "--version").out, "v0.22.0");
+}
+
 TEST(in_place_rewrites_only_what_changes) {
     set_the_scene();
     const char *tidy = test_format("%s/tidy", folder), *untidy = test_format("%s/untidy é", folder);
@@ -127,6 +136,7 @@ int main(void) {
         cmocka_unit_test(it_formats_a_file_stdin_or_an_argument),
         cmocka_unit_test(options_reach_the_formatter),
         cmocka_unit_test(test_exits_with_2_at_the_first_change),
+        cmocka_unit_test(next_lists_every_file_that_changes),
         cmocka_unit_test(in_place_rewrites_only_what_changes),
         cmocka_unit_test(a_file_keeps_its_hard_links),
         cmocka_unit_test(a_write_that_fails_leaves_the_file_whole),

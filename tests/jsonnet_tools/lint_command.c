@@ -32,6 +32,22 @@ TEST(static_errors_come_first_and_then_each_file) {
                 "unused é:1:7-12 Unused variable: a\n\nlocal a = 1; 2\r\n\n\nProblems found!\n");
 }
 
+TEST(next_checks_each_file_on_its_own) {
+    set_the_scene();
+    test_write(folder, "newer",
+               LS_TEXT("[std.clamp(1_0, 2, max=3), std.isNull(std.manifestJsonEx(1, '', '', ''))]"));
+    assert_says(lint("--next", "newer"), 0, "");
+    test_write(folder, "first", LS_TEXT("import 'main'"));
+    const char *missing =
+        "main:1:3-15 couldn't open import \"lib\": no match locally or in the Jsonnet library "
+        "paths\n\n-(import 'lib')\n\n\n";
+    assert_says(
+        lint("--next", "first", "unused é", "main", "broken"), 2,
+        test_format("broken:1:2 Unexpected: end of file while parsing field definition\n\n{\n\n\n"
+                    "%sunused é:1:7-12 Unused variable: a\n\nlocal a = 1; 2\r\n\n\n%sProblems found!\n",
+                    missing, missing));
+}
+
 TEST(the_last_library_folder_wins_and_then_the_first_of_the_variable) {
     set_the_scene();
     assert_contains(lint("main").err, "main:1:3-15 couldn't open import \"lib\"");
@@ -77,6 +93,7 @@ TEST(failures_are_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(static_errors_come_first_and_then_each_file),
+        cmocka_unit_test(next_checks_each_file_on_its_own),
         cmocka_unit_test(the_last_library_folder_wins_and_then_the_first_of_the_variable),
         cmocka_unit_test(it_takes_files_that_import_each_other_and_stdin),
         cmocka_unit_test(a_terminal_gets_colour_and_none_of_the_files_controls),

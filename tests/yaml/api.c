@@ -61,6 +61,21 @@ TEST(a_stream_differs_from_a_sequence) {
     lockstep_yaml_delete(sequence);
 }
 
+TEST(next_starts_a_document_at_every_marker) {
+    static const struct {
+        const char *text;
+        size_t documents; // 0 for no stream
+    } cases[] = {{"--- [a]", 1}, {"a\n---\tb\n--- c", 3}, {"a\n---\n", 2}, {"\n---\r\na", 2}, {"---a", 0},
+                 {"", 0}};
+    for (size_t i = 0; i < LS_COUNT(cases); i++) {
+        lockstep_yaml *yaml =
+            lockstep_yaml_parse(cases[i].text, strlen(cases[i].text), &(lockstep_yaml_options){.next = true});
+        assert_int_equal(lockstep_yaml_is_stream(yaml), cases[i].documents > 0);
+        assert_int_equal(lockstep_yaml_count(lockstep_yaml_root(yaml)), cases[i].documents);
+        lockstep_yaml_delete(yaml);
+    }
+}
+
 TEST(the_result_outlives_the_text) {
     char *text = strdup("key: value");
     lockstep_yaml *yaml = parse(text);
@@ -104,6 +119,7 @@ int main(void) {
         cmocka_unit_test(each_kind_has_its_accessor),
         cmocka_unit_test(the_wrong_question_has_an_empty_answer),
         cmocka_unit_test(a_stream_differs_from_a_sequence),
+        cmocka_unit_test(next_starts_a_document_at_every_marker),
         cmocka_unit_test(the_result_outlives_the_text),
         cmocka_unit_test(an_error_has_its_line_in_the_whole_text),
         cmocka_unit_test(invalid_bytes_are_replaced),

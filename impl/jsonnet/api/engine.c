@@ -9,9 +9,40 @@ enum {
     KEPT_OUTPUT = 1 << 20,
 };
 
+// ---- The callbacks that the meter makes ----
+
+typedef struct resizing {
+    void *block;
+    size_t old_size, new_size;
+} resizing;
+
+static jn_value call_allocator(jn_vm *vm, void *context, jn_value unused) {
+    resizing *self = context;
+    self->block = vm->allocator.resize(vm->allocator.context, self->block, self->old_size, self->new_size);
+    return unused;
+}
+
+static void *resize(void *vm, void *block, size_t old_size, size_t new_size) {
+    resizing work = {block, old_size, new_size};
+    jn_on_callers_stack(vm, call_allocator, &work);
+    return work.block;
+}
+
+static jn_value poll(jn_vm *vm, void *context, jn_value unused) {
+    (void)context;
+    (void)unused;
+    return jn_boolean(vm->options.budget.is_cancelled(vm->options.budget.cancel_context));
+}
+
+static bool is_cancelled(void *vm) {
+    return jn_as_boolean(jn_on_callers_stack(vm, poll, NULL));
+}
+
+// ---- The evaluator ----
+
 void lockstep_jsonnet_configure(lockstep_jsonnet *self, const lockstep_jsonnet_options *options) {
     jn_vm *vm = &self->vm;
-    const lockstep_jsonnet_importer before = vm->options.importer;
+    const lockstep_jsonnet_options before = vm->options;
     vm->options = options ? *options : (lockstep_jsonnet_options){0};
     if (!vm->options.max_stack) vm->options.max_stack = DEFAULT_STACK;
     if (!vm->options.max_trace) vm->options.max_trace = DEFAULT_TRACE;
@@ -20,7 +51,12 @@ void lockstep_jsonnet_configure(lockstep_jsonnet *self, const lockstep_jsonnet_o
     size_t depth = vm->options.max_stack > DEFAULT_DEPTH ? vm->options.max_stack : DEFAULT_DEPTH;
     ls_meter_init(&meter, NULL, &vm->options.budget, depth);
     vm->meter.budget = meter.budget;
-    if (before.import != vm->options.importer.import || before.context != vm->options.importer.context)
+    if (meter.budget.is_cancelled) {
+        vm->meter.budget.is_cancelled = is_cancelled;
+        vm->meter.budget.cancel_context = vm;
+    }
+    if (before.importer.import != vm->options.importer.import ||
+        before.importer.context != vm->options.importer.context || before.next != vm->options.next)
         jn_program_free(vm);
 }
 
@@ -31,6 +67,8 @@ lockstep_jsonnet *lockstep_jsonnet_new(const lockstep_jsonnet_options *options) 
     if (!self) return NULL;
     jn_vm *vm = memset(self, 0, sizeof *self);
     vm->meter = meter;
+    vm->allocator = meter.allocator;
+    if (vm->allocator.resize) vm->meter.allocator = (lockstep_allocator){resize, vm};
     vm->seed = ls_hash_mix(1, (uintptr_t)vm);
     vm->result_arena = ls_arena_make(&vm->meter);
     vm->output = ls_buffer_make(&vm->meter);
@@ -131,27 +169,27 @@ static void forget_values(jn_vm *vm) {
     jn_program_tidy(vm);
 }
 
-// Where the embedder set no such budget, it was one of the engine's own limits.
+// The engine's own limits have messages of their own.
 static const char *stop_message(const jn_vm *vm) {
-    if (vm->meter.stop == LOCKSTEP_STOP_BYTES && !vm->options.budget.max_bytes)
+    if (vm->is_too_large)
         return "a value is too large: the limits are 256 MB for a text and 33,554,432 items for an array";
     if (vm->meter.stop == LOCKSTEP_STOP_DEPTH && !vm->options.budget.max_depth)
         return "the source, a value or a recursion is nested too deeply";
     return lockstep_stop_message(vm->meter.stop);
 }
 
-static bool attempt(jn_vm *vm, jn_task *task, void *context, bool shares) {
+static bool attempt(jn_vm *vm, jn_task *task, void *context) {
     ls_arena_reset(&vm->result_arena);
     if (vm->output.capacity > KEPT_OUTPUT) ls_buffer_free(&vm->output);
     ls_buffer_clear(&vm->output);
     vm->result = (lockstep_jsonnet_result){0};
     size_t limit = vm->options.max_stack;
     vm->depth = 0;
-    vm->failed_caller = vm->dropped_caller = NULL;
-    vm->is_stack_full = false;
+    vm->is_corrupt = vm->is_restarting = false;
+    vm->traces_reached = 0;
     vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
-    vm->near_depth = shares ? limit / 2 : 0;
-    vm->sharing_depth = vm->program.changes_arrays ? 0 : vm->near_depth;
+    vm->near_depth = jn_may_take(vm, JN_SKIP_THUNKS) ? limit / 2 : 0;
+    vm->sharing_depth = jn_may_take(vm, JN_SHARE_FIELDS) ? limit / 2 : 0;
 
     bool finished = jn_start(vm, task, context);
     forget_values(vm);
@@ -160,10 +198,12 @@ static bool attempt(jn_vm *vm, jn_task *task, void *context, bool shares) {
 
 const lockstep_jsonnet_result *jn_perform(jn_vm *vm, jn_task *task, void *context) {
     ls_meter_restart(&vm->meter);
-    bool finished = attempt(vm, task, context, vm->options.max_stack >= ROOMY_STACK);
-    // Kept values can move the place of an overflow. No trace or native function can tell of a second try.
-    if (!finished && !vm->meter.stop && vm->sharing_depth && !vm->natives && jn_is_overflow(&vm->result))
-        finished = attempt(vm, task, context, false);
+    vm->shortcuts =
+        (vm->options.max_stack >= ROOMY_STACK ? JN_ALL_SHORTCUTS : JN_SHARE_ITEMS) & ~vm->forbidden;
+    vm->traces_delivered = 0;
+    vm->has_called_native = vm->is_too_large = false;
+    bool finished = attempt(vm, task, context);
+    while (vm->is_restarting) finished = attempt(vm, task, context);
 
     lockstep_jsonnet_result *result = &vm->result;
     if (vm->meter.stop) {

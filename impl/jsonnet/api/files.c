@@ -1,6 +1,7 @@
 // The importer for the file system.
 #include "base/file.h"
 #include "base/go_text.h"
+#include "jsonnet/api/path.h"
 
 #include <lockstep/jsonnet.h>
 
@@ -27,11 +28,7 @@ typedef enum outcome { FOUND, MISSING, OUTSIDE, FAILED } outcome;
 
 lockstep_jsonnet_files *lockstep_jsonnet_files_new(const lockstep_allocator *allocator, const char *root) {
     char resolved[PATH_MAX + 1] = "";
-    if (root) {
-        if (!realpath(root, resolved)) return NULL;
-        if (resolved[1]) memcpy(resolved + strlen(resolved), "/", 2);
-        if (access(resolved, X_OK) != 0) return NULL;
-    }
+    if (root && !jn_path_resolve_root(root, resolved)) return NULL;
     ls_meter meter;
     ls_meter_init(&meter, allocator, NULL, 0);
     lockstep_jsonnet_files *self = ls_allocate(&meter, sizeof *self);
@@ -69,55 +66,6 @@ bool lockstep_jsonnet_files_add_library(lockstep_jsonnet_files *self, lockstep_t
     return true;
 }
 
-// Adds each part of `path`, resolving . and .. by the text alone. Nothing before `*floor` can be taken back.
-static void append_parts(ls_buffer *out, size_t *floor, lockstep_text path) {
-    for (size_t begin = 0, end = 0; begin < path.length && !out->failed; begin = end + 1) {
-        for (end = begin; end < path.length && path.data[end] != '/';) end++;
-        lockstep_text part = ls_text_slice(path, begin, end);
-        bool goes_up = ls_text_is(part, "..");
-        if (!part.length || ls_text_is(part, ".")) continue;
-        if (goes_up && out->length > *floor) {
-            while (out->length > *floor && out->data[--out->length] != '/') {
-            }
-        } else if (!goes_up || !out->length || out->data[0] != '/') {
-            if (out->length && out->data[out->length - 1] != '/') ls_buffer_append_byte(out, '/');
-            ls_buffer_append_text(out, part);
-            if (goes_up) *floor = out->length;
-        }
-    }
-}
-
-// As Go's filepath.Join, except that an absolute `path` stands as it is.
-static void join(ls_buffer *out, lockstep_text folder, lockstep_text path) {
-    ls_buffer_clear(out);
-    if (ls_text_starts_with(path, LS_TEXT("/"))) {
-        ls_buffer_append_text(out, path);
-        return;
-    }
-    if (ls_text_starts_with(folder, LS_TEXT("/"))) ls_buffer_append_byte(out, '/');
-    size_t floor = out->length;
-    append_parts(out, &floor, folder);
-    append_parts(out, &floor, path);
-    if (!out->length && (folder.length || path.length)) ls_buffer_append_byte(out, '.');
-}
-
-// Judges by the longest part of the path that exists, so that the answer tells nothing about what is outside.
-// `*cause` becomes 0 if that part is the whole, which `resolved` then spells without links.
-static bool is_inside(const lockstep_jsonnet_files *self, lockstep_text path, char *resolved, int *cause) {
-    char start[PATH_MAX];
-    if (path.length >= sizeof start) return false;
-    memcpy(start, path.data, path.length + 1);
-    *cause = path.length ? 0 : ENOENT;
-    while (!realpath(*start ? start : ".", resolved)) {
-        if (!*start || errno == ENAMETOOLONG || errno == ENOMEM) return false;
-        if (!*cause) *cause = errno;
-        char *slash = strrchr(start, '/');
-        *(!slash ? start : slash == start && start[1] ? slash + 1 : slash) = '\0';
-    }
-    size_t length = strlen(self->root) - 1;
-    return strncmp(resolved, self->root, length) == 0 && (!resolved[length] || resolved[length] == '/');
-}
-
 // Goes down one component at a time, so a link that was swapped in since the path was resolved is refused.
 static int open_without_links(char *resolved) {
     int descriptor = open("/", (resolved[1] ? O_PATH : O_RDONLY) | O_CLOEXEC);
@@ -141,13 +89,13 @@ static outcome fail(lockstep_jsonnet_files *self, const char *operation, int cau
 }
 
 static outcome read_from(lockstep_jsonnet_files *self, lockstep_text folder, lockstep_text relative) {
-    join(&self->path, folder, relative);
+    jn_path_join(&self->path, folder, relative);
     if (self->path.failed) return FAILED;
     lockstep_text path = ls_buffer_text(&self->path);
     if (strlen(path.data) != path.length) return fail(self, "open", EINVAL);
     char resolved[PATH_MAX];
     int cause = 0;
-    if (*self->root && !is_inside(self, path, resolved, &cause)) return OUTSIDE;
+    if (*self->root && !jn_path_is_inside(self->root, path, resolved, &cause)) return OUTSIDE;
     if (cause) return fail(self, "open", cause);
     int descriptor = *self->root ? open_without_links(resolved) : open(path.data, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return fail(self, "open", errno);

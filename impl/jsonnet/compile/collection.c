@@ -5,7 +5,7 @@ const jn_node *jn_compile_array(jn_compiler *self, const jast_node *tree, jn_pos
     jn_node *node = jn_node_new(self, JN_OP_ARRAY, JN_NODE_SIZE(items), position.context, tree->range);
     node->items =
         (jn_nodes){jn_code_allocate(self->vm, tree->array.count, sizeof(jn_node *)), tree->array.count};
-    jn_position inside = jn_within(jn_context_new(self, JN_CONTEXT_THUNK, position.context, NULL));
+    jn_position inside = jn_whole_of(jn_context_new(self, JN_CONTEXT_THUNK, position.context, NULL));
     for (size_t i = 0; i < tree->array.count; i++)
         node->items.items[i] = jn_compile_node(self, tree->array.items[i], inside);
     return node;
@@ -36,7 +36,7 @@ static void literal_open(jn_compiler *self, literal *object, const jast_node *tr
         object->assertion_count += object->members[i].kind == JAST_MEMBER_ASSERT;
     }
     object->field_count = object->count - object->local_count - object->assertion_count;
-    object->inside = jn_within(jn_context_new(self, JN_CONTEXT_OBJECT, position.context, position.name));
+    object->inside = jn_whole_of(jn_context_new(self, JN_CONTEXT_OBJECT, position.context, position.name));
 
     size_t size = jn_shape_size(object->field_count);
     object->shape = memset(jn_code_allocate(self->vm, 1, size), 0, size);
@@ -238,7 +238,7 @@ static jn_value compile_loops(jn_vm *vm, void *context, jn_value unused) {
         compile_turn_field(self, work->node, work->tree, work->position);
     } else {
         uint32_t inside = jn_context_new(self, JN_CONTEXT_THUNK, work->position.context, NULL);
-        work->node->array_for.item = jn_compile_node(self, work->tree->array.items[0], jn_within(inside));
+        work->node->array_for.item = jn_compile_node(self, work->tree->array.items[0], jn_whole_of(inside));
     }
     if (!self->stray_dollar) self->stray_dollar = in_conditions;
 

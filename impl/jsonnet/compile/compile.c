@@ -53,7 +53,15 @@ static const jn_node *compile_number(jn_compiler *self, const jast_node *tree, j
 }
 
 static jn_position last_operand(jn_position position) {
-    return (jn_position){.context = position.context, .tail = position.tail ? JN_OPERAND_TAIL : JN_NOT_TAIL};
+    return (jn_position){position.context, position.tail ? JN_OPERAND_TAIL : JN_NOT_TAIL, position.is_last,
+                         NULL};
+}
+
+// Of a part of the expression at `position`, after which only `rest` is evaluated. That may be NULL.
+static jn_position before(jn_position position, const jast_node *rest) {
+    bool is_literal =
+        !rest || rest->kind <= JAST_FALSE || rest->kind == JAST_NUMBER || rest->kind == JAST_STRING;
+    return (jn_position){.context = position.context, .is_last = position.is_last && is_literal};
 }
 
 static const jn_node *compile_unary(jn_compiler *self, const jast_node *tree, jn_position position) {
@@ -95,7 +103,7 @@ static const jn_node *compile_binary(jn_compiler *self, const jast_node *tree, j
     jn_node *node = jn_node_new(self, op, is_call ? JN_NODE_SIZE(helper) : JN_NODE_SIZE(right),
                                 position.context, tree->range);
     node->variant = op == JN_OP_ORDER ? operations[written].order : written;
-    jn_position left = jn_within(position.context);
+    jn_position left = before(position, tree->operand);
     jn_position right = last_operand(position);
     if (is_call) {
         node->helper = jn_compile_helper(self, op == JN_OP_IN ? LS_TEXT("objectHasAll") : LS_TEXT("mod"));
@@ -112,34 +120,31 @@ static const jn_node *compile_binary(jn_compiler *self, const jast_node *tree, j
 static const jn_node *compile_index(jn_compiler *self, const jast_node *tree, jn_position position) {
     if (tree->kind == JAST_INDEX && tree->operand->kind != JAST_STRING) {
         jn_node *node = jn_node_new(self, JN_OP_INDEX, JN_NODE_SIZE(right), position.context, tree->range);
-        node->left = jn_compile_node(self, tree->left, jn_within(position.context));
-        node->right = jn_compile_node(self, tree->operand, jn_within(position.context));
+        node->left = jn_compile_node(self, tree->left, before(position, tree->operand));
+        node->right = jn_compile_node(self, tree->operand, before(position, NULL));
         return node;
     }
     jn_symbol *name =
         jn_intern(self->vm, tree->kind == JAST_FIELD ? tree->text : jn_literal_text(self, tree->operand));
     const jast_node *left = tree->left;
     if (left->kind == JAST_VARIABLE && !self->std->variable && ls_text_equal(left->text, LS_TEXT("std"))) {
-        const jn_builtin *builtin = jn_find_builtin(name);
-        if (builtin && ls_text_starts_with(jn_text(&name->string), LS_TEXT("remove"))) {
-            self->vm->program.changes_arrays = true;
-            self->vm->sharing_depth = 0;
-        }
+        const jn_builtin *builtin = jn_find_builtin(self->vm, name);
         if (builtin) return jn_compile_member(self, builtin, position.context, tree->range);
     }
     jn_node *node = jn_node_new(self, JN_OP_FIELD, JN_NODE_SIZE(field), position.context, tree->range);
     node->field.name = &name->string;
     node->field.shape = NULL;
     // go-jsonnet's traces name nothing before a dot.
-    node->field.target = jn_compile_node(
-        self, left, jn_within(tree->kind == JAST_FIELD ? self->no_context : position.context));
+    if (tree->kind == JAST_FIELD) position.context = self->no_context;
+    node->field.target = jn_compile_node(self, left, before(position, NULL));
     return node;
 }
 
 static const jn_node *compile_if(jn_compiler *self, const jast_node *tree, jn_position position) {
     jn_node *node = jn_node_new(self, JN_OP_IF, JN_NODE_SIZE(branch), position.context, tree->range);
     position.name = NULL;
-    node->branch.condition = jn_compile_node(self, tree->branch.condition, jn_within(position.context));
+    node->branch.condition = jn_compile_node(self, tree->branch.condition,
+                                             before(before(position, tree->branch.consequence), tree->rest));
     node->branch.then = jn_compile_node(self, tree->branch.consequence, position);
     node->branch.otherwise = tree->rest ? jn_compile_node(self, tree->rest, position)
                                         : jn_compile_constant(self, JN_NULL, tree->range);
@@ -186,7 +191,7 @@ static const jn_node *compile_by_kind(jn_compiler *self, const jast_node *tree, 
     case JAST_UNARY: return compile_unary(self, tree, position);
     case JAST_ERROR:
         return with_operand(self, JN_OP_ERROR, position.context, tree->range,
-                            jn_compile_node(self, tree->operand, jn_within(position.context)));
+                            jn_compile_node(self, tree->operand, before(position, NULL)));
     case JAST_IMPORT:
     case JAST_IMPORTSTR:
     case JAST_IMPORTBIN: return compile_import(self, tree, position);
@@ -233,6 +238,7 @@ const jn_node *jn_compile_node(jn_compiler *self, const jast_node *tree, jn_posi
     }
     self->nesting++;
     const jn_node *node = compile_by_kind(self, tree, position);
+    ((jn_node *)node)->is_last = position.is_last;
     if (self->nesting-- % GUARD_INTERVAL || node->op <= JN_OP_STD) return node;
     return with_operand(self, JN_OP_GUARD, node->context, node->range, node);
 }
@@ -249,7 +255,7 @@ typedef struct parse_job {
 static jn_value parse(jn_vm *vm, void *context, jn_value unused) {
     parse_job *self = context;
     ls_arena_reset(&vm->program.trees);
-    jast_source source = {self->source->name, self->source->lines.text};
+    jast_source source = {self->source->name, self->source->lines.text, vm->options.next};
     self->tree = jast_parse(&vm->program.trees, source, self->max_depth, self->error);
     return unused;
 }
@@ -277,7 +283,7 @@ bool jn_compile(jn_vm *vm, jn_source *source, jast_error *error) {
     self.no_context = jn_context_new(&self, JN_CONTEXT_NONE, 0, NULL);
     self.plus_context = jn_context_new(&self, JN_CONTEXT_PLUS, 0, NULL);
     const jn_node *code =
-        jn_compile_node(&self, tree, jn_within(jn_context_new(&self, JN_CONTEXT_FILE, 0, NULL)));
+        jn_compile_node(&self, tree, jn_whole_of(jn_context_new(&self, JN_CONTEXT_FILE, 0, NULL)));
     if (self.stray_dollar)
         self.error = (jast_error){LS_TEXT("No top-level object found."), self.stray_dollar->range};
     *error = self.error;

@@ -32,7 +32,7 @@ typedef struct jn_compiler {
     jn_symbol *std;
     uint32_t no_context, plus_context;
     uint32_t nesting;
-    bool in_super_index; // where go-jsonnet forgets to desugar
+    bool in_super_index; // where go-jsonnet v0.21.0 forgets to desugar
     jast_error error;
     const jast_node *stray_dollar; // reported before any other error
 } jn_compiler;
@@ -41,6 +41,7 @@ typedef struct jn_compiler {
 typedef struct jn_position {
     uint32_t context;
     uint8_t tail;
+    bool is_last;          // see jn_node
     const jn_string *name; // of the local that it defines, for the context of a function or object
 } jn_position;
 
@@ -50,16 +51,17 @@ typedef struct jn_position {
 static inline jn_node *jn_node_new(jn_compiler *self, jn_op op, size_t size, uint32_t context,
                                    jast_range range) {
     jn_node *node = jn_granted(self->vm, ls_arena_allocate(&self->vm->program.code, size));
-    node->op = op;
-    node->variant = 0;
-    node->hops = 0;
-    node->context = context;
-    node->range = range;
+    memcpy(node, &(jn_node){.op = op, .context = context, .range = range}, offsetof(jn_node, operand));
     return node;
 }
 
 static inline jn_position jn_within(uint32_t context) {
     return (jn_position){.context = context};
+}
+
+// The whole of a file, a function or a thunk.
+static inline jn_position jn_whole_of(uint32_t context) {
+    return (jn_position){.context = context, .is_last = true};
 }
 
 // ---- compile.c ----
@@ -102,7 +104,7 @@ const jn_node *jn_compile_helper(jn_compiler *self, lockstep_text name); // the 
 const jn_node *jn_compile_slice(jn_compiler *self, const jast_node *tree, jn_position position);
 
 // The member of std, or NULL.
-const jn_builtin *jn_find_builtin(jn_symbol *name);
+const jn_builtin *jn_find_builtin(const jn_vm *vm, jn_symbol *name);
 
 // ---- collection.c ----
 

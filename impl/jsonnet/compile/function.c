@@ -29,7 +29,7 @@ const jn_node *jn_compile_function(jn_compiler *self, const jast_node *tree, jn_
     if (repeats) node->function.enough = UINT32_MAX;
 
     jn_position inside =
-        jn_within(jn_context_new(self, JN_CONTEXT_FUNCTION, position.context, position.name));
+        jn_whole_of(jn_context_new(self, JN_CONTEXT_FUNCTION, position.context, position.name));
     for (size_t i = 0; i < count; i++)
         if (parameters->items[i].value)
             formals[i].fallback = jn_compile_node(self, parameters->items[i].value, inside);
@@ -45,11 +45,11 @@ static int compare_with_builtin(const void *name, const void *builtin) {
     return ls_text_compare(jn_text(name), ls_text_of(((const jn_builtin *)builtin)->name));
 }
 
-const jn_builtin *jn_find_builtin(jn_symbol *name) {
+const jn_builtin *jn_find_builtin(const jn_vm *vm, jn_symbol *name) {
     if (!name->builtin) {
         const jn_builtin *found = bsearch(&name->string, jn_std_builtins, JN_STD_BUILTIN_COUNT, sizeof *found,
                                           compare_with_builtin);
-        name->builtin = found ? (uint32_t)(found - jn_std_builtins) + 2 : 1;
+        name->builtin = found && jn_std_offers(vm, found) ? (uint32_t)(found - jn_std_builtins) + 2 : 1;
     }
     return name->builtin > 1 ? &jn_std_builtins[name->builtin - 2] : NULL;
 }
@@ -63,7 +63,7 @@ const jn_node *jn_compile_member(jn_compiler *self, const jn_builtin *builtin, u
 }
 
 const jn_node *jn_compile_helper(jn_compiler *self, lockstep_text name) {
-    return jn_compile_member(self, jn_find_builtin(jn_intern(self->vm, name)), self->no_context,
+    return jn_compile_member(self, jn_find_builtin(self->vm, jn_intern(self->vm, name)), self->no_context,
                              (jast_range){0});
 }
 
@@ -112,7 +112,7 @@ const jn_node *jn_compile_call(jn_compiler *self, const jast_node *tree, jn_posi
     node->call.positional = (uint32_t)positional;
     if (positional < count)
         node->call.names = jn_code_allocate(self->vm, count - positional, sizeof(jn_string *));
-    jn_position inside = jn_within(jn_context_new(self, JN_CONTEXT_THUNK, position.context, NULL));
+    jn_position inside = jn_whole_of(jn_context_new(self, JN_CONTEXT_THUNK, position.context, NULL));
     for (size_t i = 0; i < count; i++) {
         if (i >= positional)
             node->call.names[i - positional] = &jn_intern(self->vm, arguments[i].name)->string;

@@ -77,7 +77,7 @@ static const jn_node *compile_super_name(jn_compiler *self, const jast_node *tre
                                    tree->range);
     if (tree->kind == JAST_IN_SUPER) return jn_compile_node(self, tree->left, jn_within(position.context));
     bool before = self->in_super_index;
-    self->in_super_index = true;
+    self->in_super_index = !self->vm->options.next;
     const jn_node *name = jn_compile_node(self, tree->operand, jn_within(position.context));
     self->in_super_index = before;
     return name;
@@ -127,6 +127,7 @@ const jn_node *jn_compile_local(jn_compiler *self, const jast_node *tree, jn_pos
     for (size_t i = 0; i < count; i++) {
         const jn_string *name = &variables[i].symbol->string;
         jn_position inside = {.context = jn_context_new(self, JN_CONTEXT_THUNK, position.context, name),
+                              .is_last = true,
                               .name = name};
         const jast_node *value = tree->local.items[i].value;
         if (self->in_super_index && value->sugared) value = value->function.body; // as if f(x) were f

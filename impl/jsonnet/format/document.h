@@ -1,7 +1,7 @@
 // The formatter's model of a program: every token, with the gap before it, in a tree of groups.
 //
-// The stages are read, sort_imports, tidy, strip, lay_out and print. All their memory belongs to the
-// jfmt, so a spent budget simply unwinds to `stopped`, and no function here fails.
+// The stages are read, sort_imports, tidy, write_pluses, strip, lay_out and print. All their memory belongs
+// to the jfmt, so a spent budget simply unwinds to `stopped`, and no function here fails.
 #ifndef LOCKSTEP_JSONNET_FORMAT_DOCUMENT_H
 #define LOCKSTEP_JSONNET_FORMAT_DOCUMENT_H
 
@@ -128,6 +128,7 @@ typedef struct jfmt {
 void jfmt_read(jfmt *self, lockstep_text source, const jast_node *tree);
 void jfmt_sort_imports(jfmt *self);
 void jfmt_tidy(jfmt *self);
+void jfmt_write_pluses(jfmt *self);
 void jfmt_strip(jfmt *self);
 void jfmt_lay_out(jfmt *self, size_t source_length);
 void jfmt_print(jfmt *self);

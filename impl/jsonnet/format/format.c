@@ -32,6 +32,7 @@ __attribute__((noinline)) static void run_stages(jfmt *self, lockstep_text sourc
     jfmt_read(self, source, tree);
     if (!self->options.keep_import_order) jfmt_sort_imports(self);
     jfmt_tidy(self);
+    if (self->options.explicit_plus) jfmt_write_pluses(self);
     if (self->options.strip != LOCKSTEP_JSONNET_STRIP_NOTHING) jfmt_strip(self);
     if (self->options.indent != LOCKSTEP_JSONNET_FORMAT_LEAVE) jfmt_lay_out(self, source.length);
     jfmt_print(self);
@@ -60,8 +61,8 @@ const lockstep_jsonnet_formatted *lockstep_jsonnet_format(lockstep_text name, lo
     ls_buffer_append_repeated(&self.out, 0, sizeof(owned_result));
 
     jast_error error;
-    const jast_node *tree =
-        jast_parse(&self.arena, (jast_source){name, source}, self.meter.budget.max_depth, &error);
+    const jast_node *tree = jast_parse(&self.arena, (jast_source){name, source, self.options.next},
+                                       self.meter.budget.max_depth, &error);
     if (tree) {
         run_until_stopped(&self, &source, tree);
     } else if (error.message.data) {

@@ -255,6 +255,16 @@ static jfmt_part *read_string(reader *self, const jast_node *node, int spacing) 
     return string;
 }
 
+// go-jsonnet writes 1_000 as 1000.
+static jfmt_part *read_number(reader *self, int spacing) {
+    bool is_plain = self->lexer.token.plain;
+    jfmt_part *number = take(self, spacing);
+    if (is_plain) return number;
+    jast_append_digits(&self->document->scratch, number->text);
+    number->text = jfmt_keep_scratch(self->document, 0);
+    return number;
+}
+
 static jfmt_part *read_value(reader *self, const jast_node *node, int spacing) {
     if (jast_has_left(node)) return read_chain(self, node, spacing);
     if (jast_has_rest(node)) return read_sequence(self, node, spacing);
@@ -262,6 +272,7 @@ static jfmt_part *read_value(reader *self, const jast_node *node, int spacing) {
     switch (node->kind) {
     case JAST_VARIABLE: return take_as(self, JFMT_VARIABLE, spacing);
     case JAST_DOLLAR: return take_as(self, JFMT_DOLLAR, spacing);
+    case JAST_NUMBER: return read_number(self, spacing);
     case JAST_STRING: return read_string(self, node, spacing);
     case JAST_PARENS: return read_enclosed(self, JFMT_PARENS, node->operand, spacing);
     case JAST_UNARY: return read_prefixed(self, JFMT_UNARY, node->operand, spacing);
@@ -290,7 +301,7 @@ static jfmt_part *read_value(reader *self, const jast_node *node, int spacing) {
 
 void jfmt_read(jfmt *self, lockstep_text source, const jast_node *tree) {
     reader in = {.document = self, .source = source};
-    jast_lexer_start(&in.lexer, source);
+    jast_lexer_start(&in.lexer, source, self->options.next);
     self->root = read_value(&in, tree, JFMT_FIRST);
     self->end = take(&in, JFMT_APART);
 }

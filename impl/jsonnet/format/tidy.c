@@ -116,18 +116,14 @@ static void tidy_index(jfmt *self, jfmt_part *index) {
     index->count = 2;
 }
 
-static void tidy_plus(jfmt *self, const jfmt_part *left, jfmt_part **link) {
-    jfmt_part **parts = (*link)->parts;
-    if (self->options.explicit_plus) {
-        if ((*link)->kind != JFMT_EXTEND) return;
-        *link = jfmt_new_group(self, JFMT_BINARY, 2);
-        (*link)->parts[0] = jfmt_new_token(self, LS_TEXT("+"), JFMT_SPACED);
-        (*link)->parts[1] = parts[0];
-    } else if ((*link)->kind == JFMT_BINARY && parts[1]->kind == JFMT_OBJECT && !*jfmt_clauses(parts[1]) &&
-               ls_text_equal(parts[0]->text, LS_TEXT("+")) &&
-               (left->kind == JFMT_VARIABLE || left->kind == JFMT_DOT || left->kind == JFMT_INDEX)) {
+// a + { b: 1 } becomes a { b: 1 }.
+static void tidy_plus(jfmt *self, const jfmt_part *left, jfmt_part *link) {
+    jfmt_part **parts = link->parts;
+    if (link->kind == JFMT_BINARY && parts[1]->kind == JFMT_OBJECT && !*jfmt_clauses(parts[1]) &&
+        ls_text_equal(parts[0]->text, LS_TEXT("+")) &&
+        (left->kind == JFMT_VARIABLE || left->kind == JFMT_DOT || left->kind == JFMT_INDEX)) {
         jfmt_move_gap(self, parts[0], parts[1]->parts[0]);
-        **link = (jfmt_part){.kind = JFMT_EXTEND, .count = 1, .parts = parts + 1};
+        *link = (jfmt_part){.kind = JFMT_EXTEND, .count = 1, .parts = parts + 1};
     }
 }
 
@@ -135,7 +131,7 @@ static void tidy_chain(jfmt *self, jfmt_part *chain) {
     if (chain->parts[0]->kind == JFMT_SUPER) return;
     for (size_t i = 1; i < chain->count; i++) {
         if (chain->parts[i]->kind == JFMT_INDEX) tidy_index(self, chain->parts[i]);
-        tidy_plus(self, chain->parts[i - 1], &chain->parts[i]);
+        if (!self->options.explicit_plus) tidy_plus(self, chain->parts[i - 1], chain->parts[i]);
     }
 }
 

@@ -32,7 +32,11 @@ machine *jsonnet_make(void) {
     vm->files = lockstep_jsonnet_files_new(NULL, NULL);
     vm->options = (lockstep_jsonnet_options){.importer = lockstep_jsonnet_files_importer(vm->files),
                                              .trace = print_trace};
-    if (vm->jsonnet && vm->files) return vm;
+    if (vm->jsonnet && vm->files) {
+        jsonnet_jpath_add(vm, "/usr/share/jsonnet-" LIB_JSONNET_VERSION);
+        jsonnet_jpath_add(vm, "/usr/local/share/jsonnet-" LIB_JSONNET_VERSION);
+        if (!vm->starved) return vm;
+    }
     jsonnet_destroy(vm);
     return NULL;
 }
@@ -201,6 +205,8 @@ static char *evaluate(machine *vm, const char *path, lockstep_text source, locks
                       int *error) {
     ls_buffer text = {.failed = vm->starved};
     if (vm->starved) return machine_hand_over(&text, true, error);
+    bool is_stream = output == LOCKSTEP_JSONNET_STREAM;
+    if (vm->string_output && is_stream) output = LOCKSTEP_JSONNET_STREAM_STRINGS;
     if (vm->string_output && output == LOCKSTEP_JSONNET_JSON) output = LOCKSTEP_JSONNET_STRING;
     if (vm->string_output && output == LOCKSTEP_JSONNET_MULTI) output = LOCKSTEP_JSONNET_MULTI_STRINGS;
     lockstep_jsonnet_configure(vm->jsonnet, &vm->options);
@@ -217,8 +223,7 @@ static char *evaluate(machine *vm, const char *path, lockstep_text source, locks
     }
     for (size_t i = 0; i < result->document_count; i++) {
         const lockstep_jsonnet_document *document = &result->documents[i];
-        if (output != LOCKSTEP_JSONNET_STREAM)
-            ls_buffer_append(&text, document->name.data, document->name.length + 1);
+        if (!is_stream) ls_buffer_append(&text, document->name.data, document->name.length + 1);
         ls_buffer_append_text(&text, document->text);
         if (output == LOCKSTEP_JSONNET_MULTI_STRINGS) ls_buffer_append_byte(&text, '\n');
         ls_buffer_append_byte(&text, '\0');

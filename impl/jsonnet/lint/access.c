@@ -27,7 +27,7 @@ static void gather(resolver *self, uint32_t cell) {
 
 static bool gather_parts(resolver *self, uint32_t value, uint32_t selector) {
     const jlint_graph *graph = self->graph;
-    uint32_t last = jlint_table_get(&graph->last_parts, value, selector);
+    uint32_t last = jlint_last_part(graph, value, selector);
     for (uint32_t at = last; at; at = graph->parts.items[at - 1].earlier)
         gather(self, graph->parts.items[at - 1].cell);
     return last;
@@ -126,4 +126,5 @@ void jlint_resolve_accesses(jlint_graph *self) {
         self->inputs.items[access.first] = take_last_result(&state);
         self->cells.items[i].role = JLINT_UNION;
     }
+    jlint_release(self->linter, state.made.entries);
 }

@@ -4,6 +4,9 @@
 // In steps. A cell is dear, so that the allowance bounds memory as well as time.
 enum { CELL_COST = 12 };
 
+// Up to this many, a value's parts are searched without the table.
+enum { FEW_PARTS = 16 };
+
 uint32_t jlint_new_cell(jlint_graph *self) {
     jlint_step(self->linter, CELL_COST);
     uint32_t number = (uint32_t)self->cells.count;
@@ -19,11 +22,22 @@ void jlint_set_value(jlint_graph *self, uint32_t cell, jlint_type type) {
     JLINT_PUSH(self->linter, self->types) = type;
 }
 
+uint32_t jlint_last_part(const jlint_graph *self, uint32_t value, uint32_t selector) {
+    jlint_cell cell = self->cells.items[value];
+    if (cell.role != JLINT_VALUE) return 0;
+    uint32_t last = cell.first + cell.count;
+    if (cell.count > FEW_PARTS) last = jlint_table_get(&self->last_parts, value, selector);
+    while (last > cell.first && self->parts.items[last - 1].selector != selector) last--;
+    return last > cell.first && self->parts.items[last - 1].cell ? last : 0;
+}
+
 void jlint_add_part(jlint_graph *self, uint32_t value, uint32_t selector, uint32_t part) {
-    uint32_t *last = jlint_table_slot(self->linter, &self->last_parts, value, selector);
-    JLINT_PUSH(self->linter, self->parts) = (jlint_part){selector, part, *last};
-    *last = (uint32_t)self->parts.count;
-    self->cells.items[value].count++;
+    uint32_t earlier = jlint_last_part(self, value, selector);
+    JLINT_PUSH(self->linter, self->parts) = (jlint_part){selector, part, earlier};
+    uint32_t count = ++self->cells.items[value].count, end = (uint32_t)self->parts.count;
+    if (count <= FEW_PARTS) return;
+    for (uint32_t at = end - (count == FEW_PARTS + 1 ? count : 1); at < end; at++)
+        *jlint_table_slot(self->linter, &self->last_parts, value, self->parts.items[at].selector) = at + 1;
 }
 
 // The reference takes the number of optional parameters for the fewest arguments.
@@ -67,9 +81,8 @@ static void make_first_cells(jlint_graph *self) {
 
 // A +: field may be anything, and takes the place of the earlier fields with its selector.
 static void forget_parts(jlint_graph *self, uint32_t object, uint32_t selector) {
-    uint32_t *last = jlint_table_slot(self->linter, &self->last_parts, object, selector);
-    for (; *last; *last = self->parts.items[*last - 1].earlier)
-        self->parts.items[*last - 1].cell = JLINT_NO_CELL;
+    for (uint32_t at = jlint_last_part(self, object, selector); at; at = self->parts.items[at - 1].earlier)
+        self->parts.items[at - 1].cell = JLINT_NO_CELL;
 }
 
 static void define_object(jlint_graph *self, const jlint_term *object) {
@@ -112,8 +125,8 @@ static uint32_t origin_of(const jlint_term *term) {
     case JLINT_VARIABLE: return term->variable->value ? term->variable->value->cell : JLINT_ANY;
     case JLINT_IMPORT:
         if (term->import.file) return term->import.file->root->cell;
-        if (term->import.node->kind == JAST_IMPORT) return JLINT_ANY;
-        return term->import.node->kind == JAST_IMPORTSTR ? JLINT_A_STRING : JLINT_NUMBERS;
+        if (term->import_kind == JAST_IMPORT) return JLINT_ANY;
+        return term->import_kind == JAST_IMPORTSTR ? JLINT_A_STRING : JLINT_NUMBERS;
     default: return term->cell_of_constant;
     }
 }
@@ -151,6 +164,7 @@ static void number_terms(jlint_graph *self, const jlint_file *file) {
         for (size_t n = 0; jlint_has_locals(term) && n < term->scope.count; n++)
             term->scope.variables[n].value->cell = jlint_new_cell(self);
     }
+    jlint_release(self->linter, terms.items);
 }
 
 // Lets inputs skip the cells that only pass a type on. One sweep does not skip them all, and sums keep their

@@ -44,7 +44,7 @@ static void check_arguments(checker *self, const jlint_term *call, const jlint_v
                             size_t count) {
     jlint_step(self->linter, count);
     size_t stamp = ++self->linter->calls_checked, given = call->count - 1, positional = given;
-    while (positional && call->arguments && call->arguments[positional - 1].name.length) positional--;
+    while (positional && call->argument_names && call->argument_names[positional - 1]) positional--;
     for (size_t i = 0; i < count; i++) {
         parameters[i].name->accepted_by = stamp;
         if (i < positional) parameters[i].name->received_by = stamp;
@@ -53,7 +53,7 @@ static void check_arguments(checker *self, const jlint_term *call, const jlint_v
         complain(self, call->children[1 + i],
                  "Too many arguments, there can be at most %zu, but %zu provided", count, positional);
     for (size_t i = positional; i < given; i++) {
-        jlint_name *name = jlint_intern(self->linter, call->arguments[i].name);
+        jlint_name *name = call->argument_names[i];
         if (name->received_by == stamp) {
             complain(self, call->children[1 + i], "Argument %.*s already provided",
                      LS_PRINTF_TEXT(name->text));
@@ -146,4 +146,5 @@ void jlint_check_types(jlint_graph *self, jlint_file *file) {
         else if (term->kind == JLINT_UNARY)
             expect(&state, term, JLINT_IS_NUMBER, "Operand is not a number,");
     }
+    jlint_release(self->linter, terms.items);
 }

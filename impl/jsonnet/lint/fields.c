@@ -27,7 +27,7 @@ void jlint_answer(jlint_graph *self, jlint_question *questions, size_t count) {
         uint8_t names = 0;
         for (; end < count && names < NAMES_AT_ONCE; end++) {
             jlint_question *question = &questions[end];
-            question->answer = jlint_table_get(&self->last_parts, question->field_set, question->selector);
+            question->answer = jlint_last_part(self, question->field_set, question->selector);
             if (!question->answer && !bits[question->selector]) bits[question->selector] = ++names;
         }
         if (!names) return;

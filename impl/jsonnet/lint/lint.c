@@ -24,12 +24,12 @@ static const lockstep_jsonnet_linted *stopped(lockstep_stop stop) {
 }
 
 // Leaves the files without a static error at the start of `programs`.
-static void read_files(jlint *self, const lockstep_jsonnet_lint_file *files, size_t count) {
+static void read_files(jlint *self, const lockstep_jsonnet_lint_file *files, size_t count, bool reports) {
     for (size_t i = 0; i < count; i++) {
         jlint_file *file = jlint_add_file(self, files[i].path, files[i].source);
         file->is_given = true;
         file->imports_followed = true; // in their own turn
-        if (file->root) continue;
+        if (file->root || !reports) continue;
         ls_buffer_append_text(&self->message, file->error);
         jlint_report(self, LOCKSTEP_JSONNET_PROBLEM_STATIC, file, file->error_range, false);
     }
@@ -51,13 +51,13 @@ static void check_programs(jlint *self) {
 }
 
 static owned_result *make_result(jlint *self) {
-    size_t size = self->problems.count * sizeof(lockstep_jsonnet_problem);
+    size_t size = self->problems.length;
     owned_result *owned = ls_arena_allocate(&self->kept, sizeof *owned + size);
     if (!owned) return NULL;
-    if (size) memcpy(owned + 1, self->problems.items, size);
+    if (size) memcpy(owned + 1, self->problems.data, size);
     *owned = (owned_result){
         .result = {.problems = (const lockstep_jsonnet_problem *)(owned + 1),
-                   .problem_count = self->problems.count,
+                   .problem_count = size / sizeof(lockstep_jsonnet_problem),
                    .report = ls_buffer_text(&self->report)},
         .allocator = self->options.allocator,
         .arena = self->kept,
@@ -68,11 +68,17 @@ static owned_result *make_result(jlint *self) {
 
 static owned_result *run_stages(jlint *self, const lockstep_jsonnet_lint_file *files, size_t count) {
     if (setjmp(self->stopped)) return NULL;
-    self->checker = lockstep_jsonnet_new(
-        &(lockstep_jsonnet_options){.allocator = self->options.allocator, .budget = self->options.budget});
-    if (!self->checker) jlint_stop(self, LOCKSTEP_STOP_OUT_OF_MEMORY);
-    read_files(self, files, count);
-    check_programs(self);
+    read_files(self, files, count, true);
+    if (!self->options.next || count == 1) {
+        check_programs(self);
+        return make_result(self);
+    }
+    // v0.22.0 checks each file on its own, with all that it imports.
+    for (size_t i = 0; i < count; i++) {
+        jlint_forget_files(self);
+        read_files(self, &files[i], 1, false);
+        check_programs(self);
+    }
     return make_result(self);
 }
 
@@ -81,12 +87,13 @@ const lockstep_jsonnet_linted *lockstep_jsonnet_lint(const lockstep_jsonnet_lint
     jlint self = {.allowance = BASE_ALLOWANCE};
     if (options) self.options = *options;
     ls_meter_init(&self.meter, &self.options.allocator, &self.options.budget, JAST_MAX_DEPTH);
-    self.arena = self.kept = ls_arena_make(&self.meter);
-    self.message = self.report = ls_buffer_make(&self.meter);
+    self.arena = self.kept = self.tree = ls_arena_make(&self.meter);
+    self.message = self.report = self.problems = ls_buffer_make(&self.meter);
 
     const owned_result *owned = run_stages(&self, files, count);
-    if (self.checker) lockstep_jsonnet_delete(self.checker);
-    ls_arena_free(&self.arena);
+    lockstep_jsonnet_delete(self.checker);
+    jlint_forget_files(&self);
+    ls_buffer_free(&self.problems);
     ls_buffer_free(&self.message);
     if (owned) return &owned->result;
     ls_arena_free(&self.kept);

@@ -12,7 +12,7 @@
 
 #include <setjmp.h>
 
-// A growing array. All zeros is empty.
+// A growing array, in a block of its own. All zeros is empty.
 #define JLINT_LIST(type)                                                                                     \
     struct {                                                                                                 \
         type *items;                                                                                         \
@@ -61,19 +61,20 @@ typedef enum jlint_kind {
     JLINT_PLUS,        // left, right
     JLINT_CONDITIONAL, // condition, then, else
     JLINT_INDEX,       // target, index
-    JLINT_CALL,     // target, arguments; `arguments` has their names, unless the call stands for other syntax
-    JLINT_ARRAY,    // items
-    JLINT_FUNCTION, // body, defaults; `scope`
-    JLINT_LOCAL,    // body, values; `scope`
-    JLINT_OBJECT,   // the fields' names, their values, the locals' values; `scope`
+    JLINT_CALL,        // target, arguments; `argument_names`, if any has a name
+    JLINT_ARRAY,       // items
+    JLINT_FUNCTION,    // body, defaults; `scope`
+    JLINT_LOCAL,       // body, values; `scope`
+    JLINT_OBJECT,      // the fields' names, their values, the locals' values; `scope`
 } jlint_kind;
 
 struct jlint_term {
-    uint8_t kind;   // jlint_kind
-    bool unplaced;  // the reference reports it without a place
-    bool adds;      // it is the value of a +: field
-    uint32_t count; // of children
-    uint32_t cell;  // see types.h; 0 until it is numbered
+    uint8_t kind;        // jlint_kind
+    bool unplaced;       // the reference reports it without a place
+    bool adds;           // it is the value of a +: field
+    uint8_t import_kind; // jast_kind
+    uint32_t count;      // of children
+    uint32_t cell;       // see types.h; 0 until it is numbered
     jast_range range;
     union {
         uint32_t cell_of_constant;
@@ -81,9 +82,9 @@ struct jlint_term {
         double number;
         jlint_variable *variable;
         jast_operator op;
-        const jast_binding *arguments;
+        jlint_name **argument_names; // NULL for each positional one
         struct {
-            const jast_node *node;
+            jlint_name *path;
             jlint_file *file; // of code, if it could be read
         } import;
         struct {
@@ -96,6 +97,8 @@ struct jlint_term {
 };
 
 typedef JLINT_LIST(jlint_term *) jlint_terms;
+
+typedef JLINT_LIST(jlint_file *) jlint_files;
 
 struct jlint_file {
     jlint_name *path;
@@ -114,13 +117,14 @@ typedef struct jlint {
     lockstep_jsonnet_lint_options options;
     ls_meter meter;
     ls_arena arena, kept; // the second outlives the run, in the result
-    ls_buffer message, report;
-    uint64_t allowance; // steps left; it grows with each file read
+    ls_arena tree;        // of the file that is being lowered
+    struct jlint_block *blocks;
+    ls_buffer message, report, problems; // the last holds lockstep_jsonnet_problem
+    uint64_t allowance;                  // steps left; it grows with each file read
     lockstep_jsonnet *checker;
-    ls_table names;                    // of jlint_name
-    JLINT_LIST(jlint_file *) programs; // the files that have a root
-    JLINT_LIST(lockstep_jsonnet_problem) problems;
-    jlint_terms pending; // of a walk
+    ls_table names;       // of jlint_name
+    jlint_files programs; // the files that have a root
+    jlint_terms pending;  // of a walk
     size_t calls_checked;
     jmp_buf stopped;
 } jlint;
@@ -128,7 +132,13 @@ typedef struct jlint {
 // state.c
 _Noreturn void jlint_stop(jlint *self, lockstep_stop reason); // unless the meter has a reason already
 void *jlint_allocate(jlint *self, size_t count, size_t size); // zeroed
-void *jlint_grow(jlint *self, const void *items, size_t *capacity, size_t size);
+void *jlint_grow(jlint *self, void *items, size_t *capacity, size_t size);
+void jlint_forget_files(jlint *self); // frees all but the problems and their report
+
+// Zeroed memory that, like a list's items, can be given back early. `items` may be NULL.
+void *jlint_new_block(jlint *self, size_t count, size_t size);
+void jlint_release(jlint *self, void *items);
+
 lockstep_text jlint_copy(jlint *self, ls_arena *arena, lockstep_text text);
 jlint_name *jlint_intern(jlint *self, lockstep_text text); // borrows `text`
 

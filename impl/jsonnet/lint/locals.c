@@ -12,6 +12,7 @@ void jlint_find_unused(jlint *self, jlint_file *file) {
             jlint_report(self, LOCKSTEP_JSONNET_PROBLEM_UNUSED, file, variable->range, variable->unplaced);
         }
     }
+    jlint_release(self, terms.items);
 }
 
 // How many of the first children may be evaluated at once, in the term's own scope?

@@ -7,7 +7,7 @@ typedef struct lowering {
     size_t objects; // around this point
     jlint_name *dollar;
     lockstep_text source;
-    // Inside super[...], the reference sees through nothing. Most shorthand crashes it there; the rest is
+    // Inside super[...], v0.21.0 sees through nothing. Most shorthand crashes it there; the rest is
     // taken as it takes it.
     bool is_literal_minded;
 } lowering;
@@ -40,9 +40,15 @@ static jlint_term *constant(lowering *self, uint32_t cell, jast_range range) {
     return typed(new_term(self, JLINT_CONSTANT, 0, range), cell);
 }
 
+// A text that has been decoded lies in the tree, which does not last.
+static lockstep_text lasting(lowering *self, lockstep_text text) {
+    bool is_in_source = (uintptr_t)text.data - (uintptr_t)self->source.data < self->source.length;
+    return is_in_source ? text : jlint_copy(self->linter, &self->linter->arena, text);
+}
+
 static jlint_term *string(lowering *self, lockstep_text text, jast_range range) {
     jlint_term *term = new_term(self, JLINT_STRING, 0, range);
-    term->text = text;
+    term->text = lasting(self, text);
     return term;
 }
 
@@ -279,6 +285,14 @@ static jlint_term *lower_binary(lowering *self, const jast_node *node, jlint_ter
     return typed(join(self, JLINT_CONSTANT, node->range, left, right), JLINT_ANY);
 }
 
+static jlint_name **argument_names(lowering *self, jast_bindings arguments) {
+    if (!arguments.count || !arguments.items[arguments.count - 1].name.length) return NULL;
+    jlint_name **names = jlint_allocate(self->linter, arguments.count, sizeof(jlint_name *));
+    for (size_t i = 0; i < arguments.count; i++)
+        if (arguments.items[i].name.length) names[i] = jlint_intern(self->linter, arguments.items[i].name);
+    return names;
+}
+
 static jlint_term *lower_link(lowering *self, const jast_node *node, jlint_term *left) {
     jast_range range = node->range;
     jlint_term *call;
@@ -292,7 +306,7 @@ static jlint_term *lower_link(lowering *self, const jast_node *node, jlint_term 
         return call;
     case JAST_CALL:
         call = new_term(self, JLINT_CALL, 1 + node->call.count, range);
-        call->arguments = node->call.items;
+        call->argument_names = argument_names(self, node->call);
         call->children[0] = left;
         for (size_t i = 1; i < call->count; i++)
             call->children[i] = lower(self, node->call.items[i - 1].value);
@@ -310,7 +324,7 @@ static jlint_term *lower_chain(lowering *self, const jast_node *last) {
 
 static jlint_term *lower_super_index(lowering *self, const jast_node *node) {
     bool was_literal_minded = self->is_literal_minded;
-    self->is_literal_minded = true;
+    self->is_literal_minded = !self->linter->options.next;
     jlint_term *index = lower(self, node->operand);
     self->is_literal_minded = was_literal_minded;
     return typed(join(self, JLINT_CONSTANT, node->range, index, NULL), JLINT_ANY);
@@ -352,7 +366,8 @@ static jlint_term *lower(lowering *self, const jast_node *node) {
         return term;
     default:
         term = new_term(self, JLINT_IMPORT, 0, node->range);
-        term->import.node = node;
+        term->import_kind = node->kind;
+        term->import.path = jlint_intern(self->linter, lasting(self, node->operand->text));
         return term;
     }
 }

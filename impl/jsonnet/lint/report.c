@@ -37,7 +37,7 @@ void jlint_report(jlint *self, lockstep_jsonnet_problem_kind kind, jlint_file *f
     ls_buffer_append_byte(out, '\n');
     if (!unplaced) quote(out, &file->lines, range, &problem);
     ls_buffer_append_string(out, "\n\n");
+    ls_buffer_append(&self->problems, &problem, sizeof problem);
     if (self->meter.stop || out->length > MAX_REPORT) jlint_stop(self, LOCKSTEP_STOP_BYTES);
     jlint_step(self, 1 + (out->length - start) / 64);
-    JLINT_PUSH(self, self->problems) = problem;
 }

@@ -15,13 +15,14 @@ typedef struct visit {
     uint32_t cell, next_edge;
 } visit;
 
-// A depth-first search, which lists the cells as it enters them and as it leaves them.
+// A depth-first search, which lists the cells: downwards as it leaves them, and upwards as it enters them.
 typedef struct search {
     edges edges;
     visit *stack;
     uint32_t *origins; // where the search that found each cell began, plus one
-    uint32_t *entered, *left;
-    size_t entered_count, left_count;
+    uint32_t *order;
+    size_t count;
+    bool is_upwards;
 } search;
 
 static size_t count_inputs(jlint_cell cell) {
@@ -33,8 +34,8 @@ static size_t count_inputs(jlint_cell cell) {
 static edges list_edges(const jlint_graph *graph, bool reversed) {
     size_t count = graph->cells.count;
     jlint_step(graph->linter, count + graph->inputs.count);
-    edges list = {jlint_allocate(graph->linter, count + 2, sizeof(uint32_t)),
-                  jlint_allocate(graph->linter, graph->inputs.count, sizeof(uint32_t))};
+    edges list = {jlint_new_block(graph->linter, count + 2, sizeof(uint32_t)),
+                  jlint_new_block(graph->linter, graph->inputs.count, sizeof(uint32_t))};
     for (int is_filling = 0; is_filling < 2; is_filling++) {
         for (uint32_t cell = 0; cell < count; cell++) {
             for (size_t i = 0; i < count_inputs(graph->cells.items[cell]); i++) {
@@ -51,11 +52,21 @@ static edges list_edges(const jlint_graph *graph, bool reversed) {
     return list;
 }
 
-static search new_search(const jlint_graph *graph, bool reversed) {
+static search new_search(const jlint_graph *graph, bool is_upwards) {
     size_t count = graph->cells.count;
-    uint32_t *lists = jlint_allocate(graph->linter, 3 * count, sizeof *lists);
-    return (search){list_edges(graph, reversed), jlint_allocate(graph->linter, count, sizeof(visit)),
-                    .origins = lists, .entered = lists + count, .left = lists + 2 * count};
+    return (search){.edges = list_edges(graph, is_upwards),
+                    .stack = jlint_new_block(graph->linter, count, sizeof(visit)),
+                    .origins = jlint_new_block(graph->linter, count, sizeof(uint32_t)),
+                    .order = jlint_new_block(graph->linter, count, sizeof(uint32_t)),
+                    .is_upwards = is_upwards};
+}
+
+// Its order stays.
+static void end_search(jlint *linter, const search *self) {
+    jlint_release(linter, self->edges.starts);
+    jlint_release(linter, self->edges.targets);
+    jlint_release(linter, self->stack);
+    jlint_release(linter, self->origins);
 }
 
 static void search_from(search *self, uint32_t origin) {
@@ -63,12 +74,13 @@ static void search_from(search *self, uint32_t origin) {
     for (uint32_t cell = origin;;) {
         if (!self->origins[cell]) {
             self->origins[cell] = origin + 1;
-            self->entered[self->entered_count++] = cell;
+            if (self->is_upwards) self->order[self->count++] = cell;
             self->stack[depth++] = (visit){cell, self->edges.starts[cell]};
         }
-        while (depth &&
-               self->stack[depth - 1].next_edge == self->edges.starts[self->stack[depth - 1].cell + 1])
-            self->left[self->left_count++] = self->stack[--depth].cell;
+        for (;
+             depth && self->stack[depth - 1].next_edge == self->edges.starts[self->stack[depth - 1].cell + 1];
+             depth--)
+            if (!self->is_upwards) self->order[self->count++] = self->stack[depth - 1].cell;
         if (!depth) return;
         cell = self->edges.targets[self->stack[depth - 1].next_edge++];
     }
@@ -111,7 +123,14 @@ static const jlint_type *type_of_input(const jlint_graph *self, jlint_cell cell,
 }
 
 static void solve_component(jlint_graph *self, const uint32_t *members, size_t count) {
-    if (self->cells.items[members[0]].role == JLINT_VALUE) return;
+    jlint_cell *first = &self->cells.items[members[0]];
+    if (first->role == JLINT_VALUE) return;
+
+    // Most cells only pass a type on.
+    if (count == 1 && first->count == 1) {
+        first->type = self->cells.items[self->inputs.items[first->first]].type;
+        return;
+    }
     jlint_type type = {0};
     for (size_t i = 0; i < count; i++) {
         jlint_cell cell = self->cells.items[members[i]];
@@ -128,13 +147,16 @@ static void solve_component(jlint_graph *self, const uint32_t *members, size_t c
 
 void jlint_solve(jlint_graph *self) {
     size_t count = self->cells.count;
-    search down = new_search(self, false), up = new_search(self, true);
+    search down = new_search(self, false);
     for (uint32_t cell = 0; cell < count; cell++) search_from(&down, cell);
-    for (size_t i = count; i--;) search_from(&up, down.left[i]);
+    end_search(self->linter, &down);
+    search up = new_search(self, true);
+    for (size_t i = count; i--;) search_from(&up, down.order[i]);
 
     // Each search upwards found one component, and the later ones feed the earlier.
     for (size_t end = count, first; end; end = first) {
-        for (first = end - 1; up.origins[up.entered[first]] != up.entered[first] + 1;) first--;
-        solve_component(self, up.entered + first, end - first);
+        for (first = end - 1; up.origins[up.order[first]] != up.order[first] + 1;) first--;
+        solve_component(self, up.order + first, end - first);
     }
+    end_search(self->linter, &up);
 }

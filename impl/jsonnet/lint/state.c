@@ -12,15 +12,50 @@ void *jlint_allocate(jlint *self, size_t count, size_t size) {
     return block;
 }
 
-void *jlint_grow(jlint *self, const void *items, size_t *capacity, size_t size) {
+// The header of a block.
+typedef struct jlint_block {
+    struct jlint_block *next, **link;
+    size_t size;
+} jlint_block;
+
+static void *resize_block(jlint *self, void *items, size_t size) {
+    jlint_block *old = items ? (jlint_block *)items - 1 : NULL;
+    size += sizeof *old;
+    jlint_block *block = ls_resize(&self->meter, old, old ? old->size : 0, size);
+    if (!block) jlint_stop(self, LOCKSTEP_STOP_OUT_OF_MEMORY);
+    if (!items) *block = (jlint_block){.next = self->blocks, .link = &self->blocks};
+    block->size = size;
+    *block->link = block;
+    if (block->next) block->next->link = &block->next;
+    return block + 1;
+}
+
+void *jlint_new_block(jlint *self, size_t count, size_t size) {
+    return memset(resize_block(self, NULL, count * size), 0, count * size);
+}
+
+void jlint_release(jlint *self, void *items) {
+    if (!items) return;
+    jlint_block *block = (jlint_block *)items - 1;
+    *block->link = block->next;
+    if (block->next) block->next->link = block->link;
+    ls_free(&self->meter, block, block->size);
+}
+
+void *jlint_grow(jlint *self, void *items, size_t *capacity, size_t size) {
     // Lists are indexed with 32 bits.
     if (*capacity > INT32_MAX / 2) jlint_stop(self, LOCKSTEP_STOP_BYTES);
-    size_t larger = 2 * *capacity + 16;
-    void *block = ls_arena_array(&self->arena, larger, size);
-    if (!block) jlint_stop(self, LOCKSTEP_STOP_OUT_OF_MEMORY);
-    if (items) memcpy(block, items, *capacity * size);
-    *capacity = larger;
-    return block;
+    *capacity += *capacity < 4096 ? 3 * *capacity + 64 : *capacity / 2;
+    return resize_block(self, items, *capacity * size);
+}
+
+void jlint_forget_files(jlint *self) {
+    while (self->blocks) jlint_release(self, self->blocks + 1);
+    ls_arena_free(&self->arena);
+    ls_arena_free(&self->tree);
+    self->names = (ls_table){0};
+    self->programs = (jlint_files){0};
+    self->pending = (jlint_terms){0};
 }
 
 lockstep_text jlint_copy(jlint *self, ls_arena *arena, lockstep_text text) {

@@ -24,7 +24,7 @@ static const char *const signatures[] = {
         "asciiLower(str) asciiUpper(str) base64(input) base64Decode(str) char(n) decodeUTF8(arr) "
         "escapeStringBash(str_) escapeStringDollars(str_) escapeStringJson(str_) escapeStringPython(str) "
         "format(str,vals) lstripChars(str,chars) manifestIni(ini) manifestJson(value) "
-        "manifestJsonEx(value,indent) manifestJsonMinified(value) manifestPython(v) "
+        "manifestJsonMinified(value) manifestPython(v) "
         "manifestPythonVars(conf) manifestTomlEx(value,indent) manifestXmlJsonml(value) "
         "manifestYamlDoc(value,indent_array_in_object?,quote_keys?) md5(s) rstripChars(str,chars) sha1(s) "
         "sha256(s) sha3(s) sha512(s) strReplace(str,from,to) stringChars(str) stripChars(str,chars) "
@@ -43,6 +43,16 @@ static const char *const signatures[] = {
     [JLINT_BOOLEANS] = "all(arr) any(arr) ",
     [JLINT_AN_OBJECT] = "$objectFlatMerge(x) mapWithKey(func,obj) objectRemoveKey(obj,key) prune(a) ",
     [JLINT_A_FUNCTION] = "native(x) ",
+};
+
+// Those in which v0.21.0 and v0.22.0 differ.
+static const char *const older_signatures[LS_COUNT(signatures)] = {
+    [JLINT_A_STRING] = "manifestJsonEx(value,indent) ",
+};
+static const char *const newer_signatures[LS_COUNT(signatures)] = {
+    [JLINT_A_BOOLEAN] = "isNull(x) ",
+    [JLINT_A_NUMBER] = "clamp(x,min,max) ",
+    [JLINT_A_STRING] = "manifestJsonEx(value,indent,newline?,key_val_sep?) ",
 };
 
 static jlint_name *read_name(jlint *linter, const char **at) {
@@ -70,9 +80,12 @@ static jlint_part read_function(jlint_graph *self, const char **at, uint32_t res
 
 void jlint_make_std(jlint_graph *self) {
     JLINT_LIST(jlint_part) members = {0};
-    for (uint32_t result = 0; result < LS_COUNT(signatures); result++)
-        for (const char *at = signatures[result]; at && *at; at++)
-            JLINT_PUSH(self->linter, members) = read_function(self, &at, result);
+    const char *const *lists[] = {signatures,
+                                  self->linter->options.next ? newer_signatures : older_signatures};
+    for (size_t list = 0; list < LS_COUNT(lists); list++)
+        for (uint32_t result = 0; result < LS_COUNT(signatures); result++)
+            for (const char *at = lists[list][result]; at && *at; at++)
+                JLINT_PUSH(self->linter, members) = read_function(self, &at, result);
     jlint_set_value(self, JLINT_STD, (jlint_type){JLINT_IS_OBJECT, .field_set = JLINT_STD});
     jlint_add_part(self, JLINT_STD, jlint_field_selector(self->linter, LS_TEXT("thisFile")), JLINT_A_STRING);
     for (size_t i = 0; i < members.count; i++)

@@ -11,10 +11,11 @@ static struct jlint_entry *find(const jlint_table *self, uint32_t cell, uint32_t
 
 static void enlarge(jlint *linter, jlint_table *self) {
     jlint_table old = *self;
-    self->capacity = old.capacity ? 2 * old.capacity : 1024;
-    self->entries = jlint_allocate(linter, self->capacity, sizeof *self->entries);
+    self->capacity = old.capacity ? 2 * old.capacity : 256;
+    self->entries = jlint_new_block(linter, self->capacity, sizeof *self->entries);
     for (const struct jlint_entry *entry = old.entries; old.capacity--; entry++)
         if (entry->cell) *find(self, entry->cell, entry->selector) = *entry;
+    jlint_release(linter, old.entries);
 }
 
 uint32_t *jlint_table_slot(jlint *linter, jlint_table *table, uint32_t cell, uint32_t selector) {

@@ -98,7 +98,7 @@ typedef struct jlint_graph {
     JLINT_LIST(jlint_part) parts;
     JLINT_LIST(jlint_type) types; // the first is empty
     JLINT_LIST(jlint_merge) merges;
-    jlint_table last_parts; // plus one
+    jlint_table last_parts; // see jlint_last_part
     uint64_t *field_masks;  // for each field set, while questions are answered
 } jlint_graph;
 
@@ -119,6 +119,9 @@ void jlint_set_value(jlint_graph *self, uint32_t cell, jlint_type type);
 void jlint_set_function(jlint_graph *self, uint32_t cell, const jlint_variable *parameters, uint32_t count,
                         uint32_t result);
 void jlint_add_part(jlint_graph *self, uint32_t value, uint32_t selector, uint32_t part);
+
+// The index, plus one, of the value's last part with that selector; or 0.
+uint32_t jlint_last_part(const jlint_graph *self, uint32_t value, uint32_t selector);
 
 // std.c
 void jlint_make_std(jlint_graph *self);

@@ -118,10 +118,6 @@ jn_array *jn_array_concat(jn_vm *vm, jn_array *left, jn_array *right) {
 }
 
 void jn_array_unshare(jn_vm *vm, jn_array *array) {
-    vm->sharing_depth = 0;
+    jn_do_without(vm, JN_ALL_SHORTCUTS);
     if (array->owner) move_to_store(vm, array, 0, 0);
-}
-
-bool jn_arrays_may_change(const jn_vm *vm) {
-    return vm->program.changes_arrays;
 }

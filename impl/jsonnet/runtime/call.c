@@ -219,6 +219,7 @@ jn_value jn_run_strict_call(jn_vm *vm, const jn_node *node, jn_frame *frame) {
         jn_value value =
             jn_stack_is_low(&vm->stack) ? jn_run_on_new_stack(vm, body, frame) : jn_run(vm, body, frame);
         vm->depth = depth;
+        if (JN_UNLIKELY(vm->is_corrupt)) jn_rethrow(vm); // the trace may have lost this call
         if (!jn_is_absent(value)) return value;
     }
 }

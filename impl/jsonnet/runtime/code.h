@@ -45,6 +45,8 @@ typedef struct jn_deferred {
     jn_producer *produce;
 } jn_deferred;
 
+_Static_assert(sizeof(jn_deferred) == JN_DEFERRED_SIZE, "runtime.h has the size");
+
 typedef struct jn_closure {
     jn_cell cell;
     jn_frame *frame;
@@ -142,8 +144,9 @@ struct jn_node {
         uint8_t variant; // a jast_operator or a jast_kind, or JN_IF_ bits
     };
     uint16_t hops;
-    uint32_t context; // an index into the program's contexts
-    jast_range range; // all zeros where go-jsonnet has none
+    uint32_t context : 31; // an index into the program's contexts
+    uint32_t is_last : 1;  // after it, its function or thunk evaluates nothing but literals
+    jast_range range;      // all zeros where go-jsonnet has none
     union {
         jn_outcome constant;
         uint32_t slot;

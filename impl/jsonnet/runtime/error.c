@@ -80,20 +80,24 @@ static lockstep_jsonnet_frame describe(jn_vm *vm, ls_buffer *scratch, const jn_n
     return frame;
 }
 
-static size_t frames_in(uint64_t entry) {
-    return (size_t)(entry >> JN_ENTRY_SHIFT);
+static bool is_in_expression(const jn_node *site) {
+    return site && (site->op < JN_SITE || site == &jn_std_site);
 }
 
 static void record_frames(jn_vm *vm, ls_buffer *scratch) {
     size_t count = vm->site != NULL;
-    for (size_t depth = 0; depth < vm->depth; depth += frames_in(vm->trace[depth])) count++;
+    vm->failing_depth = 0;
+    for (size_t depth = 0; depth < vm->depth; depth += jn_entry_frames(vm->trace[depth]), count++)
+        if (is_in_expression(jn_entry_site(vm->trace[depth]))) vm->failing_depth = depth;
+    if (is_in_expression(vm->site))
+        vm->failing_depth = ls_text_is(vm->result.message, JN_OVERFLOW) ? vm->options.max_stack : vm->depth;
     lockstep_jsonnet_frame *frames = jn_granted(vm, ls_arena_array(&vm->result_arena, count, sizeof *frames));
     // Recursion passes the same sites again and again, and they share their texts.
     struct {
         const jn_node *site;
         const lockstep_jsonnet_frame *frame;
     } recent[RECENT_SITES] = {0};
-    for (size_t depth = 0, at = count; depth < vm->depth; depth += frames_in(vm->trace[depth])) {
+    for (size_t depth = 0, at = count; depth < vm->depth; depth += jn_entry_frames(vm->trace[depth])) {
         const jn_node *site = jn_entry_site(vm->trace[depth]);
         size_t slot = (uintptr_t)site / 8 % RECENT_SITES;
         frames[--at] = recent[slot].site == site ? *recent[slot].frame : describe(vm, scratch, site);
@@ -120,46 +124,16 @@ static void append_frames(ls_buffer *out, const lockstep_jsonnet_result *result,
     }
 }
 
-// ---- After a dropped error ----
-// Go leaves that error's frames on its stack, and each expression that was waiting for them forgets its own
-// place. A later error in one of those is therefore placed at the innermost of the frames left.
-
-static bool is_in_source(const jn_node *site) {
-    return site && site->op <= JN_SITE && site->range.end;
-}
-
-// The last entry of the trace below `end` that is in users' code, or 0.
-static uint64_t last_entry_in_source(const jn_vm *vm, size_t end) {
-    uint64_t last = 0;
-    for (size_t depth = 0; depth < end; depth += frames_in(vm->trace[depth]))
-        if (is_in_source(jn_entry_site(vm->trace[depth]))) last = vm->trace[depth];
-    return last;
-}
-
-static bool runs_jsonnet_in_go(const jn_node *site) {
-    if (site->op != JN_OP_BUILTIN_CALL) return site->op == JN_OP_PERCENT || site->op == JN_OP_IN;
-    return jn_is_written_in_jsonnet(jn_untag(site->call.target->member.function.bits, JN_TYPE_FUNCTION));
-}
-
-// Of the frames that the error being raised would leave. The one that writes JSON pops itself.
-static const jn_node *innermost_caller(const jn_vm *vm) {
-    if (vm->site && runs_jsonnet_in_go(vm->site)) return vm->site;
-    return jn_entry_site(last_entry_in_source(vm, vm->depth - (!vm->site && vm->depth)));
-}
-
-static bool is_under_stale_frames(const jn_vm *vm) {
-    if (!is_in_source(vm->site)) {
-        uint64_t last = last_entry_in_source(vm, vm->depth);
-        return !last || (last & JN_ENTRY_STALE);
-    }
-    uint64_t popped = vm->depth < vm->trace_capacity ? vm->trace[vm->depth] : 0;
-    return (popped & JN_ENTRY_STALE) && jn_entry_site(popped) == vm->site;
-}
-
 // ---- Raising ----
 
+// After a dropped error, Go would take the place of a function's error from the frames that were left.
+static bool is_in_call(const jn_node *site) {
+    return !site || site->op >= JN_SITE || (site->op >= JN_OP_CALL && site->op <= JN_OP_BUILTIN_CALL);
+}
+
 static ls_buffer *begin_error(jn_vm *vm, lockstep_jsonnet_status status, lockstep_text message) {
-    if (vm->meter.stop) jn_rethrow(vm);
+    if (vm->meter.stop || (vm->is_corrupt && is_in_call(vm->site))) jn_rethrow(vm);
+    vm->failing_depth = SIZE_MAX;
     ls_arena_reset(&vm->result_arena);
     vm->result.status = status;
     vm->result.message = jn_result_text(vm, message);
@@ -173,9 +147,6 @@ static _Noreturn void end_error(jn_vm *vm, ls_buffer *report) {
 
 _Noreturn void jn_raise_text(jn_vm *vm, lockstep_text message) {
     ls_buffer *out = begin_error(vm, LOCKSTEP_JSONNET_RUNTIME_ERROR, message);
-    bool is_displaced = vm->dropped_caller && is_under_stale_frames(vm);
-    vm->failed_caller = is_displaced || vm->is_stack_full ? vm->dropped_caller : innermost_caller(vm);
-    if (is_displaced) vm->site = vm->dropped_caller;
     record_frames(vm, out);
     ls_buffer_append_string(out, "RUNTIME ERROR: ");
     ls_buffer_append_text(out, vm->result.message);
@@ -220,31 +191,9 @@ _Noreturn void jn_raise_unexpected(jn_vm *vm, jn_value actual) {
 }
 
 _Noreturn void jn_stop(jn_vm *vm, lockstep_stop reason) {
+    vm->is_too_large |= reason == LOCKSTEP_STOP_BYTES && !vm->meter.stop;
     ls_meter_stop(&vm->meter, reason ? reason : LOCKSTEP_STOP_OUT_OF_MEMORY);
     jn_rethrow(vm);
-}
-
-bool jn_is_overflow(const lockstep_jsonnet_result *error) {
-    return ls_text_is(error->message, "max stack frames exceeded.");
-}
-
-// Of an error that it drops, Go pops only the frames that were writing JSON. After any other overflow, its
-// next frame overflows too.
-static bool leaves_stack_full(const lockstep_jsonnet_result *error) {
-    return jn_is_overflow(error) &&
-           (error->frames[0].range.line > 0 || ls_text_is(error->frames[0].place, jn_std_site.site.phrase));
-}
-
-void jn_swallow(jn_vm *vm) {
-    if (vm->meter.stop) jn_rethrow(vm);
-    vm->is_stack_full |= leaves_stack_full(&vm->result);
-    if (vm->is_stack_full) vm->room = 0;
-    vm->result = (lockstep_jsonnet_result){.document_count = vm->result.document_count};
-    vm->dropped_caller = vm->failed_caller;
-    for (size_t depth = 0; depth < vm->depth; depth += frames_in(vm->trace[depth]))
-        vm->trace[depth] |= JN_ENTRY_STALE;
-    // The call that drops the error loses its place too.
-    if (vm->depth < vm->trace_capacity) vm->trace[vm->depth] = jn_entry_for(vm->site, 1) | JN_ENTRY_STALE;
 }
 
 void jn_append_static_error(ls_buffer *out, const jn_source *source, const jast_error *error) {

@@ -14,11 +14,15 @@ jn_runner *const jn_runners[] = {
 const jn_node jn_std_site = {.op = JN_SITE_PHRASE, .site.phrase = "<std>"};
 
 static bool fits(const jn_vm *vm, size_t frames) {
-    return frames <= (vm->is_stack_full ? 0 : vm->options.max_stack - vm->depth);
+    return frames <= (vm->is_corrupt ? 0 : vm->options.max_stack - vm->depth);
 }
 
 static _Noreturn void overflow(jn_vm *vm) {
-    jn_raise(vm, "max stack frames exceeded.");
+    if (vm->is_corrupt) jn_rethrow(vm);
+
+    // Shortcuts can move the place of an overflow, which is not worth calling native functions again.
+    if (!vm->has_called_native) jn_do_without(vm, JN_SHARE_FIELDS | JN_SKIP_THUNKS);
+    jn_raise(vm, JN_OVERFLOW);
 }
 
 void jn_make_room(jn_vm *vm, const jn_node *site, size_t frames) {
@@ -27,20 +31,14 @@ void jn_make_room(jn_vm *vm, const jn_node *site, size_t frames) {
         vm->site = site;
         overflow(vm);
     }
-    if (vm->is_stack_full) return;
-    size_t old_capacity = vm->trace_capacity;
+    if (vm->is_corrupt) return;
     vm->trace = jn_granted(vm, ls_reserve(&vm->meter, vm->trace, &vm->trace_capacity, vm->depth + frames + 64,
                                           sizeof *vm->trace));
-    memset(vm->trace + old_capacity, 0, (vm->trace_capacity - old_capacity) * sizeof *vm->trace);
     vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
 }
 
 size_t jn_enter(jn_vm *vm, size_t frames) {
-    jn_need_frames(vm, vm->site, frames);
-    // In Go this is the frame under which the builtin's arguments were evaluated.
-    uint64_t popped = vm->trace[vm->depth];
     size_t mark = jn_push(vm, vm->site, frames);
-    if (jn_entry_site(popped) == vm->site) vm->trace[mark] |= popped & JN_ENTRY_STALE;
     vm->site = &jn_std_site;
     return mark;
 }
@@ -52,6 +50,23 @@ void jn_leave(jn_vm *vm, size_t mark) {
 
 void jn_reach(jn_vm *vm, size_t frames) {
     if (!fits(vm, frames)) overflow(vm);
+}
+
+const lockstep_jsonnet_options *jn_options(const jn_vm *vm) {
+    return &vm->options;
+}
+
+// ---- Shortcuts ----
+
+bool jn_may_take(const jn_vm *vm, unsigned shortcut) {
+    return vm->shortcuts & shortcut;
+}
+
+void jn_do_without(jn_vm *vm, unsigned shortcuts) {
+    if (!(vm->shortcuts & shortcuts)) return;
+    vm->shortcuts &= ~shortcuts;
+    vm->is_restarting = true;
+    jn_rethrow(vm);
 }
 
 bool jn_is_near_limit(const jn_vm *vm) {

@@ -4,6 +4,8 @@
 struct lockstep_jsonnet_call {
     jn_vm *vm;
     jn_value answer; // absent after a failure
+    const jn_setting *native;
+    const lockstep_jsonnet_value *arguments;
 };
 
 jn_value jn_host_function(jn_vm *vm, jn_string *name) {
@@ -87,6 +89,13 @@ void lockstep_jsonnet_fail(lockstep_jsonnet_call *call, lockstep_text message) {
     if (!jn_is_absent(call->answer)) call->answer = jn_protect(call->vm, raise_failure, &message, JN_NULL);
 }
 
+static jn_value call_native(jn_vm *vm, void *context, jn_value unused) {
+    (void)vm;
+    lockstep_jsonnet_call *call = context;
+    call->native->function(call->native->context, call->arguments, call);
+    return unused;
+}
+
 jn_value jn_call_host(jn_vm *vm, const jn_setting *native, const jn_lazy *arguments) {
     lockstep_jsonnet_value *values = jn_scratch(vm, native->parameter_count, sizeof *values);
     for (size_t i = 0; i < native->parameter_count; i++) {
@@ -97,25 +106,40 @@ jn_value jn_call_host(jn_vm *vm, const jn_setting *native, const jn_lazy *argume
         jn_buffer_close(vm, discarded);
         export_value(vm, &values[i], value);
     }
-    // The answer may borrow from the arguments, so they stay in the collector's sight.
-    lockstep_jsonnet_value *volatile held = values;
-    lockstep_jsonnet_call call = {vm, JN_NULL};
-    native->function(native->context, held, &call);
-    held = NULL;
+    // The answer may borrow from the arguments, which stay in the collector's sight through `call`.
+    lockstep_jsonnet_call call = {vm, JN_NULL, native, values};
+    vm->has_called_native = true;
+    jn_on_callers_stack(vm, call_native, &call);
     if (jn_is_absent(call.answer)) jn_rethrow(vm);
     return call.answer;
 }
 
+typedef struct trace {
+    lockstep_text file;
+    size_t line;
+    lockstep_text message;
+} trace;
+
+static jn_value deliver_trace(jn_vm *vm, void *context, jn_value unused) {
+    const trace *self = context;
+    vm->options.trace(vm->options.trace_context, self->file, self->line, self->message);
+    return unused;
+}
+
 void jn_trace(jn_vm *vm, lockstep_text message) {
-    vm->sharing_depth = 0;
     jn_step(vm, 1 + message.length / JN_BYTES_PER_STEP);
     if (!vm->options.trace) return;
-    lockstep_text file = LS_TEXT("<std>");
-    size_t line = 0;
+
+    // Go repeats a trace with the field that holds it. That is not worth calling native functions again.
+    if (!vm->has_called_native) jn_do_without(vm, JN_SHARE_FIELDS);
+    vm->sharing_depth = 0;
+    if (vm->traces_reached++ < vm->traces_delivered) return; // by an earlier attempt
+    vm->traces_delivered++;
+    trace found = {LS_TEXT("<std>"), 0, message};
     if (vm->site->op <= JN_SITE) {
         jn_source *source = vm->program.contexts[vm->site->context].source;
-        file = source->name;
-        line = jast_locate(jn_source_lines(vm, source), vm->site->range.begin).line;
+        found.file = source->name;
+        found.line = jast_locate(jn_source_lines(vm, source), vm->site->range.begin).line;
     }
-    vm->options.trace(vm->options.trace_context, file, line, message);
+    jn_on_callers_stack(vm, deliver_trace, &found);
 }

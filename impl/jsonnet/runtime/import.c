@@ -54,7 +54,8 @@ jn_value jn_run_std(jn_vm *vm, const jn_node *node, jn_frame *frame) {
     if (!jn_is_absent(source->std)) return source->std;
     jn_shape *shape = jn_shape_new(vm, JN_STD_BUILTIN_COUNT + 2);
     for (size_t i = 0; i < JN_STD_BUILTIN_COUNT; i++)
-        add_hidden(vm, shape, jn_std_builtins[i].name, jn_builtin_value(&jn_std_builtins[i]));
+        if (jn_std_offers(vm, &jn_std_builtins[i]))
+            add_hidden(vm, shape, jn_std_builtins[i].name, jn_builtin_value(&jn_std_builtins[i]));
     add_hidden(vm, shape, "pi", jn_number(M_PI));
     add_hidden(vm, shape, "thisFile", jn_string_from_bytes(vm, source->this_file));
     jn_object *std = jn_object_new(vm, 0);

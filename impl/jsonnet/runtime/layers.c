@@ -18,7 +18,8 @@ jn_object *jn_object_add(jn_vm *vm, jn_object *left, jn_object *right) {
     size_t count = jn_layer_count(left) + jn_layer_count(right);
     if (count > MAX_LAYERS) jn_stop(vm, LOCKSTEP_STOP_BYTES);
     jn_sum *sum = jn_allocate(vm, JN_KIND_SUM, sizeof *sum, count);
-    uint8_t flags = (left->cell.flags | right->cell.flags) & (JN_OBJECT_ASSERTS | JN_OBJECT_HIDES);
+    uint8_t flags =
+        (left->cell.flags | right->cell.flags) & (JN_OBJECT_INHERITED_FLAGS & ~JN_OBJECT_UNCHECKED);
     sum->cell.flags = flags & JN_OBJECT_ASSERTS ? flags | JN_OBJECT_UNCHECKED : flags;
     sum->left = left;
     sum->right = right;
@@ -139,18 +140,29 @@ jn_place jn_find_among_many(jn_vm *vm, jn_layers *store, const jn_string *name, 
     return place;
 }
 
+unsigned jn_sum_visibility(jn_vm *vm, jn_sum *sum, const jn_string *name) {
+    unsigned visibility = JN_NO_FIELD;
+    for (size_t below = sum->cell.count; visibility == JN_NO_FIELD || visibility == JAST_INHERIT;) {
+        jn_place place = jn_find_kept(vm, sum, name, below);
+        if (place.layer == JN_NOWHERE) break;
+        jn_step(vm, 1);
+        visibility = jn_field_in(sum, place)->visibility;
+        below = place.layer;
+    }
+    return visibility;
+}
+
 bool jn_object_has(jn_vm *vm, jn_object *object, jn_string *name, bool with_hidden) {
     jn_step(vm, name->cell.count / JN_BYTES_PER_STEP);
-    jn_place place = jn_object_find(vm, object, name, jn_layer_count(object));
-    if (place.layer == JN_NOWHERE) return false;
-    if (with_hidden || !(object->cell.flags & JN_OBJECT_HIDES)) return true;
-    for (; place.layer != JN_NOWHERE; place = jn_object_find(vm, object, name, place.layer)) {
-        const jn_leaf *leaf = object->cell.kind == JN_KIND_LEAF
-                                  ? (jn_leaf *)object
-                                  : ((jn_sum *)object)->layers->items[place.layer].leaf;
-        uint8_t visibility = leaf->shape->fields[place.index].visibility;
-        if (visibility != JAST_INHERIT) return visibility == JAST_VISIBLE;
-        jn_step(vm, 1);
+    jn_hash(vm, name);
+    if (object->cell.kind == JN_KIND_LEAF) {
+        const jn_shape *shape = ((jn_leaf *)object)->shape;
+        uint32_t index = jn_shape_find(shape, name);
+        return index != JN_NOWHERE && (with_hidden || shape->fields[index].visibility != JAST_HIDDEN);
     }
-    return true;
+    jn_sum *sum = (jn_sum *)object;
+    if (with_hidden || !(object->cell.flags & JN_OBJECT_HIDES))
+        return jn_find_kept(vm, sum, name, sum->cell.count).layer != JN_NOWHERE;
+    unsigned visibility = jn_sum_visibility(vm, sum, name);
+    return visibility != JN_NO_FIELD && visibility != JAST_HIDDEN;
 }

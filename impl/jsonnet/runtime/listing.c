@@ -8,7 +8,8 @@ typedef struct candidate {
     uint64_t prefix; // the name's first bytes, in an order that integers keep
     const jn_field *field;
     uint32_t layer;
-    uint32_t index : 30;
+    uint32_t index : 29;
+    uint32_t meets_removal : 1;
     uint32_t visibility : 2;
 } candidate;
 
@@ -31,7 +32,8 @@ static inline bool precedes(const void *first, const void *second, __attribute__
 
 static candidate candidate_for(const jn_shape *shape, size_t layer, size_t index) {
     const jn_field *field = &shape->fields[index];
-    return (candidate){prefix_of(field->name), field, (uint32_t)layer, index, field->visibility};
+    return (candidate){prefix_of(field->name), field, (uint32_t)layer, index, field->removes,
+                       field->visibility};
 }
 
 // Takes each name's highest definition, and its highest explicit visibility. `table` is zeroed.
@@ -54,10 +56,28 @@ static size_t gather(const jn_sum *sum, candidate *found, uint32_t *table, size_
             candidate *known = &found[table[at] - 1];
             known->layer = (uint32_t)layer;
             known->index = index;
+            known->meets_removal |= field->removes;
             if (field->visibility != JAST_INHERIT) known->visibility = field->visibility;
         }
     }
     return count;
+}
+
+// Looks again at the names that some layer removes. Returns how many candidates are left.
+static size_t apply_removals(jn_vm *vm, jn_sum *sum, candidate *found, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        candidate one = found[i];
+        if (one.meets_removal) {
+            one.visibility = jn_sum_visibility(vm, sum, one.field->name);
+            if (one.visibility == JN_NO_FIELD) continue;
+            jn_place place = jn_find_despite_removals(vm, sum, one.field->name, sum->cell.count);
+            one.layer = place.layer;
+            one.index = place.index;
+        }
+        found[kept++] = one;
+    }
+    return kept;
 }
 
 static jn_listing *listing_new(jn_vm *vm, size_t count, bool permanent) {
@@ -85,6 +105,7 @@ static JN_OUT_OF_LINE const jn_listing *list(jn_vm *vm, jn_object *object) {
     if (sum) {
         size_t size = most > JN_FIELDS_WITHOUT_TABLE ? jn_table_size(most) : 2 * JN_FIELDS_WITHOUT_TABLE;
         count = gather(sum, found, memset(found + most, 0, size * sizeof(uint32_t)), size - 1);
+        if (sum->cell.flags & JN_OBJECT_REMOVES) count = apply_removals(vm, sum, found, count);
     } else {
         for (size_t i = 0; i < count; i++) found[i] = candidate_for(shape, 0, i);
     }

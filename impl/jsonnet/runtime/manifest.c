@@ -47,7 +47,6 @@ static void write_value(jn_vm *vm, writer *self, const jn_node *site, jn_value v
 
 // Writes a bracket or a comma, if any, then starts a line or leaves a space.
 JN_INLINE void write_break(jn_vm *vm, const writer *self, char mark) {
-
     ls_buffer *out = self->out;
     jn_step(vm, 1 + self->indent / JN_BYTES_PER_STEP);
     char *room = ls_buffer_reserve(out, self->indent + 2 * STRIDE);
@@ -172,6 +171,15 @@ static void write_document(jn_vm *vm, const jn_node *site, jn_value value) {
     jn_buffer_check(vm, &vm->output);
 }
 
+static void write_raw(jn_vm *vm, const jn_node *site, jn_value value) {
+    vm->site = site;
+    if (!jn_is_string(value))
+        jn_raise(vm, "expected string result, got: %s", jn_type_name(jn_type_of(value)));
+    jn_append_value(vm, &vm->output, value);
+    ls_buffer_append_byte(&vm->output, '\n');
+    jn_buffer_check(vm, &vm->output);
+}
+
 // Until the output stops moving, a document's text is an offset and a length.
 static void end_document(jn_vm *vm, lockstep_jsonnet_document *document, size_t start) {
     document->text = ls_text((const char *)start, vm->output.length - start);
@@ -183,7 +191,7 @@ static lockstep_jsonnet_document *documents_new(jn_vm *vm, size_t count) {
     return documents;
 }
 
-static lockstep_jsonnet_document *write_stream(jn_vm *vm, jn_value value) {
+static lockstep_jsonnet_document *write_stream(jn_vm *vm, jn_value value, bool as_strings) {
     if (!jn_is_array(value)) {
         write_document(vm, &manifesting, value);
         vm->site = &manifesting;
@@ -199,7 +207,7 @@ static lockstep_jsonnet_document *write_stream(jn_vm *vm, jn_value value) {
         jn_node site = {.op = JN_SITE_ITEM, .site.index = i};
         ls_buffer_append_string(&vm->output, "---\n");
         size_t start = vm->output.length;
-        write_document(vm, &site, jn_force_slot(vm, &site, &array->items[i]));
+        (as_strings ? write_raw : write_document)(vm, &site, jn_force_slot(vm, &site, &array->items[i]));
         end_document(vm, &documents[i], start);
     }
     if (jn_count(array)) ls_buffer_append_string(&vm->output, "...\n");
@@ -244,6 +252,7 @@ static lockstep_jsonnet_document *write_files(jn_vm *vm, jn_value value, bool as
             write_document(vm, &site, file);
         } else if (jn_is_string(file)) {
             jn_append_value(vm, &vm->output, file);
+            if (vm->options.next) ls_buffer_append_byte(&vm->output, '\n');
         } else {
             refuse_file(vm, documents[i].name, jn_type_of(file));
         }
@@ -254,16 +263,14 @@ static lockstep_jsonnet_document *write_files(jn_vm *vm, jn_value value, bool as
 
 void jn_manifest(jn_vm *vm, jn_value value, lockstep_jsonnet_output output) {
     lockstep_jsonnet_document *documents = NULL;
+    jn_forget_dropped_error(vm);
     vm->site = &manifesting;
     if (output == LOCKSTEP_JSONNET_JSON) {
         write_document(vm, &manifesting, value);
     } else if (output == LOCKSTEP_JSONNET_STRING) {
-        if (!jn_is_string(value))
-            jn_raise(vm, "expected string result, got: %s", jn_type_name(jn_type_of(value)));
-        jn_append_value(vm, &vm->output, value);
-        ls_buffer_append_byte(&vm->output, '\n');
-    } else if (output == LOCKSTEP_JSONNET_STREAM) {
-        documents = write_stream(vm, value);
+        write_raw(vm, &manifesting, value);
+    } else if (output == LOCKSTEP_JSONNET_STREAM || output == LOCKSTEP_JSONNET_STREAM_STRINGS) {
+        documents = write_stream(vm, value, output == LOCKSTEP_JSONNET_STREAM_STRINGS);
     } else {
         documents = write_files(vm, value, output == LOCKSTEP_JSONNET_MULTI_STRINGS);
     }

@@ -209,6 +209,8 @@ static jn_value check_layers(jn_vm *vm, void *site, jn_value value) {
     jn_step(vm, jn_layer_count(object) / 8);
     for (size_t layer = jn_layer_count(object); layer--;) {
         jn_leaf *leaf = sum ? jn_sum_layers(vm, sum)[layer].leaf : (jn_leaf *)object;
+        if ((leaf->cell.flags & JN_OBJECT_REMOVES) && !vm->options.next)
+            layer -= jn_removal_span(leaf->shape->fields);
         if (!(leaf->cell.flags & JN_OBJECT_ASSERTS)) continue;
         const jn_nodes *assertions = &leaf->shape->extras->assertions;
         for (size_t i = 0; i < assertions->count; i++) {

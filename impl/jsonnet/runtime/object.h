@@ -16,7 +16,8 @@ enum {
     JN_OBJECT_ASSERTS = 1,
     JN_OBJECT_UNCHECKED = 2,
     JN_OBJECT_HIDES = 4,
-    JN_OBJECT_INHERITED_FLAGS = 7,
+    JN_OBJECT_REMOVES = 32, // see removal.c
+    JN_OBJECT_INHERITED_FLAGS = 39,
     JN_SHAPE_STATIC = 8,     // it is part of the code
     JN_SUM_PINNED = 16,      // during a collection
     JN_FRAME_HAS_DOLLAR = 8, // of a layer's frame or a leaf: $ has been evaluated in it
@@ -29,7 +30,8 @@ typedef struct jn_field {
     uint32_t hash;
     uint8_t visibility; // jast_visibility
     bool plus;
-    bool late; // its body depends on self or super
+    bool late;    // its body depends on self or super
+    bool removes; // it is no field, but hides its name in the `bound` layers below
 } jn_field;
 
 // A leaf's fields, which the cell counts. Beyond a few, they are followed by a hash table of indices plus 1.
@@ -159,6 +161,33 @@ JN_INLINE jn_place jn_scan_layers(const jn_layer *layers, const jn_string *name,
     return (jn_place){JN_NOWHERE, 0};
 }
 
+JN_INLINE jn_place jn_find_in_layers(jn_vm *vm, jn_sum *sum, const jn_string *name, size_t below) {
+    const jn_layer *layers = jn_sum_layers(vm, sum);
+    if (below > JN_FEW_LAYERS) return jn_find_among_many(vm, sum->layers, name, below);
+    return jn_scan_layers(layers, name, 0, below);
+}
+
+static inline const jn_field *jn_field_in(const jn_sum *sum, jn_place place) {
+    return &sum->layers->items[place.layer].leaf->shape->fields[place.index];
+}
+
+// How the layers settle a name's visibility: a jast_visibility, or JN_NO_FIELD. The name has its hash.
+enum { JN_NO_FIELD = JAST_VISIBLE + 1 };
+unsigned jn_sum_visibility(jn_vm *vm, jn_sum *sum, const jn_string *name);
+
+// ---- removal.c ----
+
+// How many layers a removal covers.
+static inline size_t jn_removal_span(const jn_field *removal) {
+    return removal->bound.bits - JN_NUMBER_OFFSET;
+}
+
+// The highest definition under `below` that no removal covers, and the one that reading the field finds.
+jn_place jn_find_kept(jn_vm *vm, jn_sum *sum, const jn_string *name, size_t below);
+jn_place jn_find_despite_removals(jn_vm *vm, jn_sum *sum, const jn_string *name, size_t below);
+
+// ---- object.c ----
+
 // The highest definition in the layers under `below`. Its layer is JN_NOWHERE if there is none.
 JN_INLINE jn_place jn_object_find(jn_vm *vm, jn_object *object, jn_string *name, size_t below) {
     jn_hash(vm, name);
@@ -166,12 +195,10 @@ JN_INLINE jn_place jn_object_find(jn_vm *vm, jn_object *object, jn_string *name,
         uint32_t index = below ? jn_shape_find(((jn_leaf *)object)->shape, name) : JN_NOWHERE;
         return (jn_place){index == JN_NOWHERE ? JN_NOWHERE : 0, index};
     }
-    const jn_layer *layers = jn_sum_layers(vm, (jn_sum *)object);
-    if (below > JN_FEW_LAYERS) return jn_find_among_many(vm, ((jn_sum *)object)->layers, name, below);
-    return jn_scan_layers(layers, name, 0, below);
+    if (JN_UNLIKELY(object->cell.flags & JN_OBJECT_REMOVES))
+        return jn_find_despite_removals(vm, (jn_sum *)object, name, below);
+    return jn_find_in_layers(vm, (jn_sum *)object, name, below);
 }
-
-// ---- object.c ----
 
 // The first two run the assertions. All leave the vm's site undefined.
 jn_value jn_field_at(jn_vm *vm, const jn_node *site, jn_object *object, jn_place place);

@@ -118,11 +118,13 @@ jn_value jn_run_in(jn_vm *vm, const jn_node *node, jn_frame *frame) {
 }
 
 static int64_t bits_of(jn_vm *vm, double number) {
-    if (number < -0x1p63 || number > 0x1p63) {
+    int64_t most = vm->options.next ? ((int64_t)1 << 53) - 1 : INT64_MAX;
+    int64_t least = vm->options.next ? -most : INT64_MIN;
+    if (number < (double)least || number > (double)most) {
         ls_buffer *message = jn_buffer_open(vm);
         ls_buffer_append_string(message, "Bitwise operator argument ");
         jn_append_go_number(message, number);
-        ls_buffer_format(message, " outside of range [%" PRId64 ", %" PRId64 "]", INT64_MIN, INT64_MAX);
+        ls_buffer_format(message, " outside of range [%" PRId64 ", %" PRId64 "]", least, most);
         jn_raise_buffer(vm, message);
     }
     return jn_truncate(number);

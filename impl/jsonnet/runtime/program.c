@@ -60,11 +60,25 @@ static lockstep_text keep_text(jn_vm *vm, lockstep_text text) {
     return copy;
 }
 
-jn_source *jn_source_import(jn_vm *vm, lockstep_text from, lockstep_text path, lockstep_text *complaint) {
+typedef struct import_request {
+    lockstep_text from, path;
+    lockstep_jsonnet_import found;
+} import_request;
+
+static jn_value ask_importer(jn_vm *vm, void *context, jn_value unused) {
+    (void)unused;
+    import_request *asked = context;
     const lockstep_jsonnet_importer *importer = &vm->options.importer;
-    lockstep_jsonnet_import found = {.error = LS_TEXT("")};
-    if (!importer->import) found.error = LS_TEXT("imports are not available");
-    if (!importer->import || !importer->import(importer->context, from, path, &found)) {
+    if (!importer->import) asked->found.error = LS_TEXT("imports are not available");
+    return jn_boolean(importer->import &&
+                      importer->import(importer->context, asked->from, asked->path, &asked->found));
+}
+
+jn_source *jn_source_import(jn_vm *vm, lockstep_text from, lockstep_text path, lockstep_text *complaint) {
+    import_request asked = {from, path, .found.error = LS_TEXT("")};
+    bool is_found = jn_as_boolean(jn_on_callers_stack(vm, ask_importer, &asked));
+    lockstep_jsonnet_import found = asked.found;
+    if (!is_found) {
         if (!found.error.length) jn_stop(vm, LOCKSTEP_STOP_OUT_OF_MEMORY);
         *complaint = found.error;
         return NULL;
@@ -101,7 +115,6 @@ static void drop_code(jn_vm *vm) {
     program->symbol_count = program->context_count = 0;
     program->imported_bytes = program->passing_bytes = 0;
     program->stamp = 0;
-    program->changes_arrays = false;
     for (jn_source *source = program->imported; source; source = source->next) source->code = NULL;
 }
 

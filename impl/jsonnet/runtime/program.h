@@ -59,7 +59,6 @@ typedef struct jn_program {
     jn_context *contexts;
     size_t context_count, context_capacity;
     uint32_t stamp;
-    bool changes_arrays;                  // some of the code names std.remove or std.removeAt
     size_t imported_bytes, passing_bytes; // of the source that was compiled: kept, and used once
     jn_source *imported, *passing;
     jn_source *buckets[JN_SOURCE_BUCKETS];

@@ -16,6 +16,8 @@
 #include "base/buffer.h"
 #include "jsonnet/runtime/value.h"
 
+#include <lockstep/jsonnet.h>
+
 // ---- Errors and budgets ----
 
 // Raises a runtime error at the call in progress. A message that holds users' text, which may hold NUL,
@@ -44,13 +46,21 @@ static inline void jn_step(jn_vm *vm, uint64_t steps) {
     if (!ls_meter_step(jn_meter(vm), steps)) jn_stop(vm, LOCKSTEP_STOP_NONE);
 }
 
+// Stops at once if the budget cannot hold that much, instead of after filling it.
+static inline void jn_expect_bytes(jn_vm *vm, size_t bytes) {
+    ls_meter *meter = jn_meter(vm);
+    if (bytes <= meter->budget.max_bytes) return;
+    ls_meter_stop(meter, LOCKSTEP_STOP_BYTES);
+    jn_stop(vm, LOCKSTEP_STOP_NONE);
+}
+
 typedef jn_value jn_task(jn_vm *vm, void *context, jn_value value);
 
 // Returns what `task` does, or JN_ABSENT if it unwinds. Then either pass the failure on with jn_rethrow,
-// or call jn_swallow, which forgets a runtime error but passes a stop on.
+// or call jn_drop_error, which returns only where go-jsonnet v0.21.0 can go on without that error.
 jn_value jn_protect(jn_vm *vm, jn_task *task, void *context, jn_value value);
 _Noreturn void jn_rethrow(jn_vm *vm);
-void jn_swallow(jn_vm *vm);
+void jn_drop_error(jn_vm *vm);
 
 // Every recursion in C goes through this. It finds more stack when needed, charges a step, and stops the
 // work at the budget's depth.
@@ -64,8 +74,27 @@ void jn_leave(jn_vm *vm, size_t mark);
 // Raises the same unless `frames` more would fit.
 void jn_reach(jn_vm *vm, size_t frames);
 
-// Whether frames are worth counting even where that takes extra thunks: in the upper half of the stack,
-// under a low limit, and in the second try after an overflow.
+// The embedder's options, with the defaults filled in.
+const lockstep_jsonnet_options *jn_options(const jn_vm *vm);
+
+// ---- Shortcuts ----
+// These save work that go-jsonnet does. Few things can tell the difference: std.trace, an array that changes,
+// a stack overflow and a dropped error. Before any of those shows, the evaluation starts again without them.
+
+enum {
+    JN_SHARE_FIELDS = 1, // Go evaluates locals anew for each field, and fields for each object that inherits
+    JN_SKIP_THUNKS = 2,  // Go passes values on through thunks, which only take frames
+    JN_SHARE_ITEMS = 4,  // Go reads the items of a slice from its source, and only when they are needed
+    JN_ALL_SHORTCUTS = 7,
+};
+
+bool jn_may_take(const jn_vm *vm, unsigned shortcut);
+
+// Starts the evaluation again, unless it is already without all of `shortcuts`.
+void jn_do_without(jn_vm *vm, unsigned shortcuts);
+
+// Whether frames are worth counting even where that takes extra thunks: in the upper half of the stack, and
+// without JN_SKIP_THUNKS.
 bool jn_is_near_limit(const jn_vm *vm);
 
 // ---- Temporary memory ----
@@ -138,6 +167,7 @@ jn_value jn_force_under(jn_vm *vm, jn_lazy lazy, size_t frames);
 // A thunk that runs `produce` on three captures, of which unused ones may be JN_NO_CAPTURE.
 typedef jn_value jn_producer(jn_vm *vm, jn_lazy first, jn_lazy second, jn_lazy third);
 #define JN_NO_CAPTURE ((jn_lazy){0})
+enum { JN_DEFERRED_SIZE = 40 };
 jn_lazy jn_defer(jn_vm *vm, jn_producer *produce, jn_lazy first, jn_lazy second, jn_lazy third);
 
 // Calls with positional arguments. It checks that `function` is one, and that they suit it.
@@ -190,18 +220,16 @@ void jn_array_append(jn_vm *vm, jn_array *array, const jn_lazy *items, size_t co
 jn_array *jn_array_slice(jn_vm *vm, jn_array *array, size_t begin, size_t end); // in constant time
 jn_array *jn_array_concat(jn_vm *vm, jn_array *left, jn_array *right);
 
-// Gives `array` items of its own, which may then be changed.
+// Gives `array` items of its own, which may then be changed. It does without all shortcuts.
 void jn_array_unshare(jn_vm *vm, jn_array *array);
-
-// Whether the program names std.remove or std.removeAt, which change their input.
-bool jn_arrays_may_change(const jn_vm *vm);
 
 // Forces the item at `index`, which is in range.
 static inline jn_value jn_item(jn_vm *vm, jn_array *array, size_t index) {
     jn_lazy *item = &array->items[index];
     if (!jn_has_tag(item->bits, JN_TAG_THUNK)) return (jn_value){item->bits};
-    jn_value value = jn_force_thunk(vm, *item);
-    *item = jn_ready(value);
+    jn_lazy thunk = *item;
+    jn_value value = jn_force_thunk(vm, thunk);
+    if (item->bits == thunk.bits) *item = jn_ready(value); // unless std.removeAt has moved it
     return value;
 }
 
@@ -239,7 +267,8 @@ jn_value jn_object_at(jn_vm *vm, jn_object *object, const jn_entry *entry);
 jn_object *jn_object_new(jn_vm *vm, size_t expected);
 bool jn_object_put(jn_vm *vm, jn_object *object, jn_string *name, jn_lazy value);
 
-// std.objectRemoveKey and std.$objectFlatMerge: the fields keep their late binding; assertions are dropped.
+// std.objectRemoveKey and std.$objectFlatMerge. The fields keep their late binding. Assertions are dropped,
+// except by the first in v0.22.0.
 jn_object *jn_object_without(jn_vm *vm, jn_object *object, jn_string *name);
 jn_object *jn_object_flat_merge(jn_vm *vm, jn_array *objects);
 
@@ -308,8 +337,11 @@ static inline jn_value jn_builtin_value(const jn_builtin *builtin) {
 // ---- What the standard library provides ----
 
 // Every member of std but `pi` and `thisFile`, sorted by strcmp. A slice calls "slice".
-enum { JN_STD_BUILTIN_COUNT = 161 };
+enum { JN_STD_BUILTIN_COUNT = 162 };
 extern const jn_builtin jn_std_builtins[];
+
+// Whether the release that the vm follows has it.
+bool jn_std_offers(const jn_vm *vm, const jn_builtin *builtin);
 
 static inline bool jn_is_written_in_jsonnet(const jn_builtin *builtin) {
     return builtin->parameters[0].frames != 1;

@@ -96,16 +96,6 @@ static jn_shape *forwarding_shape(jn_vm *vm, jn_object *object) {
     return shape;
 }
 
-jn_object *jn_object_without(jn_vm *vm, jn_object *object, jn_string *name) {
-    jn_leaf *leaf = object->cell.kind == JN_KIND_LEAF ? (jn_leaf *)object : NULL;
-    const jn_shape *original = leaf ? leaf->shape : forwarding_shape(vm, object);
-    jn_shape *shape = jn_shape_new(vm, original->cell.count);
-    shape->extras = original->extras;
-    for (size_t i = 0; i < original->cell.count; i++)
-        if (!jn_same_string(original->fields[i].name, name)) jn_shape_add(shape, original->fields[i]);
-    return (jn_object *)jn_leaf_new(vm, shape, leaf ? leaf->parent : NULL);
-}
-
 jn_object *jn_object_flat_merge(jn_vm *vm, jn_array *objects) {
     jn_shape *shape = jn_shape_new(vm, jn_count(objects));
     for (size_t i = 0; i < jn_count(objects); i++) {

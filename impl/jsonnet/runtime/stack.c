@@ -18,7 +18,7 @@
 enum {
     CALLER_SHARE = 256 << 10,
     SEGMENT_SIZE = 1 << 20,
-    RED_ZONE = 128 << 10, // for the deepest builtin, the C library and the embedder's callbacks
+    RED_ZONE = 128 << 10, // for the deepest builtin and the C library
     AMPLE = 4 << 20,
 
     // Recursion that the language does not count ends here. A higher stack limit raises it.
@@ -57,16 +57,16 @@ jn_value jn_protect(jn_vm *vm, jn_task *task, void *context, jn_value value) {
 
 JN_OUT_OF_LINE bool jn_start(jn_vm *vm, jn_task *task, void *context) {
     jn_segment first = {.top = __builtin_frame_address(0)};
-    vm->stack.segment = &first;
+    vm->stack.segment = vm->stack.home = &first;
     vm->stack.limit = (uintptr_t)first.top - CALLER_SHARE;
     bool finished = !jn_is_absent(jn_protect(vm, task, context, JN_NULL));
-    vm->stack.segment = NULL;
+    vm->stack.segment = vm->stack.home = NULL;
     return finished;
 }
 
-// Calls function(argument) with the stack pointer at `top`.
-__attribute__((visibility("hidden"))) void jn_switch_stack(void *argument, void (*function)(void *),
-                                                           void *top);
+// Calls function(argument, the old stack pointer) with the stack pointer at `top`.
+__attribute__((visibility("hidden"))) void
+jn_switch_stack(void *argument, void (*function)(void *, const char *), const char *top);
 __asm__(".pushsection .text\n"
         ".p2align 4\n"
         ".globl jn_switch_stack\n"
@@ -81,7 +81,9 @@ __asm__(".pushsection .text\n"
         "mov %rsp, %rbp\n"
         ".cfi_def_cfa_register %rbp\n"
         "mov %rdx, %rsp\n"
-        "call *%rsi\n"
+        "mov %rsi, %rax\n"
+        "mov %rbp, %rsi\n"
+        "call *%rax\n"
         "leave\n"
 #else
         "stp x29, x30, [sp, -16]!\n"
@@ -90,7 +92,9 @@ __asm__(".pushsection .text\n"
         ".cfi_offset x29, -16\n"
         ".cfi_offset x30, -8\n"
         "mov sp, x2\n"
-        "blr x1\n"
+        "mov x3, x1\n"
+        "mov x1, x29\n"
+        "blr x3\n"
         "mov sp, x29\n"
         "ldp x29, x30, [sp], 16\n"
 #endif
@@ -115,17 +119,34 @@ static jn_value run_errand(jn_vm *vm, void *context, jn_value value) {
 }
 
 // No jump crosses from one stack to another: a failure is caught here, and thrown again on the other side.
-__attribute__((no_sanitize("address"))) static void begin_segment(void *context) {
+__attribute__((no_sanitize("address"))) static void begin_segment(void *context, const char *left_at) {
     errand *self = context;
+    jn_segment *previous = self->vm->stack.segment->previous;
+    previous->left_at = left_at;
 #ifdef WITH_ASAN
-    const void *bottom = NULL;
-    size_t size = 0;
-    __sanitizer_finish_switch_fiber(self->vm->stack.segment->previous->fake_stack, &bottom, &size);
+    __sanitizer_finish_switch_fiber(previous->fake_stack, &previous->bottom, &previous->size);
 #endif
     jn_protect(self->vm, run_errand, self, self->value);
 #ifdef WITH_ASAN
-    __sanitizer_start_switch_fiber(&self->vm->stack.segment->previous->fake_stack, bottom, size);
+    __sanitizer_start_switch_fiber(&previous->fake_stack, previous->bottom, previous->size);
 #endif
+}
+
+static JN_OUT_OF_LINE void run_on(jn_stack *stack, jn_segment *segment, uintptr_t limit, errand *work) {
+    jn_segment *previous = segment->previous = stack->segment;
+    uintptr_t old_limit = stack->limit;
+    __builtin_unwind_init(); // puts the callers' registers where the collector will look
+    stack->segment = segment;
+    stack->limit = limit;
+#ifdef WITH_ASAN
+    __sanitizer_start_switch_fiber(&previous->fake_stack, segment->bottom, segment->size);
+#endif
+    jn_switch_stack(work, begin_segment, segment->top);
+#ifdef WITH_ASAN
+    __sanitizer_finish_switch_fiber(previous->fake_stack, NULL, NULL);
+#endif
+    stack->limit = old_limit;
+    stack->segment = previous;
 }
 
 static JN_OUT_OF_LINE jn_value on_segment(jn_vm *vm, size_t size, jn_task *task, void *context,
@@ -138,31 +159,30 @@ static JN_OUT_OF_LINE jn_value on_segment(jn_vm *vm, size_t size, jn_task *task,
     if (!memory) memory = jn_granted(vm, ls_allocate(&vm->meter, size));
 
     errand work = {vm, task, context, value, false};
-    jn_segment *previous = stack->segment;
-    jn_segment *segment = (jn_segment *)(memory + size) - 1;
-    *segment = (jn_segment){.previous = previous, .top = (char *)segment};
-    uintptr_t limit = stack->limit;
-    __builtin_unwind_init(); // puts the callers' registers where the collector will look
-    previous->left_at = (const char *)jn_stack_pointer();
-    stack->segment = segment;
+    jn_segment segment = {.top = memory + size, .bottom = memory, .size = size};
     stack->segment_count++;
-    stack->limit = (uintptr_t)memory + RED_ZONE;
-#ifdef WITH_ASAN
-    __sanitizer_start_switch_fiber(&previous->fake_stack, memory, size);
-#endif
-    jn_switch_stack(&work, begin_segment, segment);
-#ifdef WITH_ASAN
-    __sanitizer_finish_switch_fiber(previous->fake_stack, NULL, NULL);
-#endif
-    stack->limit = limit;
+    run_on(stack, &segment, (uintptr_t)memory + RED_ZONE, &work);
     stack->segment_count--;
-    stack->segment = previous;
     if (size == SEGMENT_SIZE && !stack->spare) {
         stack->spare = memory;
     } else {
         ls_free(&vm->meter, memory, size);
     }
     if (!work.finished) jn_rethrow(vm);
+    return work.value;
+}
+
+// The task goes on from where the caller's stack was left. That counts as low, so any recursion in what the
+// embedder calls back moves to a segment again.
+jn_value jn_on_callers_stack(jn_vm *vm, jn_task *task, void *context) {
+    jn_stack *stack = &vm->stack;
+    jn_segment *home = stack->home;
+    if (stack->segment == home) return task(vm, context, JN_NULL);
+    errand work = {vm, task, context, JN_NULL, false};
+    jn_segment segment = {.top = home->left_at, .bottom = home->bottom, .size = home->size};
+    stack->home = &segment;
+    run_on(stack, &segment, (uintptr_t)segment.top, &work);
+    stack->home = home;
     return work.value;
 }
 

@@ -1,21 +1,27 @@
 // The C stack. Evaluation starts on the caller's and, when it has used its share, goes on in segments
-// from the allocator, so that deep recursion is bounded by the language's limit alone.
+// from the allocator, so that deep recursion is bounded by the language's limit alone. The embedder's
+// callbacks go back to the caller's stack, since a host such as Go or the JVM checks which one it is on.
 #ifndef LOCKSTEP_JSONNET_RUNTIME_STACK_H
 #define LOCKSTEP_JSONNET_RUNTIME_STACK_H
 
 #include "jsonnet/runtime/runtime.h"
 
-// A stretch of stack in use. That of a segment lies at its top.
+// A stretch of stack in use.
 typedef struct jn_segment {
     struct jn_segment *previous;
     const char *top;
     const char *left_at; // the stack pointer, while a later segment is in use
-    void *fake_stack;    // AddressSanitizer's
+
+    // AddressSanitizer's: its hidden frames, and the bounds of the whole stack that this is a part of.
+    void *fake_stack;
+    const void *bottom;
+    size_t size;
 } jn_segment;
 
 typedef struct jn_stack {
     uintptr_t limit; // below it there is only room to finish what has been started
     jn_segment *segment;
+    jn_segment *home; // the latest on the caller's stack
     size_t segment_count;
     char *spare;
     struct jn_handler *handler;
@@ -41,6 +47,10 @@ static inline __attribute__((always_inline)) bool jn_stack_is_low(const jn_stack
 bool jn_start(jn_vm *vm, jn_task *task, void *context);
 
 jn_value jn_on_new_stack(jn_vm *vm, jn_task *task, void *context, jn_value value);
+
+// For a task that calls the embedder, and does not unwind. It also serves outside an evaluation.
+jn_value jn_on_callers_stack(jn_vm *vm, jn_task *task, void *context);
+
 void jn_stack_free(jn_vm *vm);
 
 // For the parser, which recurses by itself: the bytes that it may use here, and a place with megabytes.

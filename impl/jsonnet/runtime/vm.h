@@ -7,8 +7,6 @@
 #include "jsonnet/runtime/program.h"
 #include "jsonnet/runtime/stack.h"
 
-#include <lockstep/jsonnet.h>
-
 #define JN_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define JN_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define JN_INLINE static inline __attribute__((always_inline))
@@ -53,15 +51,21 @@ struct jn_vm {
     size_t trace_capacity;
     const jn_node *site; // where an error is raised; set before anything that may raise or push
 
-    // The innermost frame in users' code of the last error, and of the last one that jn_swallow dropped.
-    const jn_node *failed_caller, *dropped_caller;
-    bool is_stack_full; // with the frames of a dropped overflow; `room` is then 0
+    // See dropped.c.
+    size_t failing_depth; // how many frames the last error would leave on Go's stack
+    bool is_corrupt;      // `result` holds a dropped error, and `room` is 0
 
-    // go-jsonnet evaluates an object's locals anew for each field, and a field anew for each object that
-    // inherits it. Below this depth we share those values. Only the stack limit, std.trace and the
-    // functions that change an array could show the difference. A call of the others sets it to 0.
-    size_t sharing_depth;
-    size_t near_depth; // see jn_is_near_limit
+    unsigned shortcuts; // of this attempt, or while `is_restarting`, of the next
+    unsigned forbidden; // the shortcuts that a test has switched off
+    bool is_restarting;
+    size_t sharing_depth; // fields are shared below it
+    size_t near_depth;    // see jn_is_near_limit
+
+    // What the embedder has seen of this evaluation, in all its attempts.
+    size_t traces_delivered, traces_reached;
+    bool has_called_native;
+
+    bool is_too_large; // a value has passed the engine's own limit, and not the budget
 
     // A call in a true tail position leaves these for the loop in the tailstrict call below it.
     const jn_node *tail_site, *tail_body;
@@ -79,6 +83,7 @@ struct jn_vm {
     jn_string *characters[128];
 
     lockstep_jsonnet_options options;
+    lockstep_allocator allocator; // the embedder's, which the meter calls on the caller's stack
     jn_setting *externals, *arguments, *natives;
     lockstep_jsonnet_result result;
     ls_arena result_arena;
@@ -156,22 +161,26 @@ static inline void *jn_granted(jn_vm *vm, void *memory) {
 
 // ---- Frames of the language's stack ----
 
-enum { JN_ENTRY_DROPPABLE = 1, JN_ENTRY_STALE = 2, JN_ENTRY_SHIFT = 48 };
+enum { JN_ENTRY_DROPPABLE = 1, JN_ENTRY_SHIFT = 48 };
 
 JN_INLINE uint64_t jn_entry_for(const jn_node *site, size_t frames) {
     return (uintptr_t)site | (uint64_t)frames << JN_ENTRY_SHIFT;
 }
 
 static inline const jn_node *jn_entry_site(uint64_t entry) {
-    return (const jn_node *)(uintptr_t)(entry & (((uint64_t)1 << JN_ENTRY_SHIFT) - 4));
+    return (const jn_node *)(uintptr_t)(entry & (((uint64_t)1 << JN_ENTRY_SHIFT) - 2));
+}
+
+static inline size_t jn_entry_frames(uint64_t entry) {
+    return (size_t)(entry >> JN_ENTRY_SHIFT);
 }
 
 // The site of whatever runs inside the standard library.
 extern const jn_node jn_std_site;
 
-bool jn_is_overflow(const lockstep_jsonnet_result *error);
+#define JN_OVERFLOW "max stack frames exceeded."
 
-// Grows the trace, or raises "max stack frames exceeded.".
+// Grows the trace, or raises that.
 __attribute__((cold)) void jn_make_room(jn_vm *vm, const jn_node *site, size_t frames);
 
 JN_INLINE void jn_need_frames(jn_vm *vm, const jn_node *site, size_t frames) {
@@ -251,8 +260,9 @@ jn_value jn_call_named(jn_vm *vm, const jn_node *site, jn_value function, size_t
 
 JN_INLINE jn_value jn_force_slot(jn_vm *vm, const jn_node *site, jn_lazy *slot) {
     if (!jn_has_tag(slot->bits, JN_TAG_THUNK)) return (jn_value){slot->bits};
-    jn_value value = jn_force_at(vm, site, *slot);
-    *slot = jn_ready(value);
+    jn_lazy thunk = *slot;
+    jn_value value = jn_force_at(vm, site, thunk);
+    if (slot->bits == thunk.bits) *slot = jn_ready(value); // unless std.removeAt has moved it
     return value;
 }
 
@@ -272,6 +282,9 @@ void jn_append_static_error(ls_buffer *out, const jn_source *source, const jast_
 
 // A terminated copy that lasts as long as the result.
 lockstep_text jn_result_text(jn_vm *vm, lockstep_text text);
+
+// Lets the top-level value be written after a dropped error.
+void jn_forget_dropped_error(jn_vm *vm);
 
 // Closes the buffers that were opened after `last`, which may be NULL.
 void jn_buffers_unwind(jn_vm *vm, jn_buffer *last);

@@ -10,6 +10,7 @@
 
 // An array whose item i is produce(first, second, i).
 static jn_value defer_each(jn_vm *vm, size_t count, jn_producer *produce, jn_value first, jn_value second) {
+    jn_expect_bytes(vm, count * (sizeof(jn_lazy) + JN_DEFERRED_SIZE));
     jn_array *array = jn_array_new(vm, count);
     for (size_t i = 0; i < count; i++)
         array->items[i] = jn_defer(vm, produce, jn_ready(first), jn_ready(second), jstd_ready_index(i));
@@ -27,7 +28,7 @@ jn_value jstd_make_array(jn_vm *vm, const jn_argument *arguments) {
     return defer_each(vm, size < 0 ? 0 : (size_t)size, produce_made, function, JN_NULL);
 }
 
-// Go crashes where `to` is more than one below `from`; that is empty here.
+// v0.21.0 crashes where `to` is more than one below `from`; that is empty here.
 jn_value jstd_range(jn_vm *vm, const jn_argument *arguments) {
     int64_t from = jstd_need_int(vm, arguments[0].value);
     int64_t to = jstd_need_int(vm, arguments[1].value);
@@ -89,7 +90,8 @@ static double slice_bound(jn_vm *vm, const jn_argument *arguments, bool is_end) 
     jn_value bound = jn_force_under(vm, arguments[is_end ? 2 : 1].lazy, is_end ? 4 : 5);
     if (jn_is_null(bound) && !is_end) return 0;
     if (!jn_is_null(bound) && jn_compare(vm, bound, jn_number(0)) >= 0) return jn_as_number(bound);
-    double length = (double)jstd_length_of(vm, jn_force_under(vm, arguments[0].lazy, is_end ? 5 : 11));
+    size_t frames = (is_end ? 5 : 11) + jn_options(vm)->next; // which reads the length through a field
+    double length = (double)jstd_length_of(vm, jn_force_under(vm, arguments[0].lazy, frames));
     if (jn_is_null(bound)) return length;
     double place = jn_as_number(jn_checked_number(vm, length + jn_as_number(bound)));
     return is_end || place >= 0 ? place : 0;
@@ -449,13 +451,16 @@ jn_value jstd_find(jn_vm *vm, const jn_argument *arguments) {
     return jn_array_value(indexes_of(vm, jn_as_array(array), arguments[0].lazy));
 }
 
-// As in Go, the input changes too: its later items move down by one, and its last is there twice.
+// In v0.21.0 the input changes too: its later items move down by one, and its last is there twice.
 static jn_value remove_at(jn_vm *vm, jn_array *array, size_t index) {
     size_t count = jn_count(array) - 1;
-    jn_array_unshare(vm, array);
-    memmove(array->items + index, array->items + index + 1, (count - index) * sizeof(jn_lazy));
     jn_array *rest = jn_array_with_room(vm, count);
-    jn_array_append(vm, rest, array->items, count);
+    jn_array_append(vm, rest, array->items, index);
+    jn_array_append(vm, rest, array->items + index + 1, count - index);
+    if (!jn_options(vm)->next && index < count) {
+        jn_array_unshare(vm, array);
+        memcpy(array->items, rest->items, count * sizeof(jn_lazy));
+    }
     return jn_array_value(rest);
 }
 

@@ -25,6 +25,12 @@ void jstd_raise_at(jn_vm *vm, const char *before, const jstd_path *path) {
     jn_raise_buffer(vm, message);
 }
 
+void jstd_check_level(jn_vm *vm, size_t level) {
+    const lockstep_jsonnet_options *options = jn_options(vm);
+    if (options->next && level >= options->max_stack)
+        jn_raise(vm, "max manifest depth exceeded, possible infinite recursion");
+}
+
 void jstd_append_indent(jn_vm *vm, ls_buffer *out, lockstep_text unit, size_t levels) {
     size_t size = unit.length * levels;
     if (size > JN_MAX_STRING) jn_stop(vm, LOCKSTEP_STOP_BYTES);

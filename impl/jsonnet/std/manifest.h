@@ -17,6 +17,9 @@ const jstd_path **jstd_path_steps(jn_vm *vm, const jstd_path *path);
 // Raises `before` followed by the path, as in [a 0 b].
 _Noreturn __attribute__((cold)) void jstd_raise_at(jn_vm *vm, const char *before, const jstd_path *path);
 
+// v0.22.0 refuses a value that lies as many levels below the root as the stack has frames.
+void jstd_check_level(jn_vm *vm, size_t level);
+
 void jstd_append_indent(jn_vm *vm, ls_buffer *out, lockstep_text unit, size_t levels);
 
 // Writes `value` as %s does, `frames` frames down.

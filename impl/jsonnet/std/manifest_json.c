@@ -69,6 +69,7 @@ static jn_value write_collection(jn_vm *vm, void *context, jn_value value) {
 
 static void write_value(jn_vm *vm, place *at, jn_value value) {
     ls_buffer *out = at->layout->out;
+    jstd_check_level(vm, at->depth);
     switch (jn_type_of(value)) {
     case JN_TYPE_NULL: ls_buffer_append_string(out, "null"); break;
     case JN_TYPE_BOOLEAN: ls_buffer_append_string(out, jn_as_boolean(value) ? "true" : "false"); break;

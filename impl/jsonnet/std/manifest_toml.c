@@ -7,7 +7,8 @@ typedef struct place {
     ls_buffer *out;
     lockstep_text indent;
     const jstd_path *path;
-    size_t depth;
+    size_t depth; // in tables
+    size_t level; // as Go counts towards its limit: two for a table, and one for a value on a line
 } place;
 
 static void append_key(ls_buffer *out, const jn_string *name) {
@@ -50,10 +51,12 @@ static jn_value write_inline_collection(jn_vm *vm, void *context, jn_value value
 static void write_inline(jn_vm *vm, const place *parent, const jn_string *name, size_t index,
                          jn_value value) {
     jstd_path step = {parent->path, name, index};
+    place at = {.out = parent->out, .path = &step, .level = parent->level + 1};
+    jstd_check_level(vm, at.level);
     if (jn_is_null(value)) jstd_raise_at(vm, "Tried to manifest \"null\" at ", &step);
     if (jn_is_function(value)) jstd_raise_at(vm, "Tried to manifest function at ", &step);
     if (jn_is_array(value) || jn_is_object(value)) {
-        jn_descend(vm, write_inline_collection, &(place){.out = parent->out, .path = &step}, value);
+        jn_descend(vm, write_inline_collection, &at, value);
     } else if (jn_is_number(value)) {
         jn_append_number(parent->out, jn_as_number(value));
     } else if (jn_is_string(value)) {
@@ -84,10 +87,11 @@ static void write_pair(jn_vm *vm, const place *at, const jn_string *name, jn_val
         return;
     }
     jstd_path step = {at->path, name, 0};
+    jstd_check_level(vm, at->level + 1);
     for (size_t i = 0; i < jn_count(jn_as_array(value)); i++) {
         append_within_table(vm, at, i == 0 ? LS_TEXT("[\n") : LS_TEXT(",\n"));
         append_within_table(vm, at, at->indent);
-        write_inline(vm, &(place){.out = at->out, .path = &step}, NULL, i,
+        write_inline(vm, &(place){.out = at->out, .path = &step, .level = at->level + 1}, NULL, i,
                      jn_item(vm, jn_as_array(value), i));
     }
     append_within_table(vm, at, LS_TEXT("\n]"));
@@ -118,6 +122,8 @@ static void write_section(jn_vm *vm, place at, jn_value table) {
     ls_buffer_append_string(at.out, in_array ? "]]" : "]");
     if (jn_object_list(vm, jn_need_object(vm, table))->visible > 0) ls_buffer_append_byte(at.out, '\n');
     at.depth++;
+    at.level += 2;
+    jstd_check_level(vm, at.level);
     jn_descend(vm, write_table, &at, table);
 }
 
@@ -131,11 +137,12 @@ static jn_value write_table(jn_vm *vm, void *context, jn_value table) {
         jn_value value = jn_object_at(vm, jn_as_object(table), &fields->entries[i]);
         jstd_path step = {at->path, fields->entries[i].name, 0};
         if (jn_is_object(value)) {
-            write_section(vm, (place){sections, at->indent, &step, at->depth}, value);
+            write_section(vm, (place){sections, at->indent, &step, at->depth, at->level}, value);
         } else if (is_table_array(vm, value)) {
             for (size_t j = 0; j < jn_count(jn_as_array(value)); j++) {
-                write_section(vm, (place){sections, at->indent, &(jstd_path){&step, NULL, j}, at->depth},
-                              jn_item(vm, jn_as_array(value), j));
+                write_section(
+                    vm, (place){sections, at->indent, &(jstd_path){&step, NULL, j}, at->depth, at->level},
+                    jn_item(vm, jn_as_array(value), j));
             }
         } else {
             if (has_pairs) ls_buffer_append_byte(at->out, '\n');

@@ -1,11 +1,12 @@
 // std.manifestYamlDoc and std.manifestYamlStream.
+#include "jsonnet/std/manifest.h"
 #include "jsonnet/std/members.h"
 #include "jsonnet/std/support.h"
 #include "jsonnet/std/yaml_key.h"
 
 typedef struct place {
     ls_buffer *out;
-    size_t margin;
+    size_t margin, level;
     bool indents_arrays, quotes_keys;
 } place;
 
@@ -61,6 +62,7 @@ static void write_sequence(jn_vm *vm, const place *at, jn_array *array) {
     for (size_t i = 0; i < jn_count(array); i++) {
         if (i > 0) new_line(vm, at);
         jn_value item = jn_item(vm, array, i);
+        jstd_check_level(vm, at->level);
         bool has_block = is_block(vm, item);
         ls_buffer_append_byte(at->out, '-');
         if (has_block && jn_is_array(item)) {
@@ -80,6 +82,7 @@ static void write_mapping(jn_vm *vm, const place *at, jn_object *object) {
     const jn_listing *fields = jn_object_list(vm, object);
     for (size_t i = 0; i < fields->visible; i++) {
         jn_value value = jn_object_at(vm, object, &fields->entries[i]);
+        jstd_check_level(vm, at->level);
         if (i > 0) new_line(vm, at);
         lockstep_text key = jn_text(fields->entries[i].name);
         if (at->quotes_keys || !jstd_is_bare_yaml_key(key)) {
@@ -95,8 +98,11 @@ static void write_mapping(jn_vm *vm, const place *at, jn_object *object) {
         }
         place inner = jn_is_object(value) || at->indents_arrays ? indented(at) : *at;
         new_line(vm, &inner);
-        // Go drops an error from inside a field's collection, and goes on with the next field.
-        if (jn_is_absent(jn_protect(vm, write_block, &inner, value))) jn_swallow(vm);
+        if (jn_options(vm)->next) {
+            write_block(vm, &inner, value);
+        } else if (jn_is_absent(jn_protect(vm, write_block, &inner, value))) {
+            jn_drop_error(vm); // v0.21.0 goes on with the next field
+        }
     }
 }
 
@@ -110,7 +116,9 @@ static jn_value write_collection(jn_vm *vm, void *context, jn_value value) {
 }
 
 static jn_value write_block(jn_vm *vm, void *context, jn_value value) {
-    return jn_descend(vm, write_collection, context, value);
+    place inside = *(const place *)context;
+    inside.level++;
+    return jn_descend(vm, write_collection, &inside, value);
 }
 
 static bool flag_or(jn_vm *vm, jn_value value, bool otherwise) {

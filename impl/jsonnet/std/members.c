@@ -68,6 +68,7 @@ const jn_builtin jn_std_builtins[] = {
     JN_BUILTIN("isEven", jstd_is_even, 1, {"x", 1}),
     JN_BUILTIN("isFunction", jstd_is_function, 1, {"v", 3}),
     JN_BUILTIN("isInteger", jstd_is_integer, 1, {"x", 1}),
+    JN_BUILTIN("isNull", jstd_is_null, 1, {"x", 1}),
     JN_BUILTIN("isNumber", jstd_is_number, 1, {"v", 3}),
     JN_BUILTIN("isObject", jstd_is_object, 1, {"v", 3}),
     JN_BUILTIN("isOdd", jstd_is_odd, 1, {"x", 1}),
@@ -171,6 +172,10 @@ const jn_builtin jn_std_builtins[] = {
 };
 
 _Static_assert(LS_COUNT(jn_std_builtins) == JN_STD_BUILTIN_COUNT, "runtime.h has the count");
+
+bool jn_std_offers(const jn_vm *vm, const jn_builtin *builtin) {
+    return builtin->run != jstd_is_null || jn_options(vm)->next;
+}
 
 bool jn_std_makes_tail_call(const jn_builtin *builtin, const jn_value *arguments) {
     static jstd_function *const delegating[] = {jstd_ascii_lower,

@@ -73,7 +73,8 @@ jstd_function jstd_ascii_lower, jstd_ascii_upper, jstd_char, jstd_codepoint, jst
 // values.c
 jstd_function jstd_array_greater, jstd_array_greater_or_equal, jstd_array_less, jstd_array_less_or_equal,
     jstd_assert_equal, jstd_compare, jstd_compare_array, jstd_equals, jstd_ext_var, jstd_id, jstd_is_array,
-    jstd_is_boolean, jstd_is_function, jstd_is_number, jstd_is_object, jstd_is_string, jstd_length,
-    jstd_native, jstd_primitive_equals, jstd_to_string, jstd_trace, jstd_type, jstd_xnor, jstd_xor;
+    jstd_is_boolean, jstd_is_function, jstd_is_null, jstd_is_number, jstd_is_object, jstd_is_string,
+    jstd_length, jstd_native, jstd_primitive_equals, jstd_to_string, jstd_trace, jstd_type, jstd_xnor,
+    jstd_xor;
 
 #endif

@@ -52,8 +52,9 @@ jn_value jstd_parse_yaml(jn_vm *vm, const jn_argument *arguments) {
     lockstep_text text = jn_text(jn_need_string(vm, arguments[0].value));
     jn_step(vm, text.length / 4);
     lockstep_yaml_options options = {.allocator = {resize_on_meter, jn_meter(vm)},
-                                     .budget = jn_meter(vm)->budget};
-    options.budget.max_depth = 0;
+                                     .budget = jn_meter(vm)->budget,
+                                     .next = jn_options(vm)->next};
+    options.budget.max_depth = options.budget.max_bytes = 0; // the vm's meter counts the bytes
     lockstep_yaml *yaml = lockstep_yaml_parse(text.data, text.length, &options);
     jn_value value = jn_protect(vm, convert_outcome, yaml, JN_NULL);
     lockstep_yaml_delete(yaml);

@@ -54,7 +54,7 @@ static jn_value produce_element(jn_vm *vm, jn_lazy sequence, jn_lazy index, jn_l
 }
 
 static bool reads_late(const jn_vm *vm) {
-    return jn_arrays_may_change(vm) || jn_is_near_limit(vm);
+    return !jn_may_take(vm, JN_SHARE_ITEMS) || jn_is_near_limit(vm);
 }
 
 jn_lazy jstd_defer_element(jn_vm *vm, jn_value sequence, size_t index) {
@@ -79,7 +79,7 @@ jn_lazy jstd_take(jn_vm *vm, jn_value sequence, size_t index) {
 jn_array *jstd_take_between(jn_vm *vm, jn_array *array, size_t begin, size_t end) {
     // Counting frames must not make a loop over a long array quadratic.
     enum { LONGEST_COUNTED = 1000 };
-    if (!reads_late(vm) || (end - begin > LONGEST_COUNTED && !jn_arrays_may_change(vm)))
+    if (!reads_late(vm) || (end - begin > LONGEST_COUNTED && jn_may_take(vm, JN_SHARE_ITEMS)))
         return jn_array_slice(vm, array, begin, end);
     jn_array *part = jn_array_with_room(vm, end - begin);
     for (size_t i = begin; i < end; i++) jn_array_push(vm, part, jstd_take(vm, jn_array_value(array), i));

@@ -26,6 +26,11 @@ jn_value jstd_is_function(jn_vm *vm, const jn_argument *arguments) {
     return jn_boolean(jn_is_function(arguments[0].value));
 }
 
+jn_value jstd_is_null(jn_vm *vm, const jn_argument *arguments) {
+    (void)vm;
+    return jn_boolean(jn_is_null(arguments[0].value));
+}
+
 jn_value jstd_is_number(jn_vm *vm, const jn_argument *arguments) {
     (void)vm;
     return jn_boolean(jn_is_number(arguments[0].value));

@@ -88,29 +88,43 @@ bool jast_is_identifier(lockstep_text text) {
            kind_of_word(text.data, text.length) == JAST_TOKEN_NAME;
 }
 
-static uint32_t skip_digits(const jast_lexer *self, uint32_t at) {
-    while (ls_is_digit(byte_at(self, at))) at++;
+// An underscore that no digit follows is passed too, and is then the last byte.
+static uint32_t skip_digits(jast_lexer *self, uint32_t at) {
+    while (ls_is_digit(byte_at(self, at))) {
+        if (byte_at(self, ++at) != '_' || !self->next) continue;
+        self->token.plain = false;
+        at++;
+    }
     return at;
 }
 
 static void read_number(jast_lexer *self, uint32_t begin) {
-    uint32_t at = self->text[begin] == '0' ? begin + 1 : skip_digits(self, begin);
-    jast_flaw flaw = JAST_FLAW_FRACTION;
-    uint32_t digits = begin; // where the last run of digits starts
-    if (byte_at(self, at) == '.') {
-        digits = at + 1;
-        at = skip_digits(self, digits);
+    const char *text = self->text;
+    if (self->next && text[begin] == '0' && byte_at(self, begin + 1) == '_') {
+        refuse(self, JAST_FLAW_ZERO_UNDERSCORE, begin + 1);
+        return;
     }
-    if (at > digits && (byte_at(self, at) | 32) == 'e') {
+    self->token.plain = true;
+    uint32_t at = text[begin] == '0' ? begin + 1 : skip_digits(self, begin);
+    jast_flaw flaw = JAST_FLAW_FRACTION;
+    if (text[at - 1] != '_' && byte_at(self, at) == '.') at = skip_digits(self, at + 1);
+    if (ls_is_digit(text[at - 1]) && (byte_at(self, at) | 32) == 'e') {
         bool has_sign = byte_at(self, at + 1) == '+' || byte_at(self, at + 1) == '-';
         flaw = has_sign ? JAST_FLAW_EXPONENT_SIGN : JAST_FLAW_EXPONENT;
-        digits = at + 1 + has_sign;
-        at = skip_digits(self, digits);
+        at = skip_digits(self, at + 1 + has_sign);
     }
-    if (at > digits)
-        emit(self, JAST_TOKEN_NUMBER, 0, begin, at);
-    else
-        refuse(self, flaw, at);
+    if (!ls_is_digit(text[at - 1])) {
+        refuse(self, text[at - 1] == '_' ? JAST_FLAW_UNDERSCORE : flaw, at);
+        return;
+    }
+    bool plain = self->token.plain;
+    emit(self, JAST_TOKEN_NUMBER, 0, begin, at);
+    self->token.plain = plain;
+}
+
+void jast_append_digits(ls_buffer *out, lockstep_text spelling) {
+    for (size_t i = 0; i < spelling.length; i++)
+        if (spelling.data[i] != '_') ls_buffer_append_byte(out, spelling.data[i]);
 }
 
 // False if none of eight bytes is the quote, a backslash or beyond ASCII. Stopping at the last too makes this
@@ -328,8 +342,8 @@ void jast_lexer_advance(jast_lexer *self) {
     }
 }
 
-void jast_lexer_start(jast_lexer *self, lockstep_text text) {
-    *self = (jast_lexer){.text = text.data, .length = (uint32_t)text.length};
+void jast_lexer_start(jast_lexer *self, lockstep_text text, bool next) {
+    *self = (jast_lexer){.text = text.data, .length = (uint32_t)text.length, .next = next};
     jast_lexer_advance(self);
 }
 
@@ -360,7 +374,9 @@ void jast_lexer_append_flaw(ls_buffer *out, const jast_lexer *self) {
         [JAST_FLAW_FRACTION] = "Couldn't lex number, junk after decimal point: ",
         [JAST_FLAW_EXPONENT] = "Couldn't lex number, junk after 'E': ",
         [JAST_FLAW_EXPONENT_SIGN] = "Couldn't lex number, junk after exponent sign: ",
+        [JAST_FLAW_UNDERSCORE] = "Couldn't lex number, junk after '_': ",
         [JAST_FLAW_VERBATIM_QUOTE] = "Couldn't lex verbatim string, junk after '@': ",
+        [JAST_FLAW_ZERO_UNDERSCORE] = "Couldn't lex number, _ not allowed after leading 0",
         [JAST_FLAW_OPEN_STRING] = "Unterminated String",
         [JAST_FLAW_OPEN_COMMENT] = "Multi-line comment has no terminating */",
         [JAST_FLAW_BLOCK_START] = "Text block requires new line after |||.",

@@ -59,7 +59,9 @@ typedef enum jast_flaw {
     JAST_FLAW_FRACTION,
     JAST_FLAW_EXPONENT,
     JAST_FLAW_EXPONENT_SIGN,
+    JAST_FLAW_UNDERSCORE,
     JAST_FLAW_VERBATIM_QUOTE,
+    JAST_FLAW_ZERO_UNDERSCORE,
     JAST_FLAW_OPEN_STRING,
     JAST_FLAW_OPEN_COMMENT,
     JAST_FLAW_BLOCK_START,
@@ -72,7 +74,7 @@ typedef struct jast_token {
     jast_range range;
     uint8_t kind; // jast_token_kind
     uint8_t detail;
-    bool plain; // a quoted string whose value is just what stands between its quotes
+    bool plain; // a quoted string whose value is just what stands between its quotes, or a number without _
 } jast_token;
 
 typedef struct jast_lexer {
@@ -80,18 +82,22 @@ typedef struct jast_lexer {
     const char *text;
     uint32_t length;
     uint32_t single_symbols_end; // up to here, each symbol is known to be a token of its own
+    bool next;                   // as in go-jsonnet v0.22.0, _ may stand between a number's digits
 } jast_lexer;
 
 enum { JAST_MAX_SOURCE = INT32_MAX };
 
 // Reads the first token of `text`, which is at most JAST_MAX_SOURCE bytes long.
-void jast_lexer_start(jast_lexer *self, lockstep_text text);
+void jast_lexer_start(jast_lexer *self, lockstep_text text, bool next);
 
 // Reads the next token. The end, and an invalid token, repeat for ever.
 void jast_lexer_advance(jast_lexer *self);
 
 // Says what is wrong with the current token, which is invalid.
 void jast_lexer_append_flaw(ls_buffer *out, const jast_lexer *self);
+
+// A number's spelling without its underscores.
+void jast_append_digits(ls_buffer *out, lockstep_text spelling);
 
 // Could `text` be written as a variable?
 bool jast_is_identifier(lockstep_text text);

@@ -5,6 +5,11 @@
 
 lockstep_text jast_token_text(jast_parser *self, const jast_token *token) {
     lockstep_text spelling = jast_spelling(self, token->range);
+    if (token->kind == JAST_TOKEN_NUMBER && !token->plain) {
+        ls_buffer_clear(&self->text);
+        jast_append_digits(&self->text, spelling);
+        return ls_buffer_text(&self->text);
+    }
     if (token->kind != JAST_TOKEN_STRING) return spelling;
     if (token->detail <= JAST_SINGLE_QUOTED) return ls_text_slice(spelling, 1, spelling.length - 1);
     ls_buffer_clear(&self->text);

@@ -95,6 +95,13 @@ static jast_node *parse_super(jast_parser *self) {
     return node;
 }
 
+static jast_node *parse_number(jast_parser *self) {
+    lockstep_text digits = jast_token_text(self, &self->lexer.token);
+    jast_node *node = start_node(self, JAST_NUMBER, JAST_SIZE_WITH(number));
+    if (node) ls_go_number_parse(digits, &node->number);
+    return node;
+}
+
 static jast_node *parse_primary(jast_parser *self) {
     jast_node *node;
     switch (self->lexer.token.kind) {
@@ -102,10 +109,7 @@ static jast_node *parse_primary(jast_parser *self) {
         node = start_node(self, JAST_VARIABLE, JAST_SIZE_WITH(text));
         if (node) node->text = jast_spelling(self, node->range);
         return node;
-    case JAST_TOKEN_NUMBER:
-        node = start_node(self, JAST_NUMBER, JAST_SIZE_WITH(number));
-        if (node) ls_go_number_parse(jast_spelling(self, node->range), &node->number);
-        return node;
+    case JAST_TOKEN_NUMBER: return parse_number(self);
     case JAST_TOKEN_STRING: return jast_parse_string(self);
     case JAST_TOKEN_OPEN_BRACE: return jast_parse_object(self);
     case JAST_TOKEN_OPEN_BRACKET: return jast_parse_array(self);
@@ -361,7 +365,7 @@ jast_node *jast_parse(ls_arena *arena, jast_source source, size_t max_depth, jas
         .source = source,
         .error = error,
     };
-    jast_lexer_start(&self.lexer, source.text);
+    jast_lexer_start(&self.lexer, source.text, source.next);
     jast_node *root = parse_from(&self, LOOSEST);
     if (root && !jast_at(&self, JAST_TOKEN_END)) {
         jast_fail(&self, "Did not expect: %t");

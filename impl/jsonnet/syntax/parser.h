@@ -11,6 +11,7 @@ enum { JAST_MAX_DEPTH = 1000 };
 typedef struct jast_source {
     lockstep_text name; // for messages; may be empty
     lockstep_text text;
+    bool next; // read it as go-jsonnet v0.22.0 does
 } jast_source;
 
 // go-jsonnet prints this as the place (see place.h), a space, and the message.

@@ -7,11 +7,12 @@
 
 #include "base/buffer.h"
 
-// The release that the commands stand in for.
+// The release that the commands stand in for, and the one that --next chooses.
 #define GO_JSONNET_VERSION "v0.21.0"
+#define GO_JSONNET_NEXT "v0.22.0"
 
-// The formatter's and the linter's memory. A huge --indent or a very long chain would otherwise take all
-// there is.
+// The commands' memory, which is over twenty times what large real code bases need. An endless loop, a huge
+// --indent or a very long chain would otherwise take all there is.
 enum { GO_TOOL_MAX_BYTES = 900 << 20 };
 
 typedef struct go_arguments {

@@ -11,7 +11,7 @@
 
 enum { EXIT_PROBLEMS = 2 };
 
-#define VERSION "Jsonnet linter " GO_JSONNET_VERSION " (lockstep-jsonnet-lint " LOCKSTEP_VERSION ")\n"
+#define VERSION(release) "Jsonnet linter " release " (lockstep-jsonnet-lint " LOCKSTEP_VERSION ")\n"
 
 static const char help[] =
     "Usage: lockstep-jsonnet-lint [OPTION]... FILE...\n"
@@ -19,6 +19,7 @@ static const char help[] =
     "FILE may be - for standard input. Problems go to standard error.\n"
     "\n"
     "  -J, --jpath DIR   also look for imports in DIR; the last one given is searched first\n"
+    "      --next        follow go-jsonnet " GO_JSONNET_NEXT ", not " GO_JSONNET_VERSION "\n"
     "  -h, --help        show this help\n"
     "  -v, --version     show the version\n"
     "\n"
@@ -37,14 +38,18 @@ static void add_library(lockstep_text folder) {
     go_need_memory(lockstep_jsonnet_files_add_library(held.importer, folder));
 }
 
-static void take_option(go_arguments *arguments) {
+static void take_option(go_arguments *arguments, lockstep_jsonnet_lint_options *options) {
+    const char *version = options->next ? VERSION(GO_JSONNET_NEXT) : VERSION(GO_JSONNET_VERSION);
     if (go_option_is(arguments, "-h", "--help") || go_option_is(arguments, "-v", "--version")) {
-        go_print(STDOUT_FILENO, ls_text_of(go_option_is(arguments, "-h", "--help") ? help : VERSION));
+        go_print(STDOUT_FILENO, ls_text_of(go_option_is(arguments, "-h", "--help") ? help : version));
         exit(EXIT_SUCCESS);
     }
-    if (!go_option_is(arguments, "-J", "--jpath"))
+    if (go_option_is(arguments, NULL, "--next"))
+        options->next = true;
+    else if (go_option_is(arguments, "-J", "--jpath"))
+        add_library(ls_text_of(go_nonempty_value(arguments, "-J")));
+    else
         go_fail("ERROR: unrecognized argument: %s", arguments->option);
-    add_library(ls_text_of(go_nonempty_value(arguments, "-J")));
 }
 
 static lockstep_jsonnet_lint_file read_file(const char *path) {
@@ -82,15 +87,15 @@ int main(__attribute__((unused)) int count, char **argv) {
     go_need_memory(held.importer);
     lockstep_text folders = ls_text_of(getenv("JSONNET_PATH"));
     for (lockstep_text folder; (folder = go_take_last_folder(&folders)).data;) add_library(folder);
+    lockstep_jsonnet_lint_options options = {.importer = lockstep_jsonnet_files_importer(held.importer),
+                                             .budget.max_bytes = GO_TOOL_MAX_BYTES};
     go_arguments arguments = go_arguments_make(argv);
-    while (go_next_option(&arguments)) take_option(&arguments);
+    while (go_next_option(&arguments)) take_option(&arguments, &options);
     if (!arguments.operand_count) go_fail("ERROR: file not provided\n\n%.*s", (int)sizeof help - 2, help);
 
     lockstep_jsonnet_lint_file *files = ls_arena_array(&held.sources, arguments.operand_count, sizeof *files);
     go_need_memory(files);
     for (size_t i = 0; i < arguments.operand_count; i++) files[i] = read_file(arguments.operands[i]);
-    lockstep_jsonnet_lint_options options = {.importer = lockstep_jsonnet_files_importer(held.importer),
-                                             .budget.max_bytes = GO_TOOL_MAX_BYTES};
     const lockstep_jsonnet_linted *result = lockstep_jsonnet_lint(files, arguments.operand_count, &options);
     if (result->stop) go_fail("ERROR: cannot finish the check: %s", lockstep_stop_message(result->stop));
     int status = result->problem_count ? EXIT_PROBLEMS : EXIT_SUCCESS;

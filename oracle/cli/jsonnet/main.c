@@ -1,49 +1,54 @@
 // lockstep-jsonnet: stands in for go-jsonnet's jsonnet command.
-#include "base/file.h"
 #include "go_style/go_style.h"
 #include "memory.h"
+#include "multi.h"
 
 #include <lockstep/jsonnet.h>
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-#define VERSION_LINE                                                                                         \
-    "lockstep-jsonnet " LOCKSTEP_VERSION ", compatible with go-jsonnet " GO_JSONNET_VERSION "\n"
+#define VERSION_LINE(release)                                                                                \
+    "lockstep-jsonnet " LOCKSTEP_VERSION ", compatible with go-jsonnet " release "\n"
 
-static const char usage[] = VERSION_LINE
-    "\n"
-    "Usage: lockstep-jsonnet [OPTION]... [--] (FILE | - | -e CODE)\n"
-    "Evaluate Jsonnet exactly as go-jsonnet does.\n"
-    "\n"
-    "  -e, --exec                  the operand is the program itself\n"
-    "  -J, --jpath DIR             look for imports here too; later ones first, JSONNET_PATH last\n"
-    "      --root DIR              refuse to read any file outside this folder\n"
-    "  -o, --output-file FILE      write here instead of to stdout\n"
-    "  -m, --multi DIR             write each field of the result to a file, and list the files\n"
-    "  -c, --create-output-dirs    make the folders that the output needs\n"
-    "  -y, --yaml-stream           write each item of the result as a document of a YAML stream\n"
-    "  -S, --string                write a string as it is, without quotes\n"
-    "  -s, --max-stack N           the most stack frames (500)\n"
-    "  -t, --max-trace N           the most frames shown in an error (20; 0 shows all)\n"
-    "  -h, --help\n"
-    "  -v, --version\n"
-    "\n"
-    "For std.extVar, and for a program that is a function. Without =VALUE, it comes from the environment.\n"
-    "  -V, --ext-str NAME[=VALUE]      -A, --tla-str NAME[=VALUE]\n"
-    "      --ext-code NAME[=CODE]          --tla-code NAME[=CODE]\n"
-    "      --ext-str-file NAME=FILE        --tla-str-file NAME=FILE\n"
-    "      --ext-code-file NAME=FILE       --tla-code-file NAME=FILE\n"
-    "\n"
-    "Budgets:\n"
-    "      --max-steps N           units of work\n"
-    "      --max-bytes N           memory held at one time\n"
-    "      --max-depth N           nesting of source text and of values\n"
-    "      --max-seconds N         time\n";
+static const char usage[] = VERSION_LINE(
+    GO_JSONNET_VERSION) "\n"
+                        "Usage: lockstep-jsonnet [OPTION]... [--] (FILE | - | -e CODE)\n"
+                        "Evaluate Jsonnet exactly as go-jsonnet does.\n"
+                        "\n"
+                        "  -e, --exec                  the operand is the program itself\n"
+                        "  -J, --jpath DIR             look for imports here too; later ones first, "
+                        "JSONNET_PATH last\n"
+                        "      --root DIR              refuse to read any file outside this folder\n"
+                        "  -o, --output-file FILE      write here instead of to stdout\n"
+                        "  -m, --multi DIR             write each field of the result to a file, and list "
+                        "the files\n"
+                        "  -c, --create-output-dirs    make the folders that the output needs\n"
+                        "  -y, --yaml-stream           write each item of the result as a document of a YAML "
+                        "stream\n"
+                        "  -S, --string                write a string as it is, without quotes\n"
+                        "      --next                  follow go-jsonnet " GO_JSONNET_NEXT "\n"
+                        "      --no-trailing-newline   with --next: end the output without a line break\n"
+                        "  -s, --max-stack N           the most stack frames (500)\n"
+                        "  -t, --max-trace N           the most frames shown in an error (20; 0 shows all)\n"
+                        "  -h, --help\n"
+                        "  -v, --version\n"
+                        "\n"
+                        "For std.extVar, and for a program that is a function. Without =VALUE, it comes from "
+                        "the environment.\n"
+                        "  -V, --ext-str NAME[=VALUE]      -A, --tla-str NAME[=VALUE]\n"
+                        "      --ext-code NAME[=CODE]          --tla-code NAME[=CODE]\n"
+                        "      --ext-str-file NAME=FILE        --tla-str-file NAME=FILE\n"
+                        "      --ext-code-file NAME=FILE       --tla-code-file NAME=FILE\n"
+                        "\n"
+                        "Budgets:\n"
+                        "      --max-steps N           units of work\n"
+                        "      --max-bytes N           memory held at one time (900 MiB)\n"
+                        "      --max-depth N           nesting of source text and of values\n"
+                        "      --max-seconds N         time\n";
 
 typedef struct command {
     lockstep_jsonnet *jsonnet;
@@ -51,7 +56,7 @@ typedef struct command {
     const char *output_file, *multi_folder, *root;
     const char **libraries;
     size_t library_count;
-    bool is_code, make_folders, as_stream, as_string;
+    bool is_code, make_folders, as_stream, as_string, omits_newline;
     double deadline;
 } command;
 
@@ -149,7 +154,8 @@ static _Noreturn void print_and_exit(const char *text) {
 
 static void read_option(command *self, go_arguments *arguments) {
     if (go_option_is(arguments, "-h", "--help")) print_and_exit(usage);
-    if (go_option_is(arguments, "-v", "--version")) print_and_exit(VERSION_LINE);
+    if (go_option_is(arguments, "-v", "--version"))
+        print_and_exit(self->options.next ? VERSION_LINE(GO_JSONNET_NEXT) : VERSION_LINE(GO_JSONNET_VERSION));
     if (go_option_is(arguments, "-e", "--exec")) {
         self->is_code = true;
     } else if (go_option_is(arguments, "-o", "--output-file")) {
@@ -166,6 +172,10 @@ static void read_option(command *self, go_arguments *arguments) {
         self->as_stream = true;
     } else if (go_option_is(arguments, "-S", "--string")) {
         self->as_string = true;
+    } else if (go_option_is(arguments, NULL, "--next")) {
+        self->options.next = true;
+    } else if (go_option_is(arguments, NULL, "--no-trailing-newline")) {
+        self->omits_newline = true;
     } else if (!read_binding(self, arguments) && !read_limit(self, arguments)) {
         go_fail("ERROR: unrecognized argument: %s", arguments->option);
     }
@@ -175,6 +185,10 @@ static void read_option(command *self, go_arguments *arguments) {
 static const char *read_arguments(command *self, char **argv) {
     go_arguments arguments = go_arguments_make(argv);
     while (go_next_option(&arguments)) read_option(self, &arguments);
+    if (self->omits_newline && !self->options.next)
+        go_fail("ERROR: unrecognized argument: --no-trailing-newline");
+    if (self->omits_newline && self->as_stream)
+        go_fail("ERROR: cannot use --no-trailing-newline with --yaml-stream");
     const char *wanted = self->is_code ? "code" : "filename";
     if (!arguments.operand_count) go_fail("ERROR: must give %s\n\n%s", wanted, usage);
     if (arguments.operand_count > 1) go_fail("ERROR: only one %s is allowed", wanted);
@@ -222,45 +236,17 @@ static const lockstep_jsonnet_result *evaluate(const command *self, const char *
     return lockstep_jsonnet_evaluate_file(self->jsonnet, ls_text_of(name), output);
 }
 
-static bool already_holds(const char *path, lockstep_text text) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (size_t)status.st_size != text.length)
-        return false;
-    ls_buffer contents = {0};
-    bool same = ls_file_read(path, text.length, &contents) && ls_text_equal(ls_buffer_text(&contents), text);
-    ls_buffer_free(&contents);
-    return same;
-}
-
-// A file that would not change is left alone, so that make does not see it as new.
-static void write_files(const command *self, const lockstep_jsonnet_result *result) {
-    const char *separator = ls_text_ends_with(ls_text_of(self->multi_folder), LS_TEXT("/")) ? "" : "/";
-    ls_buffer list = {0};
-    ls_buffer path = {0};
-    if (self->output_file) go_write_output(self->output_file, false, LS_TEXT(""));
-    for (size_t i = 0; i < result->document_count; i++) {
-        const lockstep_jsonnet_document *file = &result->documents[i];
-        ls_buffer_clear(&path);
-        ls_buffer_format(&path, "%s%s", self->multi_folder, separator);
-        ls_buffer_append_text(&path, file->name);
-        ls_buffer_append_text(&list, ls_buffer_text(&path));
-        ls_buffer_append_byte(&list, '\n');
-        go_need_memory(!path.failed && !list.failed);
-        if (!self->output_file) {
-            go_write_output(NULL, false, ls_buffer_text(&list));
-            ls_buffer_clear(&list);
-        }
-        errno = EINVAL;
-        if (strlen(path.data) != path.length) go_fail_on_file("", "open", path.data);
-        if (!already_holds(path.data, file->text)) go_write_output(path.data, self->make_folders, file->text);
-    }
-    if (self->output_file) go_write_output(self->output_file, false, ls_buffer_text(&list));
-    ls_buffer_free(&list);
-    ls_buffer_free(&path);
+static _Noreturn void report_stop(const command *self, const lockstep_jsonnet_result *result) {
+    if (result->stop == LOCKSTEP_STOP_CANCELLED) go_fail("ERROR: the time budget is used up");
+    if (self->options.budget.max_bytes == GO_TOOL_MAX_BYTES &&
+        ls_text_is(result->message, lockstep_stop_message(LOCKSTEP_STOP_BYTES)))
+        go_fail("ERROR: the program needs over %d MiB of memory; --max-bytes allows more",
+                GO_TOOL_MAX_BYTES >> 20);
+    go_fail("ERROR: %s", result->message.data);
 }
 
 int main(int argc, char **argv) {
-    command self = {.options.allocator = eager_allocator(),
+    command self = {.options = {.allocator = eager_allocator(), .budget.max_bytes = GO_TOOL_MAX_BYTES},
                     .libraries = calloc((size_t)argc, sizeof(char *))};
     self.jsonnet = lockstep_jsonnet_new(&self.options);
     go_need_memory(self.jsonnet && self.libraries);
@@ -273,14 +259,16 @@ int main(int argc, char **argv) {
     ls_buffer input = {0};
     const lockstep_jsonnet_result *result = evaluate(&self, operand, &input);
     int status = result->status != LOCKSTEP_JSONNET_OK;
-    if (result->stop == LOCKSTEP_STOP_CANCELLED) go_fail("ERROR: the time budget is used up");
-    if (result->stop) go_fail("ERROR: %s", result->message.data);
+    if (result->stop) report_stop(&self, result);
     if (status) {
         go_print(STDERR_FILENO, result->report);
     } else if (self.multi_folder) {
-        write_files(&self, result);
+        multi_write(&(multi_options){self.multi_folder, self.output_file, self.make_folders,
+                                     self.omits_newline, self.options.next},
+                    result);
     } else {
-        go_write_output(self.output_file, self.make_folders && !self.as_stream, result->text);
+        go_write_output(self.output_file, self.make_folders && !self.as_stream,
+                        ls_text(result->text.data, result->text.length - self.omits_newline));
     }
     ls_buffer_free(&input);
     lockstep_jsonnet_delete(self.jsonnet);

@@ -8,7 +8,7 @@
 
 enum { EXIT_UNFORMATTED = 2 };
 
-#define VERSION "Jsonnet reformatter " GO_JSONNET_VERSION " (lockstep-jsonnetfmt " LOCKSTEP_VERSION ")\n"
+#define VERSION(release) "Jsonnet reformatter " release " (lockstep-jsonnetfmt " LOCKSTEP_VERSION ")\n"
 
 static const char help[] =
     "Usage: lockstep-jsonnetfmt [OPTION]... FILE...\n"
@@ -19,6 +19,8 @@ static const char help[] =
     "  -c, --create-output-dirs   accepted; -o always makes them\n"
     "  -i, --in-place             rewrite each FILE that changes\n"
     "  --test                     write nothing, and exit with 2 if a FILE would change\n"
+    "  --next                     follow go-jsonnet " GO_JSONNET_NEXT
+    ", where -i and --test list those files\n"
     "\n"
     "  -n, --indent N             spaces for each level (default 2; 0 keeps the indentation)\n"
     "  --max-blank-lines N        blank lines in a row (default 2; 0 keeps them all)\n"
@@ -79,8 +81,9 @@ static bool take_switch(lockstep_jsonnet_format_options *options, const char *op
 }
 
 static void take_option(command *self, go_arguments *arguments) {
+    const char *version = self->options.next ? VERSION(GO_JSONNET_NEXT) : VERSION(GO_JSONNET_VERSION);
     if (go_option_is(arguments, "-h", "--help") || go_option_is(arguments, "-v", "--version")) {
-        go_print(STDOUT_FILENO, ls_text_of(go_option_is(arguments, "-h", "--help") ? help : VERSION));
+        go_print(STDOUT_FILENO, ls_text_of(go_option_is(arguments, "-h", "--help") ? help : version));
         exit(EXIT_SUCCESS);
     } else if (go_option_is(arguments, "-e", "--exec")) {
         self->is_code = true;
@@ -90,6 +93,8 @@ static void take_option(command *self, go_arguments *arguments) {
         self->in_place = true;
     } else if (go_option_is(arguments, NULL, "--test")) {
         self->tests = true;
+    } else if (go_option_is(arguments, NULL, "--next")) {
+        self->options.next = true;
     } else if (go_option_is(arguments, "-n", "--indent")) {
         self->options.indent = take_amount(arguments, "--indent");
     } else if (go_option_is(arguments, NULL, "--max-blank-lines")) {
@@ -108,6 +113,7 @@ static void take_option(command *self, go_arguments *arguments) {
 static bool format_file(const command *self, const char *name, ls_buffer *storage) {
     if (self->in_place && strcmp(name, "-") == 0) go_fail("ERROR: cannot use --in-place with stdin");
     if (self->in_place && self->is_code) go_fail("ERROR: cannot use --in-place with --exec");
+    bool is_file = !self->is_code && strcmp(name, "-") != 0;
     lockstep_text source = go_read_input(self->is_code, &name, storage);
     const lockstep_jsonnet_formatted *result =
         lockstep_jsonnet_format(ls_text_of(name), source, &self->options);
@@ -121,7 +127,12 @@ static bool format_file(const command *self, const char *name, ls_buffer *storag
     if (self->in_place && changes) go_write_output(name, false, result->text);
     if (!self->in_place && !self->tests) go_write_output(self->output, true, result->text);
     lockstep_jsonnet_formatted_free(result);
-    return self->in_place || !self->tests || !changes;
+    if (!self->options.next) return self->in_place || !self->tests || !changes;
+    if (changes && is_file && (self->in_place || self->tests)) {
+        go_print(STDOUT_FILENO, ls_text_of(name));
+        go_print(STDOUT_FILENO, LS_TEXT("\n"));
+    }
+    return !self->tests || !changes;
 }
 
 int main(__attribute__((unused)) int count, char **argv) {
@@ -134,7 +145,8 @@ int main(__attribute__((unused)) int count, char **argv) {
         go_fail("ERROR: only one %s is allowed", operand);
 
     static ls_buffer storage; // still reachable after an early exit
-    for (size_t i = 0; i < arguments.operand_count; i++)
-        if (!format_file(&self, arguments.operands[i], &storage)) return EXIT_UNFORMATTED;
-    return EXIT_SUCCESS;
+    bool passes = true;
+    for (size_t i = 0; i < arguments.operand_count && (passes || self.options.next); i++)
+        passes &= format_file(&self, arguments.operands[i], &storage);
+    return passes ? EXIT_SUCCESS : EXIT_UNFORMATTED;
 }

@@ -124,7 +124,8 @@ answer jsonnet_evaluate(jsonnet_engine *self, const request *asked, ls_arena *ar
     lockstep_jsonnet_configure(self->evaluator,
                                &(lockstep_jsonnet_options){.budget = self->budget,
                                                            .max_stack = chosen.max_stack,
-                                                           .importer = jsonnet_importer_for(self, asked)});
+                                                           .importer = jsonnet_importer_for(self, asked),
+                                                           .next = self->next});
     const lockstep_jsonnet_result *result =
         lockstep_jsonnet_evaluate_as(self->evaluator, MAIN_FILE, asked->input, output);
     if (result->status == LOCKSTEP_JSONNET_STOPPED)

@@ -10,6 +10,7 @@
 typedef struct jsonnet_engine {
     lockstep_jsonnet *evaluator;
     lockstep_budget budget;
+    bool next;
     const request *asked; // whose files are imported
     ls_buffer import_error;
 } jsonnet_engine;

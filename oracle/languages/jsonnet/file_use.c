@@ -34,7 +34,7 @@ static void survey_source(survey *self, lockstep_text source, bool is_in_subfold
     if (!ls_text_holds(source, LS_TEXT("import"))) return;
     jast_lexer lexer;
     size_t read = 0;
-    for (jast_lexer_start(&lexer, source); lexer.token.kind > JAST_TOKEN_INVALID;) {
+    for (jast_lexer_start(&lexer, source, true); lexer.token.kind > JAST_TOKEN_INVALID;) {
         jast_token_kind keyword = lexer.token.kind;
         read = lexer.token.range.end;
         jast_lexer_advance(&lexer);

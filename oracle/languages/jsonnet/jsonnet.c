@@ -13,8 +13,10 @@ static void *open_engine(const engine_setup *setup) {
     lockstep_jsonnet *evaluator = lockstep_jsonnet_new(NULL);
     if (!evaluator) return NULL;
     jsonnet_engine *self = harness_allocate(1, sizeof *self);
-    *self =
-        (jsonnet_engine){.evaluator = evaluator, .budget = setup->budget, .import_error = harness_buffer()};
+    *self = (jsonnet_engine){.evaluator = evaluator,
+                             .budget = setup->budget,
+                             .next = setup->next,
+                             .import_error = harness_buffer()};
     if (!self->budget.max_steps) self->budget.max_steps = DEFAULT_STEPS;
     if (!self->budget.max_bytes) self->budget.max_bytes = DEFAULT_BYTES;
     return self;
@@ -29,9 +31,8 @@ static void close_engine(void *engine) {
 
 static answer run(void *engine, const request *asked, ls_arena *arena) {
     jsonnet_engine *self = engine;
-    if (ls_text_is(asked->op, "format")) return jsonnet_format(asked, &self->budget, arena);
-    if (ls_text_is(asked->op, "lint"))
-        return jsonnet_lint(asked, &self->budget, jsonnet_importer_for(self, asked), arena);
+    if (ls_text_is(asked->op, "format")) return jsonnet_format(self, asked, arena);
+    if (ls_text_is(asked->op, "lint")) return jsonnet_lint(self, asked, arena);
     return jsonnet_evaluate(self, asked, arena);
 }
 
@@ -90,10 +91,14 @@ const language jsonnet_language = {
     .reader = &jsonnet_reader,
     .input_name = "main.jsonnet",
     .reference = "go-jsonnet",
+    .next_reference = "go-jsonnet-0.22",
     .ops = (const char *const[]){"format", "lint", NULL},
     .pairs = (const recorded_pair[]){{"c", "recorded:go-jsonnet", COMPARE_MESSAGE, NULL},
                                      {"c", "recorded:go-jsonnet", COMPARE_MESSAGE, "format"},
                                      {"c", "recorded:go-jsonnet", COMPARE_MESSAGE, "lint"},
+                                     {"c-next", "recorded:go-jsonnet-0.22", COMPARE_MESSAGE, NULL},
+                                     {"c-next", "recorded:go-jsonnet-0.22", COMPARE_MESSAGE, "format"},
+                                     {"c-next", "recorded:go-jsonnet-0.22", COMPARE_MESSAGE, "lint"},
                                      {0}},
     // go-jsonnet copies a string for each + and runs % in Jsonnet: 330,000 steps have taken it minutes.
     .hunt_steps = 50000,

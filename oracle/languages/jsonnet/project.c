@@ -142,7 +142,8 @@ static void link_imports(project *self, unit *file) {
     ls_arena scratch = harness_arena();
     size_t copied = 0;
     jast_lexer lexer;
-    for (jast_lexer_start(&lexer, source); lexer.token.kind > JAST_TOKEN_INVALID; ls_arena_reset(&scratch)) {
+    for (jast_lexer_start(&lexer, source, true); lexer.token.kind > JAST_TOKEN_INVALID;
+         ls_arena_reset(&scratch)) {
         jast_token_kind keyword = lexer.token.kind;
         jast_lexer_advance(&lexer);
         bool is_import = keyword == JAST_TOKEN_IMPORT || keyword == JAST_TOKEN_IMPORTSTR ||

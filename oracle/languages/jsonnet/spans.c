@@ -22,7 +22,7 @@ static size_t add_expression(const walk *self, const jast_node *node, unsigned f
 
 static size_t end_of_next_token(const walk *self, size_t at) {
     jast_lexer lexer;
-    jast_lexer_start(&lexer, ls_text_slice(self->source, at, self->source.length));
+    jast_lexer_start(&lexer, ls_text_slice(self->source, at, self->source.length), true);
     return at + lexer.token.range.end;
 }
 
@@ -173,9 +173,11 @@ static size_t add_expression(const walk *self, const jast_node *node, unsigned f
 // one.
 static void add_tokens(lockstep_text source, syntax *out) {
     jast_lexer lexer;
-    for (jast_lexer_start(&lexer, source); lexer.token.kind > JAST_TOKEN_INVALID;) jast_lexer_advance(&lexer);
+    for (jast_lexer_start(&lexer, source, true); lexer.token.kind > JAST_TOKEN_INVALID;)
+        jast_lexer_advance(&lexer);
     if (lexer.token.kind == JAST_TOKEN_INVALID) return;
-    for (jast_lexer_start(&lexer, source); lexer.token.kind != JAST_TOKEN_END; jast_lexer_advance(&lexer))
+    for (jast_lexer_start(&lexer, source, true); lexer.token.kind != JAST_TOKEN_END;
+         jast_lexer_advance(&lexer))
         syntax_add(out, lexer.token.range.begin, lexer.token.range.end, NULL, SYNTAX_TOKEN);
 }
 
@@ -186,7 +188,7 @@ void jsonnet_spans(__attribute__((unused)) void *engine, lockstep_text source, s
     ls_meter_init(&meter, NULL, NULL, JAST_MAX_DEPTH);
     ls_arena arena = ls_arena_make(&meter);
     jast_error error;
-    const jast_node *tree = jast_parse(&arena, (jast_source){.text = source}, 0, &error);
+    const jast_node *tree = jast_parse(&arena, (jast_source){.text = source, .next = true}, 0, &error);
     if (tree) add_expression(&(walk){source, out}, tree, 0);
     ls_arena_free(&arena);
 }

@@ -65,8 +65,8 @@ bool jsonnet_read_format_options(lockstep_text json, lockstep_jsonnet_format_opt
     return is_valid;
 }
 
-answer jsonnet_format(const request *asked, const lockstep_budget *budget, ls_arena *arena) {
-    lockstep_jsonnet_format_options options = {.budget = *budget};
+answer jsonnet_format(const jsonnet_engine *self, const request *asked, ls_arena *arena) {
+    lockstep_jsonnet_format_options options = {.budget = self->budget, .next = self->next};
     if (!jsonnet_read_format_options(asked->options, &options))
         return answer_saying(ANSWER_UNSUPPORTED, "malformed options");
     const lockstep_jsonnet_formatted *result = lockstep_jsonnet_format(MAIN_FILE, asked->input, &options);
@@ -84,11 +84,11 @@ answer jsonnet_format(const request *asked, const lockstep_budget *budget, ls_ar
     return given;
 }
 
-answer jsonnet_lint(const request *asked, const lockstep_budget *budget, lockstep_jsonnet_importer importer,
-                    ls_arena *arena) {
+answer jsonnet_lint(jsonnet_engine *self, const request *asked, ls_arena *arena) {
+    lockstep_jsonnet_lint_options options = {
+        .budget = self->budget, .importer = jsonnet_importer_for(self, asked), .next = self->next};
     const lockstep_jsonnet_linted *result =
-        lockstep_jsonnet_lint(&(lockstep_jsonnet_lint_file){MAIN_FILE, asked->input}, 1,
-                              &(lockstep_jsonnet_lint_options){.budget = *budget, .importer = importer});
+        lockstep_jsonnet_lint(&(lockstep_jsonnet_lint_file){MAIN_FILE, asked->input}, 1, &options);
     answer given = result->stop
                        ? answer_saying(ANSWER_LIMIT, lockstep_stop_message(result->stop))
                        : (answer){ANSWER_OK, .fields[FIELD_TEXT] = ls_arena_text(arena, result->report)};

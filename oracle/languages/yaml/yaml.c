@@ -15,6 +15,7 @@ enum { JSONNET_STACK = 500 };
 static void *open_engine(const engine_setup *setup) {
     lockstep_yaml_options *options = harness_allocate(1, sizeof *options);
     options->budget = setup->budget;
+    options->next = setup->next;
     if (!setup->budget.max_steps) options->budget.max_steps = DEFAULT_STEPS;
     if (!setup->budget.max_bytes) options->budget.max_bytes = DEFAULT_BYTES;
     return options;
@@ -120,8 +121,11 @@ const language yaml_language = {
     .file_ending = ".yaml",
     .reader = &yaml_reader,
     .reference = "go-jsonnet",
-    .pairs = (const recorded_pair[]){{"c", "recorded:go-jsonnet", COMPARE_MESSAGE, NULL}, {0}},
     .output = OUTPUT_JSON_OF_DOUBLES,
+    .next_reference = "go-jsonnet-0.22",
+    .pairs = (const recorded_pair[]){{"c", "recorded:go-jsonnet", COMPARE_MESSAGE, NULL},
+                                     {"c-next", "recorded:go-jsonnet-0.22", COMPARE_MESSAGE, NULL},
+                                     {0}},
     .open = open_engine,
     .close = free,
     .run = run,

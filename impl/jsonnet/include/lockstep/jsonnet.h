@@ -1,4 +1,4 @@
-// Jsonnet, exactly as go-jsonnet v0.21.0 evaluates it.
+// Jsonnet, exactly as go-jsonnet v0.21.0 evaluates it, or on request v0.22.0.
 //
 //     lockstep_jsonnet *jsonnet = lockstep_jsonnet_new(NULL);
 //     const lockstep_jsonnet_result *result =
@@ -7,8 +7,8 @@
 //     lockstep_jsonnet_delete(jsonnet);
 //
 // An evaluator belongs to one thread at a time, and separate evaluators share nothing. A callback must not
-// use the evaluator that called it. Texts that are passed in are copied, unless a function says otherwise.
-// In every options struct, all zeros means the defaults.
+// use the evaluator that called it, and always runs on the caller's own stack. Texts that are passed in are
+// copied, unless a function says otherwise. In every options struct, all zeros means the defaults.
 #ifndef LOCKSTEP_JSONNET_H
 #define LOCKSTEP_JSONNET_H
 
@@ -67,6 +67,8 @@ typedef struct lockstep_jsonnet_options {
     // Receives each std.trace. Without it they are dropped.
     void (*trace)(void *context, lockstep_text file, size_t line, lockstep_text message);
     void *trace_context;
+
+    bool next; // follow go-jsonnet v0.22.0
 } lockstep_jsonnet_options;
 
 // `options` may be NULL. Returns NULL when out of memory.
@@ -95,11 +97,12 @@ bool lockstep_jsonnet_bind(lockstep_jsonnet *self, lockstep_jsonnet_binding bind
 // ---- Results ----
 
 typedef enum lockstep_jsonnet_output {
-    LOCKSTEP_JSONNET_JSON,          // one JSON text
-    LOCKSTEP_JSONNET_STRING,        // a string, unquoted (-S)
-    LOCKSTEP_JSONNET_STREAM,        // a document for each item of an array (-y)
-    LOCKSTEP_JSONNET_MULTI,         // a document for each field of an object (-m)
-    LOCKSTEP_JSONNET_MULTI_STRINGS, // the same, each a string, unquoted (-m -S)
+    LOCKSTEP_JSONNET_JSON,           // one JSON text
+    LOCKSTEP_JSONNET_STRING,         // a string, unquoted (-S)
+    LOCKSTEP_JSONNET_STREAM,         // a document for each item of an array (-y)
+    LOCKSTEP_JSONNET_MULTI,          // a document for each field of an object (-m)
+    LOCKSTEP_JSONNET_MULTI_STRINGS,  // the same, each a string, unquoted (-m -S)
+    LOCKSTEP_JSONNET_STREAM_STRINGS, // a stream of unquoted strings, which only libjsonnet offers
 } lockstep_jsonnet_output;
 
 typedef enum lockstep_jsonnet_status {
@@ -255,7 +258,8 @@ typedef struct lockstep_jsonnet_value {
 typedef struct lockstep_jsonnet_call lockstep_jsonnet_call;
 
 // `arguments` has one fully evaluated value for each parameter. Before it returns, the function gives its
-// answer with lockstep_jsonnet_return or lockstep_jsonnet_fail; otherwise that is null.
+// answer with lockstep_jsonnet_return or lockstep_jsonnet_fail; otherwise that is null. As the language is
+// lazy, the function cannot know how often it is called, so its answer should depend on its arguments alone.
 typedef void lockstep_jsonnet_native(void *context, const lockstep_jsonnet_value *arguments,
                                      lockstep_jsonnet_call *call);
 

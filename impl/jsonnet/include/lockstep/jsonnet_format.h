@@ -53,6 +53,7 @@ typedef struct lockstep_jsonnet_format_options {
     bool keep_field_names;  // { 'a': b['c'] } does not become { a: b.c }
     bool keep_import_order; // the imports at the top are not sorted
     bool explicit_plus;     // a { b: 1 } becomes a + { b: 1 }, instead of the reverse
+    bool next;              // follow go-jsonnet v0.22.0
 } lockstep_jsonnet_format_options;
 
 typedef enum lockstep_jsonnet_format_status {

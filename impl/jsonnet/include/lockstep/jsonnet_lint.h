@@ -24,6 +24,7 @@ typedef struct lockstep_jsonnet_lint_options {
     lockstep_allocator allocator;
     lockstep_budget budget;             // depth is at most 1,000
     lockstep_jsonnet_importer importer; // without one, every import is a problem
+    bool next;                          // follow go-jsonnet v0.22.0
 } lockstep_jsonnet_lint_options;
 
 typedef enum lockstep_jsonnet_problem_kind {
