@@ -13,7 +13,7 @@ MAKEFLAGS += --no-print-directory
 
 # The steps install packages and share build folders; CMake runs the compilers in parallel.
 .NOTPARALLEL:
-.PHONY: install uninstall deb fuzz fuzz-readers memcheck nightly targets-libfuzzer targets-afl targets-coverage
+.PHONY: install uninstall deb fuzz fuzz-readers fuzz-grammars memcheck nightly targets-libfuzzer targets-afl targets-coverage
 .PHONY: all configure configure-sanitize diff test test-release test-sanitize test-threads lint format bench coverage oracles clean help
 
 all: configure ## Build the programs into build/bin
@@ -59,13 +59,15 @@ CAMPAIGN = fuzz/campaign/campaign.py $@ --jobs $(JOBS) $(if $(TIME),--seconds '$
 fuzz: all targets-libfuzzer $(if $(filter afl both,$(ENGINE)),targets-afl) ## Fuzz the engines (TIME=60 ENGINE=libfuzzer|afl|both TARGET=expr)
 	@$(CAMPAIGN) --engine '$(or $(ENGINE),libfuzzer)' --target '$(TARGET)'
 
-READERS_OUT = $(or $(OUT),lockstep-out/fuzz-readers)
-fuzz-readers: configure-sanitize ## Fuzz the harness's own readers of replies and files (TIME=60)
-	@cmake --build build/sanitize --parallel $(JOBS) --target fuzz-readers
+READERS_OUT = $(or $(OUT),lockstep-out/$@)
+fuzz-readers: ## Fuzz the harness's own readers of replies and files (TIME=60)
+fuzz-grammars: ## Fuzz the readers of grammars, with the generator and the parser (TIME=60)
+fuzz-readers fuzz-grammars: fuzz-%: configure-sanitize
+	@cmake --build build/sanitize --parallel $(JOBS) --target $@
 	@mkdir -p '$(READERS_OUT)/corpus'
-	@build/sanitize/fuzz/readers/fuzz-readers -max_total_time='$(or $(TIME),60)' -seed='$(or $(SEED),0)' -max_len=4000 \
-		-close_fd_mask=2 -dict=fuzz/readers/readers.dict -artifact_prefix='$(READERS_OUT)/' \
-		'$(READERS_OUT)/corpus' fuzz/readers/seeds
+	@build/sanitize/fuzz/$*/$@ -max_total_time='$(or $(TIME),60)' -seed='$(or $(SEED),0)' -max_len=4000 \
+		-close_fd_mask=2 -dict=fuzz/$*/$*.dict -artifact_prefix='$(READERS_OUT)/' \
+		'$(READERS_OUT)/corpus' fuzz/$*/seeds
 
 memcheck: ## Replay the seeds and the corpora of `make fuzz` under valgrind (OUT=lockstep-out/fuzz)
 	@tools/packages build hunt memcheck

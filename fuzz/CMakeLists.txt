@@ -26,6 +26,7 @@ endfunction()
 
 if(LOCKSTEP_SANITIZE AND LOCKSTEP_FUZZER STREQUAL "libfuzzer")
   add_subdirectory(readers)
+  add_subdirectory(grammars)
 endif()
 
 # A hunter needs the engines compiled a second time, by its fuzzer's compiler: that is a build of its own.

@@ -2,10 +2,7 @@
 //
 // RFC 5234 has each rule start in the first column, but an RFC indents its rules, and not all by the same
 // amount. So a rule ends where a line starts with a name and "=", and layout means nothing else.
-#include "base/utf8.h"
 #include "gen/load.h"
-
-enum { MAX_CODE_POINT = 0x10FFFF, FIRST_SURROGATE = 0xD800, LAST_SURROGATE = 0xDFFF };
 
 // RFC 5234, appendix B.1. None refers to another, since a grammar may give any of the names its own meaning.
 static const char *const core_rules[][2] = {
@@ -151,13 +148,9 @@ static int64_t read_terminal(reader *self, int base) {
     return value;
 }
 
-static grammar_item *new_range(const reader *self, int64_t low, int64_t high) {
-    if (low > high) fail(self, "this range is empty");
-    if (low > MAX_CODE_POINT || (low >= FIRST_SURROGATE && high <= LAST_SURROGATE))
-        fail(self, "UTF-8 cannot hold %%x%llX", (long long)low);
-    grammar_item *item = new_probing_item(self, ITEM_RANGE);
-    item->low = low;
-    item->high = high < MAX_CODE_POINT ? high : MAX_CODE_POINT;
+static grammar_item *new_probing_range(const reader *self, int64_t low, int64_t high) {
+    grammar_item *item = new_range(self, low, high);
+    item->probes = true;
     return item;
 }
 
@@ -165,11 +158,11 @@ static grammar_item *new_range(const reader *self, int64_t low, int64_t high) {
 // A run of ASCII becomes a text. Whether the rest are bytes or characters is not known until the end.
 static grammar_item *read_terminals(reader *self, int base) {
     int64_t value = read_terminal(self, base);
-    if (accept_here(self, '-')) return new_range(self, value, read_terminal(self, base));
+    if (accept_here(self, '-')) return new_probing_range(self, value, read_terminal(self, base));
     grammar_item *sequence = new_probing_item(self, ITEM_SEQUENCE);
     bool is_ascii = true;
     for (grammar_item **last = &sequence->first;; last = &(*last)->next) {
-        *last = new_range(self, value, value);
+        *last = new_probing_range(self, value, value);
         is_ascii &= value < 0x80;
         if (!accept_here(self, '.')) break;
         value = read_terminal(self, base);

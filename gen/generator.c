@@ -42,7 +42,7 @@ struct generator {
     size_t fresh_names;
 
     // For a user's grammar.
-    bool makes_near_misses;
+    bool makes_near_misses, will_miss, keeps_trace;
     ls_buffer trace;  // what each item has produced, in the order of their ends
     size_t *last_use; // by rule: a place in `trace`, which may since have been undone
     probe_style style;
@@ -346,7 +346,7 @@ static void emit_range(generator *self, const grammar_item *item) {
     if (drawn < 0x80 || item->is_byte) {
         ls_buffer_append_byte(&self->out, (char)drawn);
     } else {
-        ls_buffer_append_code_point(&self->out, drawn);
+        ls_buffer_append_code_point(&self->out, avoid_surrogate(drawn, item->low));
     }
 }
 
@@ -403,7 +403,7 @@ static bool emit(generator *self, const grammar_item *item, size_t size) {
     size_t start = self->out.length;
     bool done = emit_kind(self, item, size);
     self->depth--;
-    if (done && self->grammar->is_users && item->kind != ITEM_CHOICE) {
+    if (self->keeps_trace && done && item->kind != ITEM_CHOICE) {
         if (item->rule) self->last_use[item->rule->index] = BUFFER_COUNT(self->trace, produced);
         BUFFER_PUSH(&self->trace, produced, {item, start, self->out.length});
     }
@@ -438,6 +438,7 @@ lockstep_text generator_piece(generator *self, ls_random *random, const piece_or
     self->wants_filler = order->filler.data != NULL;
     if (self->wants_filler) self->takes_filler = fillable_rules(self, order->rule);
     if (self->grammar->is_users) self->style = probe_draw_style(random);
+    self->keeps_trace = self->will_miss || self->style.echoes;
     self->spent = self->out.length = self->indentation.length = self->trace.length = 0;
     self->steps_left = BASE_STEPS + STEPS_PER_BYTE * order->max_length;
     ls_buffer_append_repeated(&self->indentation, ' ', order->column);
@@ -499,9 +500,11 @@ lockstep_text generator_case(generator *self, ls_random *random, size_t max_leng
         piece_order order = {.rule = self->start, .size = draw_size(random), .max_length = max_length};
         // A specification wraps what matters in layers of rules, and each takes its part of the size.
         if (self->start->body->probes) order.size += order.size / 2 + 2;
-        if (!generator_piece(self, random, &order).data) continue;
-        if (self->makes_near_misses && self->trace.length && random_chance(random, NEAR_MISS_PERCENT))
-            spoil(self, random);
+        bool misses = self->will_miss = self->makes_near_misses && random_chance(random, NEAR_MISS_PERCENT);
+        bool is_made = generator_piece(self, random, &order).data;
+        self->will_miss = false;
+        if (!is_made) continue;
+        if (misses && self->trace.length) spoil(self, random);
         generator_add_sections(self, &self->out);
         if (self->out.length <= max_length) return ls_buffer_text(&self->out);
     }

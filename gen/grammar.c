@@ -169,6 +169,10 @@ const grammar_rule *grammar_find(const grammar *self, const char *name) {
     return found && (*found)->body->rank < RANK_ENDLESS ? *found : NULL;
 }
 
+const grammar_rule *grammar_start(const grammar *self) {
+    return self->start;
+}
+
 const grammar_rule *grammar_find_for_op(const grammar *self, const char *name, const char *op) {
     ls_buffer joined = {0};
     ls_buffer_format(&joined, "%s_%s", name, op ? op : "");

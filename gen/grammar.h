@@ -37,6 +37,9 @@ const grammar *grammar_load(const grammar_setup *setup, ls_arena *arena, const c
 // The rule `name`, which may be "common.NAME"; NULL if there is none, or if it needs a left-out feature.
 const grammar_rule *grammar_find(const grammar *self, const char *name);
 
+// The rule for a whole input.
+const grammar_rule *grammar_start(const grammar *self);
+
 // The rule `name`_`op` if there is one, or else `name`. `op` may be NULL.
 const grammar_rule *grammar_find_for_op(const grammar *self, const char *name, const char *op);
 

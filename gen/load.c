@@ -60,6 +60,16 @@ grammar_item *new_item(const reader *self, item_kind kind) {
     return item;
 }
 
+grammar_item *new_range(const reader *self, int64_t low, int64_t high) {
+    if (low > high) fail(self, "this range is empty");
+    if (low > MAX_CODE_POINT || (low >= FIRST_SURROGATE && high <= LAST_SURROGATE))
+        fail(self, "UTF-8 cannot hold U+%04llX", (long long)low);
+    grammar_item *item = new_item(self, ITEM_RANGE);
+    item->low = low;
+    item->high = high < MAX_CODE_POINT ? high : MAX_CODE_POINT;
+    return item;
+}
+
 grammar_rule *new_rule(const reader *self, const char *key) {
     loader *load = self->loader;
     grammar *rules = load->grammar;

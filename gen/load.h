@@ -68,6 +68,7 @@ const char *take_scratch(loader *self);
 void enter_nesting(const reader *self);
 void count_item(const reader *self);
 grammar_item *new_item(const reader *self, item_kind kind);
+grammar_item *new_range(const reader *self, int64_t low, int64_t high);
 grammar_rule *new_rule(const reader *self, const char *key); // with a choice of no alternatives
 
 // WANTED.grammar, as the file that `from` is in means it.

@@ -43,7 +43,7 @@ void parser_spans(parser *self, lockstep_text source, syntax *out);
 
 // Adds lines, brackets and tokens, in the rules of plain.grammar. A text above MAX_TREE_BYTES, whose tree
 // would take a hundred times its size, only gets runs of lines.
-enum { MAX_TREE_BYTES = 1 << 20 };
+enum { MAX_TREE_BYTES = 256 << 10 };
 void plain_spans(lockstep_text source, syntax *out);
 
 // The shortest texts of each rule's alternatives, in `arena`, ending with a row of zeros.

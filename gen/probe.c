@@ -1,7 +1,6 @@
 #include "gen/probe.h"
 
 #include "base/hash.h"
-#include "base/utf8.h"
 #include "gen/edit.h"
 
 enum {
@@ -57,12 +56,14 @@ static uint32_t between(ls_random *random, uint32_t low, uint32_t high) {
     return low + (uint32_t)ls_random_below(random, high - low + 1);
 }
 
-static uint32_t draw_character(uint32_t low, uint32_t high, ls_random *random) {
+uint32_t probe_character(const grammar_item *range, ls_random *random) {
     // Where UTF-8 and UTF-16 change their length, and what libraries take for a space, a mark or no
     // character.
     static const uint32_t awkward[] = {0x7F,   0x80,   0x85,   0x9F,   0xA0,    0xE9,    0xFF,    0x100,
                                        0x130,  0x301,  0x7FF,  0x800,  0x2028,  0x2029,  0xD7FF,  0xE000,
                                        0xFEFF, 0xFFFD, 0xFFFE, 0xFFFF, 0x10000, 0x1F600, 0x10FFFF};
+    uint32_t low = (uint32_t)range->low;
+    uint32_t high = (uint32_t)range->high;
     size_t way = ls_random_below(random, 100);
     if (way < 30) return way < 18 ? low : high;
     // Fields such as a month allow only their lower values, which a grammar seldom says.
@@ -72,12 +73,6 @@ static uint32_t draw_character(uint32_t low, uint32_t high, ls_random *random) {
     uint32_t picked = awkward[ls_random_below(random, LS_COUNT(awkward))];
     if (way < 90 && picked >= low && picked <= high) return picked;
     return between(random, low, low + ((high - low) >> ls_random_below(random, high > 0xFF ? 12 : 1)));
-}
-
-uint32_t probe_character(const grammar_item *range, ls_random *random) {
-    uint32_t drawn = draw_character((uint32_t)range->low, (uint32_t)range->high, random);
-    if (!ls_is_high_surrogate(drawn) && !ls_is_low_surrogate(drawn)) return drawn;
-    return range->low < 0xD800 ? 0xD7FF : 0xE000;
 }
 
 size_t probe_count(const grammar_item *repetition, ls_random *random) {

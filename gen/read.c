@@ -378,11 +378,10 @@ static grammar_item *read_class(reader *self) {
     grammar_item *choice = new_item(self, ITEM_CHOICE);
     while (!accept_here(self, ']')) {
         bool is_byte = false;
-        grammar_item *range = new_item(self, ITEM_RANGE);
-        range->low = range->high = read_character(self, &is_byte);
+        uint32_t low = read_character(self, &is_byte);
         bool last_is_hyphen = self->at + 1 < self->end && self->file->text.data[self->at + 1] == ']';
-        if (!last_is_hyphen && accept_here(self, '-')) range->high = read_character(self, &is_byte);
-        if (range->low > range->high) fail(self, "this range is empty");
+        bool is_range = !last_is_hyphen && accept_here(self, '-');
+        grammar_item *range = new_range(self, low, is_range ? read_character(self, &is_byte) : low);
         range->weight = (uint64_t)(range->high - range->low + 1);
         range->next = choice->first;
         choice->first = range;

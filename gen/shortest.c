@@ -53,7 +53,8 @@ static short_text plainest_character(const grammar_item *range) {
         if (*plain >= range->low && *plain <= range->high) picked = (unsigned char)*plain;
     char bytes[LS_UTF8_MAX] = {(char)picked};
     short_text text = {0};
-    append(&text, bytes, range->is_byte ? 1 : ls_utf8_encode((uint32_t)picked, bytes));
+    append(&text, bytes,
+           range->is_byte ? 1 : ls_utf8_encode(avoid_surrogate((uint32_t)picked, range->low), bytes));
     return text;
 }
 

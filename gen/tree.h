@@ -41,6 +41,13 @@ typedef enum item_kind {
 } item_kind;
 
 enum { RANK_ENDLESS = 1 << 20, WEIGHT_UNIT = 10000, NEAR_LIMIT = 2 };
+enum { FIRST_SURROGATE = 0xD800, LAST_SURROGATE = 0xDFFF, MAX_CODE_POINT = 0x10FFFF };
+
+// `code`, or if that is a surrogate, which UTF-8 cannot hold, the nearest character of a range from `low` on.
+static inline uint32_t avoid_surrogate(uint32_t code, int64_t low) {
+    if (code < FIRST_SURROGATE || code > LAST_SURROGATE) return code;
+    return low < FIRST_SURROGATE ? FIRST_SURROGATE - 1 : LAST_SURROGATE + 1;
+}
 
 typedef struct grammar_item {
     item_kind kind;

@@ -13,7 +13,9 @@ foreach(name IN LISTS names)
   set_tests_properties(replay_${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
-if(TARGET fuzz-readers)
-  add_test(NAME replay_readers COMMAND test_fuzz_replay $<TARGET_FILE:fuzz-readers> fuzz/readers
-           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-endif()
+foreach(name readers grammars)
+  if(TARGET fuzz-${name})
+    add_test(NAME replay_${name} COMMAND test_fuzz_replay $<TARGET_FILE:fuzz-${name}> fuzz/${name}
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  endif()
+endforeach()

@@ -75,7 +75,7 @@ TEST(a_fault_is_named_with_its_line) {
         {"a = 3*2\"x\"", "this range is empty"},
         {"a = %q1", "expected b, d, x, i or s"},
         {"a = %b2", "expected a digit of base 2"},
-        {"a = %xD800", "UTF-8 cannot hold %xD800"},
+        {"a = %xD800", "UTF-8 cannot hold U+D800"},
         {"a = 99999999999\"x\"", "this number is above"},
         {"The grammar follows.", "toy.abnf:1: expected a rule"},
     };
