@@ -14,6 +14,7 @@ add_bench_program(time-fromjson timers/fromjson.c lockstep_timer lockstep_fromjs
 add_bench_program(time-jsonnet timers/jsonnet.c lockstep_timer lockstep_jsonnet)
 add_bench_program(time-yaml timers/yaml.c lockstep_timer lockstep_yaml)
 add_bench_program(time-template timers/template.c lockstep_timer lockstep_template)
+add_bench_program(time-grammar timers/grammar.c lockstep_timer lockstep_model)
 add_bench_program(time-engines timers/engines.c lockstep_timer lockstep_languages lockstep_causes)
 
 add_test(NAME bench_measuring COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/test_measuring.py"

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import generation
 import programs
 import workloads
 from measuring import Contender, Work, as_json, as_json_lines
@@ -214,6 +215,7 @@ ROWS = {
     "yaml": Row("Load YAML documents", yaml, 2, floors={"rapidyaml": 2}),
     "template": Row("Render with escaping", template, 1.2, floors={"minijinja": 5}),
     "fuzz": Row("The fuzz targets, beside the released ones; TIME=60 seconds each", fuzzing, 3),
+    "generate": Row("Generate JSON from a grammar", generation.works, 10),
     "diff": Row("`make diff` on one core", lambda: diff(1), 1 / 1.5),
     "diff-2": Row("`make diff` on two cores", lambda: diff(2), 1),
 }
