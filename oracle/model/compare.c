@@ -104,6 +104,10 @@ static bool are_identical(const answer *a, const answer *b) {
     return true;
 }
 
+static bool has_no_value(const language *lang, const answer *given) {
+    return lang->path && ls_text_is(given->fields[FIELD_KIND], KIND_OF_NO_VALUE);
+}
+
 verdict compare_answers(const comparison *how, const request *asked, const answer *a, const answer *b,
                         ls_arena *scratch) {
     if (a->status == ANSWER_CRASH || b->status == ANSWER_CRASH) return VERDICT_CRASH;
@@ -112,6 +116,7 @@ verdict compare_answers(const comparison *how, const request *asked, const answe
         return a->status == b->status ? VERDICT_SKIPPED : VERDICT_TIMEOUT;
     if (a->status != b->status) return VERDICT_STATUS;
     if (how->level == COMPARE_STATUS || are_identical(a, b)) return VERDICT_AGREED;
+    if (has_no_value(how->lang, a) || has_no_value(how->lang, b)) return VERDICT_AGREED;
     answer ours = as_compared(how, asked, a, scratch);
     answer theirs = as_compared(how, asked, b, scratch);
     verdict found = compare_fields(how, asked, &ours, &theirs, scratch);

@@ -9,6 +9,21 @@ const language *language_named(const char *name) {
     return NULL;
 }
 
+static const char *const output_names[] = {[OUTPUT_BYTES] = "bytes",
+                                           [OUTPUT_LINE] = "line",
+                                           [OUTPUT_JSON] = "json",
+                                           [OUTPUT_JSON_OF_DOUBLES] = "json-doubles",
+                                           [OUTPUT_IGNORED] = "none"};
+
+bool output_form_named(const char *name, output_form *out) {
+    for (size_t i = 0; i < LS_COUNT(output_names); i++) {
+        if (strcmp(name, output_names[i]) != 0) continue;
+        *out = (output_form)i;
+        return true;
+    }
+    return false;
+}
+
 bool language_is_path(const char *word) {
     return !language_named(word) && languages_loader && languages_loader->claims(word);
 }
@@ -30,6 +45,7 @@ void language_write(const language *self, json_writer *writer) {
     json_open(writer, "language", '{');
     json_write_string(writer, "path", self->path);
     json_write_string(writer, "file_ending", self->file_ending);
+    json_write_string(writer, "compare", output_names[self->output]);
     json_close(writer, '}');
 }
 

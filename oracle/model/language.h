@@ -19,6 +19,9 @@ typedef enum output_form {
     OUTPUT_IGNORED,         // not compared at any level
 } output_form;
 
+// By its name in a language.json. False if there is none.
+bool output_form_named(const char *name, output_form *out);
+
 // What a case takes from the file system when a plain command runs it.
 typedef enum file_use {
     USES_OWN_FILES,     // at most the files that it brings
@@ -103,6 +106,9 @@ typedef struct language {
 
 // The side that holds an implementation of a user's language to its grammar.
 #define GRAMMAR_SIDE "grammar"
+
+// The `kind` of its ok answers. In a user's language, such an answer agrees with any value.
+#define KIND_OF_NO_VALUE "Valid"
 
 // Makes the descriptors of users' languages, for the functions below. oracle/languages/table.c sets it.
 typedef struct language_loader {

@@ -18,6 +18,7 @@ enum {
 
 typedef struct checker {
     const char *const *command;
+    const language *const *languages; // that it may have, ending with NULL
     adapter_link link;
     hello greeting;
     double timeout;
@@ -171,7 +172,7 @@ static const struct {
 
 // ---- Answers ----
 
-// What the adapter made of some short seeds that the C engine accepts.
+// What the adapter made of some short seeds that the C engine accepts, if there is one.
 typedef struct sampling {
     const char *fault; // of the wire
     size_t accepted;
@@ -184,7 +185,8 @@ static void sample_op(checker *self, const corpus *seeds, void *engine, lockstep
     for (size_t i = 0; i < seeds->cases.count && asked_count < SAMPLES && !out->fault; i++) {
         request asked = {.input = seeds->cases.items[i].asked.input, .op = op};
         if (asked.input.length > SAMPLE_BYTES) continue;
-        answer ours = seeds->lang->run(engine, &asked, self->arena);
+        answer ours = seeds->lang->run ? seeds->lang->run(engine, &asked, self->arena)
+                                       : (answer){ANSWER_OK, .fields = {{0}}};
         if (ours.status != ANSWER_OK) continue;
         asked_count++;
         if ((out->fault = revive(self, seeds->context))) break;
@@ -233,13 +235,29 @@ static void judge_sampling(checker *self, const language *lang, const sampling *
     }
 }
 
+// A user's language need have no seeds.
+static void add_generated(corpus *into) {
+    const grammar *rules =
+        into->lang->grammar_path ? language_grammar(into->lang, "invalid", &into->arena) : NULL;
+    if (!rules) return;
+    generator *maker = language_generator(rules, NULL, into->context);
+    ls_random random = {1};
+    for (int i = 0; i < SAMPLES; i++) {
+        lockstep_text text = generator_case(maker, &random, SAMPLE_BYTES);
+        if (text.data)
+            *LIST_ADD(&into->cases) = (corpus_case){.asked.input = ls_arena_text(&into->arena, text)};
+    }
+    generator_delete(maker);
+}
+
 static bool check_answers(checker *self, const language *lang) {
     lockstep_text context;
     if (!corpus_context(lang, self->arena, &context)) return false;
     corpus seeds = corpus_make(lang, context);
-    void *engine = lang->open(&(engine_setup){.context = context});
+    void *engine = language_open(lang, (engine_setup){.context = context});
     bool is_ready = engine ? corpus_add_folders(&seeds, "seeds") : problem("the context is not usable");
     if (is_ready) {
+        add_generated(&seeds);
         link_queue_setup(&self->link, context);
         sampling sampled = {0};
         sample_op(self, &seeds, engine, LS_TEXT(""), &sampled);
@@ -257,10 +275,9 @@ static bool check_answers(checker *self, const language *lang) {
 // ---- The hello ----
 
 static bool is_feature(checker *self, lockstep_text name) {
-    for (const language *const *lang = languages; *lang; lang++) {
+    for (const language *const *lang = self->languages; *lang; lang++) {
         if (!hello_has_language(&self->greeting, (*lang)->name)) continue;
-        const char *error = NULL;
-        const grammar *rules = grammar_load(&(grammar_setup){.name = (*lang)->name}, self->arena, &error);
+        const grammar *rules = language_grammar(*lang, NULL, self->arena);
         text_list features = rules ? grammar_features(rules) : (text_list){0};
         if (text_list_find(features, name) < features.count) return true;
     }
@@ -268,11 +285,11 @@ static bool is_feature(checker *self, lockstep_text name) {
 }
 
 static void check_hello(checker *self) {
-    const language *const *lang = languages;
+    const language *const *lang = self->languages;
     while (*lang && !hello_has_language(&self->greeting, (*lang)->name)) lang++;
     judge(self, "names a language",
           *lang ? NULL : arena_format(self->arena, "none of [%s] is known", self->greeting.languages),
-          "`lockstep languages` lists them.");
+          "`lockstep languages` lists them. Name one of your own with --lang.");
     if (!*lang || !self->greeting.lacks || !*self->greeting.lacks) return;
     const char *fault = NULL;
     for (const char *word = self->greeting.lacks; *word && !fault; word += *word == ',') {
@@ -289,7 +306,7 @@ static bool check_all(checker *self) {
     judge(self, "says hello", fault, "The first line is like {\"protocol\":1,\"languages\":[\"expr\"]}.");
     if (fault) return true;
     check_hello(self);
-    for (const language *const *lang = languages; *lang && !self->report->is_cut_short; lang++)
+    for (const language *const *lang = self->languages; *lang && !self->report->is_cut_short; lang++)
         if (hello_has_language(&self->greeting, (*lang)->name) && !check_answers(self, *lang)) return false;
     if (!self->lang) self->report->is_cut_short = true;
     for (size_t i = 0; i < LS_COUNT(wire_rules) && !self->report->is_cut_short; i++)
@@ -309,11 +326,14 @@ static const char *const *command_of(const char *name, ls_arena *arena) {
     return adapter_require_installed(&declared) ? declared.command : NULL;
 }
 
-bool check_adapter(const char *name, double timeout, ls_arena *arena, check_report *out) {
+bool check_adapter(const char *name, const language *only, double timeout, ls_arena *arena,
+                   check_report *out) {
     *out = (check_report){0};
     const char *const *command = command_of(name, arena);
     if (!command) return false;
     checker self = {.command = command, .timeout = timeout, .arena = arena, .report = out};
+    const language *const alone[] = {only, NULL};
+    self.languages = only ? alone : languages;
     bool is_tested = check_all(&self);
     link_stop(&self.link, 0);
     out->log = ls_arena_text(arena, ls_buffer_text(&self.link.log));

@@ -2,7 +2,7 @@
 #ifndef LOCKSTEP_SIDES_CHECK_H
 #define LOCKSTEP_SIDES_CHECK_H
 
-#include "model/memory.h"
+#include "model/language.h"
 
 typedef struct checked_rule {
     const char *rule;
@@ -16,7 +16,9 @@ typedef struct check_report {
     bool is_cut_short;        // a fault left the later rules untested
 } check_report;
 
-// `name` is a named adapter or exec:COMMAND. False, having said why, if it cannot be tested.
-bool check_adapter(const char *name, double timeout, ls_arena *arena, check_report *out);
+// `name` is a named adapter or exec:COMMAND. It is tried on `only`, or if that is NULL on the built-in
+// languages. False, having said why, if it cannot be tested.
+bool check_adapter(const char *name, const language *only, double timeout, ls_arena *arena,
+                   check_report *out);
 
 #endif

@@ -41,6 +41,8 @@ static const side_kind *kind_of(const char *name, const char **argument) {
 side *side_open(const char *name, const side_setup *setup) {
     const char *argument = NULL;
     const side_kind *kind = kind_of(name, &argument);
+    const side_kind *own = setup->lang->path ? kind_among(setup->lang->forms, name, &argument) : NULL;
+    if (own) kind = own;
     if (!*argument) {
         problem("'%s' names no implementation", name);
         return NULL;
@@ -92,7 +94,7 @@ const char *side_lack(const side *self, ls_arena *arena) {
         return arena_format(arena, "%s does not implement %s", self->name, lang);
     return arena_format(arena,
                         "there is no recording of %s for %s; `lockstep record %s --oracle %s` makes one",
-                        self->identity, lang, lang, self->identity);
+                        self->identity, lang, language_argument_for(self->setup.lang), self->identity);
 }
 
 static bool has_bad_utf8(const request *asked) {

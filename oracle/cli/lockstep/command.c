@@ -139,12 +139,15 @@ bool flag_seconds(const arguments *given, const char *name, double *out) {
                          MAX_SECONDS, text);
 }
 
-const language *language_argument(const arguments *given, size_t index) {
+const language *language_of_word(const arguments *given, const char *word) {
     ls_buffer error = harness_buffer();
-    const char *word = index < given->word_count ? given->words[index] : "";
     const language *lang = language_find(word, &error);
     if (!lang && language_is_path(word)) problem("%s", ls_buffer_text(&error).data);
     if (!lang && !language_is_path(word)) usage_problem(given, "%s", ls_buffer_text(&error).data);
     ls_buffer_free(&error);
     return lang;
+}
+
+const language *language_argument(const arguments *given, size_t index) {
+    return language_of_word(given, index < given->word_count ? given->words[index] : "");
 }

@@ -56,7 +56,8 @@ const char *const *flag_values(arguments *given, const char *name);
 bool flag_count(const arguments *given, const char *name, uint64_t least, uint64_t most, uint64_t *out);
 bool flag_seconds(const arguments *given, const char *name, double *out);
 
-// NULL, having said why, if the word at `index` is missing or is no language.
+// NULL, having said why, if the word, or the one at `index`, is missing or is no language.
+const language *language_of_word(const arguments *given, const char *word);
 const language *language_argument(const arguments *given, size_t index);
 
 #endif

@@ -43,13 +43,15 @@ static int show_overview(void) {
         ls_buffer_format(&out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
     ls_buffer_append_string(&out, "\nLanguages:\n ");
     for (const language *const *row = languages; *row; row++) ls_buffer_format(&out, " %s", (*row)->name);
-    ls_buffer_append_string(&out, "\n\nExit status:\n"
-                                  "  0  Nothing unexplained\n"
-                                  "  1  New findings, or known ones that are fixed\n"
-                                  "  2  A usage or set-up failure\n\n"
-                                  "Examples:\n"
-                                  "  lockstep diff expr --impl js\n"
-                                  "  lockstep diff --help\n");
+    ls_buffer_append_string(&out,
+                            "\n  Or your own: the path of a .abnf or a .grammar file, or of a folder.\n\n"
+                            "Exit status:\n"
+                            "  0  Nothing unexplained\n"
+                            "  1  New findings, or known ones that are fixed\n"
+                            "  2  A usage or set-up failure\n\n"
+                            "Examples:\n"
+                            "  lockstep diff expr --impl js\n"
+                            "  lockstep diff --help\n");
     return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
 }
 

@@ -158,9 +158,12 @@ static int print_check(const arguments *given, const check_report *report) {
 static int check(arguments *given) {
     double timeout = SIDE_DEFAULT_TIMEOUT;
     if (!flag_seconds(given, "timeout", &timeout)) return EXIT_SETUP;
+    const char *named = flag_value(given, "lang", NULL);
+    const language *only = named ? language_of_word(given, named) : NULL;
+    if (named && !only) return EXIT_SETUP;
     catch_interrupts();
     check_report report;
-    int status = check_adapter(flag_value(given, "check", NULL), timeout, &given->arena, &report)
+    int status = check_adapter(flag_value(given, "check", NULL), only, timeout, &given->arena, &report)
                      ? print_check(given, &report)
                      : EXIT_SETUP;
     free(report.rules.items);
@@ -179,11 +182,13 @@ const command oracles_command = {
     .summary = "Say which live oracles are ready, and how to get the rest",
     .examples = "lockstep oracles\nlockstep oracles --install js go-jsonnet\n"
                 "lockstep oracles --check 'exec:python3 adapter.py'\n",
-    .flags = (const flag[]){{"install", NULL,
-                             "Install the adapters NAME, or each usual one whose toolchain is here", 0},
-                            {"check", "X", "Test a named adapter or exec:COMMAND against the protocol", 0},
-                            {"timeout", "SECONDS", "How long --check waits for one reply (10)", 0},
-                            FLAG_JSON,
-                            {0}},
+    .flags =
+        (const flag[]){
+            {"install", NULL, "Install the adapters NAME, or each usual one whose toolchain is here", 0},
+            {"check", "X", "Test a named adapter or exec:COMMAND against the protocol", 0},
+            {"lang", "LANG", "The language for --check, such as ./my.abnf (the built-in ones)", 0},
+            {"timeout", "SECONDS", "How long --check waits for one reply (10)", 0},
+            FLAG_JSON,
+            {0}},
     .run = run,
 };

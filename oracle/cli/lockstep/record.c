@@ -27,7 +27,7 @@ typedef struct recorder {
 static bool is_reserved(const char *name) {
     for (const language *const *lang = languages; *lang; lang++)
         if (is_reference_name(*lang, name)) return true;
-    return adapter_exists(name) || is_engine_name(name);
+    return adapter_exists(name) || is_engine_name(name) || strcmp(name, GRAMMAR_SIDE) == 0;
 }
 
 static bool choose_name(recorder *self) {

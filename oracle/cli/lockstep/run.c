@@ -5,14 +5,14 @@
 #include "report/show.h"
 #include "sides/adapters.h"
 
-// The engine, and every installed adapter that has the language.
+// The engine or else the grammar, and every installed adapter that has the language.
 static const char *const *ready_names(const language *lang, ls_arena *arena) {
     const char *const *all = adapter_names(arena);
     size_t count = 0;
     while (all[count]) count++;
     const char **names = ls_arena_zeroed(arena, count + 2, sizeof *names);
-    if (lang->run) names[0] = ENGINE_NAME;
-    for (size_t kept = lang->run != NULL; *all; all++) {
+    names[0] = lang->run ? ENGINE_NAME : GRAMMAR_SIDE;
+    for (size_t kept = 1; *all; all++) {
         adapter declared;
         if (adapter_find(*all, arena, &declared) && declared.is_installed &&
             adapter_has_language(&declared, lang->name))

@@ -136,6 +136,9 @@ static const char *read_member(language *into, const cJSON *member, ls_arena *ar
                                                 : "is up to 40 letters, digits, hyphens and underscores";
     if (strcmp(key, "file_ending") == 0)
         return is_ending(into->file_ending = value) ? NULL : "is a dot and an ending, such as \".toml\"";
+    if (strcmp(key, "compare") == 0)
+        return output_form_named(value, &into->output) ? NULL
+                                                       : "is one of bytes, line, json, json-doubles and none";
     if (strcmp(key, "start") == 0) return *(into->grammar_start = value) ? NULL : "is the name of a rule";
     if (strcmp(key, "grammar") == 0) {
         into->grammar_path = beside(into, value, arena);
@@ -202,6 +205,8 @@ const char *settings_read(language *into, ls_arena *arena) {
 
 bool settings_restore(language *into, const char *name, const cJSON *stored, ls_arena *arena) {
     const cJSON *ending = json_member(stored, "file_ending");
+    const cJSON *compare = json_member(stored, "compare");
     into->name = arena_format(arena, "%s", name);
-    return is_name(name, "-") && ending && !read_member(into, ending, arena);
+    return is_name(name, "-") && ending && !read_member(into, ending, arena) && compare &&
+           !read_member(into, compare, arena);
 }

@@ -26,7 +26,6 @@ static bool open_grammar(side *base, const char *name) {
                lang->grammar_path);
 }
 
-// The stage and the message are the same for every rejection, which leaves telling causes apart to patterns.
 static answer rejection(lockstep_text text, size_t offset, ls_arena *arena) {
     size_t line = 1;
     size_t line_start = 0;
@@ -44,10 +43,10 @@ static answer rejection(lockstep_text text, size_t offset, ls_arena *arena) {
 static bool receive(side *base, ls_arena *arena, answer *out) {
     lockstep_text text = side_pending(base, 0)->input;
     parse_result result = parser_check(((grammar_state *)base)->parser, text);
-    *out = result.status == PARSE_ACCEPTED ? (answer){.status = ANSWER_OK}
-           : result.status == PARSE_REJECTED
-               ? rejection(text, result.offset, arena)
-               : answer_saying(ANSWER_LIMIT, "too long or too ambiguous to parse");
+    *out =
+        result.status == PARSE_ACCEPTED ? (answer){ANSWER_OK, .fields[FIELD_KIND] = LS_TEXT(KIND_OF_NO_VALUE)}
+        : result.status == PARSE_REJECTED ? rejection(text, result.offset, arena)
+                                          : answer_saying(ANSWER_LIMIT, "too long or too ambiguous to parse");
     return true;
 }
 

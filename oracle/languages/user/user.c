@@ -56,6 +56,7 @@ static users_language *new_language(const char *path) {
     self->arena = harness_arena();
     self->base = (language){.path = arena_format(&self->arena, "%s", path),
                             .pairs = no_pairs,
+                            .output = OUTPUT_JSON,
                             .forms = forms,
                             .open = open_reading,
                             .close = close_reading,
