@@ -64,10 +64,25 @@ static void print_categories(FILE *file) {
     }
 }
 
+// Each letter of a row names a flag.
+static void print_flags(FILE *file) {
+    row next;
+    while (read_row(file, &next)) {
+        printf("{0x%04lX, 0x%04lX, ", (unsigned long)next.first, (unsigned long)next.second);
+        for (const char *letter = next.rest; *letter; letter++)
+            printf("%c%s", *letter, letter[1] ? " | " : "");
+        puts("},");
+    }
+}
+
 int main(int argc, char **argv) {
-    bool fold = argc == 3 && strcmp(argv[1], "fold") == 0;
-    if (!fold && (argc != 3 || strcmp(argv[1], "categories") != 0)) {
-        (void)fputs("usage: lockstep-tables fold|categories FILE.tsv\n", stderr);
+    const char *table = argc == 3 ? argv[1] : "";
+    void (*print)(FILE *) = strcmp(table, "fold") == 0         ? print_fold
+                            : strcmp(table, "categories") == 0 ? print_categories
+                            : strcmp(table, "flags") == 0      ? print_flags
+                                                               : NULL;
+    if (print == NULL) {
+        (void)fputs("usage: lockstep-tables fold|categories|flags FILE.tsv\n", stderr);
         return EXIT_FAILURE;
     }
     FILE *file = fopen(argv[2], "r");
@@ -76,7 +91,7 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     puts("/* Generated from gen/tables by the CMake target `tables`. Do not edit. */");
-    (fold ? print_fold : print_categories)(file);
+    print(file);
     bool failed = ferror(file) != 0;
     return fclose(file) != 0 || fflush(stdout) != 0 || failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/utf8.h"
 #include "lockstep/fromjson.h"
 
 enum {
@@ -77,25 +78,24 @@ static double read_bits(const char *digits, size_t length, unsigned base) {
     return bits > INT32_MAX ? (double)bits - 4294967296.0 : (double)bits;
 }
 
-static void trim(const char **text, size_t *length) {
-    const char *end = *text + *length;
-    const char *first = NULL;
-    const char *stop = NULL;
-    for (const char *at = *text; at < end;) {
-        size_t space = expr_space_length(at, end, EXPR_SPACES_DOTNET);
-        if (space > 0) {
-            at += space;
-            continue;
-        }
-        if (first == NULL) first = at;
-        stop = ++at;
+lockstep_text expr_trim(lockstep_text text) {
+    if (text.length == 0) return text;
+    const char *at = text.data;
+    const char *end = at + text.length;
+    for (size_t space; at < end && (space = expr_space_length(at, end, EXPR_SPACES_DOTNET)) > 0;) at += space;
+    while (end > at) {
+        const char *last = end - 1;
+        while (last > at && end - last < 3 && ls_utf8_is_continuation(*last)) last--;
+        if (expr_space_length(last, end, EXPR_SPACES_DOTNET) != (size_t)(end - last)) break;
+        end = last;
     }
-    *length = first == NULL ? 0 : (size_t)(stop - first);
-    *text = first;
+    return ls_text(at, (size_t)(end - at));
 }
 
 double expr_string_to_number(const char *text, size_t length) {
-    if (length > 0) trim(&text, &length);
+    lockstep_text trimmed = expr_trim(ls_text(text, length));
+    text = trimmed.data;
+    length = trimmed.length;
     if (length == 0) return 0;
     if (length > 2 && text[0] == '0' && (text[1] == 'x' || text[1] == 'o'))
         return read_bits(text + 2, length - 2, text[1] == 'x' ? 16 : 8);

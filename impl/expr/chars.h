@@ -2,9 +2,7 @@
 #ifndef LOCKSTEP_EXPR_CHARS_H
 #define LOCKSTEP_EXPR_CHARS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <lockstep/base.h>
 
 enum {
     EXPR_CHAR_LETTER = 1, // and `_`: may begin a name
@@ -31,6 +29,9 @@ static inline size_t expr_space_length(const char *at, const char *end, expr_spa
     if ((uint8_t)*at < 0x80) return expr_char_is(*at, EXPR_CHAR_SPACE) ? 1 : 0;
     return expr_wide_space_length(at, end, spaces);
 }
+
+// `text` without the white space, as .NET has it, at its ends.
+lockstep_text expr_trim(lockstep_text text);
 
 // The first punctuation or white space from `at` on. A number runs on through dots.
 const char *expr_word_end(const char *at, const char *end, bool is_number, expr_spaces spaces);

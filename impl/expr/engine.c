@@ -16,6 +16,17 @@ static void use_own_storage(lockstep_expr_engine *self) {
     self->message = ls_buffer_over(&self->meter, self->message_storage, sizeof self->message_storage);
 }
 
+void expr_configure(lockstep_expr_engine *self, lockstep_expr_dialect dialect, bool strict_json,
+                    size_t max_memory) {
+    self->dialect = dialect;
+    self->json_dialect = LOCKSTEP_FROMJSON_LEGACY;
+    if (dialect == LOCKSTEP_EXPR_RUNNER_NEXT)
+        self->json_dialect = strict_json ? LOCKSTEP_FROMJSON_STRICT : LOCKSTEP_FROMJSON_NEXT;
+    // The runner counts memory in 32 bits.
+    self->max_memory = max_memory < INT32_MAX ? max_memory : INT32_MAX;
+    if (self->max_memory == 0) self->max_memory = LOCKSTEP_EXPR_DEFAULT_MEMORY;
+}
+
 lockstep_expr_engine *lockstep_expr_engine_new(const lockstep_expr_options *options) {
     lockstep_expr_options chosen = options != NULL ? *options : (lockstep_expr_options){0};
     if (chosen.budget.max_depth > DEEPEST) chosen.budget.max_depth = DEEPEST;
@@ -25,12 +36,7 @@ lockstep_expr_engine *lockstep_expr_engine_new(const lockstep_expr_options *opti
     if (self == NULL) return NULL;
     memset(self, 0, offsetof(lockstep_expr_engine, arena_storage));
     ls_meter_init(&self->meter, &chosen.allocator, &chosen.budget, DEEPEST);
-    self->dialect = chosen.dialect;
-    if (chosen.dialect == LOCKSTEP_EXPR_RUNNER_NEXT)
-        self->json_dialect = chosen.strict_json ? LOCKSTEP_FROMJSON_STRICT : LOCKSTEP_FROMJSON_NEXT;
-    // The runner counts memory in 32 bits.
-    self->max_memory = chosen.max_memory < INT32_MAX ? chosen.max_memory : INT32_MAX;
-    if (self->max_memory == 0) self->max_memory = LOCKSTEP_EXPR_DEFAULT_MEMORY;
+    expr_configure(self, chosen.dialect, chosen.strict_json, chosen.max_memory);
     use_own_storage(self);
     expr_begin(self);
     return self;

@@ -26,6 +26,10 @@ struct lockstep_expr_engine {
     char message_storage[512];
 };
 
+// Sets what the options `dialect`, `strict_json` and `max_memory` say, between calls.
+void expr_configure(lockstep_expr_engine *self, lockstep_expr_dialect dialect, bool strict_json,
+                    size_t max_memory);
+
 // Begins a public call, and forgets what earlier ones made.
 void expr_begin(lockstep_expr_engine *self);
 

@@ -265,8 +265,8 @@ bool expr_evaluate(expr_evaluation *self, const expr_node *node, lockstep_value 
 
 static const lockstep_expr_context empty_context = {0};
 
-static lockstep_expr_status evaluate_root(lockstep_expr_engine *engine, const lockstep_expr_context *context,
-                                          const expr_node *root, bool bound, lockstep_value *value) {
+lockstep_expr_status expr_evaluate_root(lockstep_expr_engine *engine, const lockstep_expr_context *context,
+                                        const expr_node *root, bool bound, lockstep_value *value) {
     if (root == NULL) {
         expr_fail(engine, LOCKSTEP_EXPR_EMPTY, "The expression is empty");
         return expr_failure(engine);
@@ -298,7 +298,7 @@ lockstep_expr_status lockstep_expr_run(lockstep_expr_engine *engine, const locks
     if (!expr_check_source(engine, text, EXPR_TOO_LONG) ||
         !expr_parse(engine, &engine->arena, context, text, &root))
         return expr_failure(engine);
-    return evaluate_root(engine, context, root, true, value);
+    return expr_evaluate_root(engine, context, root, true, value);
 }
 
 lockstep_expr_status lockstep_expr_evaluate(lockstep_expr_engine *engine,
@@ -306,6 +306,6 @@ lockstep_expr_status lockstep_expr_evaluate(lockstep_expr_engine *engine,
                                             const lockstep_expr_tree *tree, lockstep_value *value) {
     expr_begin(engine);
     *value = lockstep_value_null();
-    return evaluate_root(engine, context != NULL ? context : &empty_context, lockstep_expr_tree_root(tree),
-                         false, value);
+    return expr_evaluate_root(engine, context != NULL ? context : &empty_context,
+                              lockstep_expr_tree_root(tree), false, value);
 }

@@ -35,6 +35,10 @@ typedef struct expr_tally {
     size_t bytes;
 } expr_tally;
 
+// Evaluates a whole tree, and ends the public call. `bound` says that it was parsed with this very context.
+lockstep_expr_status expr_evaluate_root(lockstep_expr_engine *engine, const lockstep_expr_context *context,
+                                        const expr_node *root, bool bound, lockstep_value *value);
+
 // Evaluates a child of the current node.
 bool expr_evaluate(expr_evaluation *self, const expr_node *node, lockstep_value *result);
 

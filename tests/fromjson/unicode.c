@@ -18,6 +18,7 @@ TEST(the_committed_tables_are_up_to_date) {
     assert_generated("fold", "gen/tables/ordinal-fold.tsv", "impl/fromjson/fold_table.inc");
     assert_generated("fold", "gen/tables/simple-fold.tsv", "impl/jsonnet/std/fold_table.inc");
     assert_generated("categories", "gen/tables/categories.tsv", "impl/fromjson/category_table.inc");
+    assert_generated("flags", "gen/tables/collation.tsv", "impl/workflow/collation_table.inc");
 }
 
 TEST(the_generator_names_a_bad_row) {

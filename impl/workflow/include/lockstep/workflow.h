@@ -66,6 +66,11 @@ typedef struct lockstep_workflow_error {
 
 // ---- Engines ----
 
+// A short file can ask for hours of work, as a matrix of 10^9 runs that excludes them all does, and the
+// runner sets no bound on that. So here a budget's `max_steps` of 0 means this many, which take a second or
+// two. UINT64_MAX is no bound.
+enum { LOCKSTEP_WORKFLOW_DEFAULT_STEPS = 100000000 };
+
 // Zero is the default of every field, also of those that later releases add.
 typedef struct lockstep_workflow_options {
     lockstep_allocator allocator; // of the engine and its workflows
@@ -83,7 +88,7 @@ const lockstep_workflow_error *lockstep_workflow_engine_error(const lockstep_wor
 
 // Sets `*text` to a reusable workflow, or returns false if there is none. The text is copied before the
 // next call. `name` has a terminator. For `uses: ./PATH` it is PATH, and otherwise the whole
-// `OWNER/REPOSITORY/PATH@REF`; a `./PATH` inside the latter names a file of that repository and ref.
+// `OWNER/REPOSITORY/PATH@REF`. No name is asked for twice, nor is the first file's.
 typedef bool lockstep_workflow_reader(void *data, lockstep_text name, lockstep_text *text);
 
 typedef struct lockstep_workflow_source {

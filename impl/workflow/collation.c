@@ -1,0 +1,86 @@
+#include "collation.h"
+
+#include "base/text.h"
+#include "base/utf8.h"
+
+#include <stdlib.h>
+
+enum {
+    IGNORED = 1,
+    EXTENDS = 2,  // it is one with the character before it
+    PREPENDS = 4, // and this, with the one after it
+    ACCENT = 8
+};
+
+typedef struct flag_run {
+    uint32_t first, last;
+    uint8_t flags;
+} flag_run;
+
+static int place_in_run(const void *key, const void *element) {
+    uint32_t code_point = *(const uint32_t *)key;
+    const flag_run *run = element;
+    return (code_point > run->last) - (code_point < run->first);
+}
+
+static unsigned look_up(uint32_t code_point) {
+    enum { I = IGNORED, E = EXTENDS, P = PREPENDS, A = ACCENT };
+    static const flag_run runs[] = {
+#include "collation_table.inc"
+    };
+    const flag_run *run = bsearch(&code_point, runs, LS_COUNT(runs), sizeof *runs, place_in_run);
+    return run ? run->flags : 0;
+}
+
+// The flags of the character at `*at`, which is passed. 0 at the end.
+static inline unsigned take(lockstep_text text, size_t *at) {
+    if (*at == text.length) return 0;
+    ls_rune rune = ls_utf8_decode(text.data + *at, text.length - *at);
+    *at += rune.length;
+    return rune.code_point >= ' ' && rune.code_point <= '~' ? 0 : look_up(rune.code_point);
+}
+
+// Passes `part`, and the ignored characters before each of its own.
+static inline bool match(lockstep_text text, size_t *at, const char *part) {
+    while (*part) {
+        if (*at < text.length && text.data[*at] == *part) {
+            ++*at;
+            part++;
+        } else if (!(take(text, at) & IGNORED)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool follows_prepending(lockstep_text text, size_t at) {
+    if (at == 0 || (unsigned char)text.data[at - 1] < 0x80) return false;
+    do {
+        at--;
+    } while (at > 0 && ls_utf8_is_continuation(text.data[at]));
+    return take(text, &at) & PREPENDS;
+}
+
+static inline bool is_extended(lockstep_text text, size_t at) {
+    unsigned flags = 0;
+    do {
+        flags = take(text, &at) & (IGNORED | EXTENDS);
+    } while (flags == (IGNORED | EXTENDS));
+    return flags == EXTENDS;
+}
+
+size_t wf_find_opener(lockstep_text text, size_t from) {
+    for (const char *dollar;
+         from < text.length && (dollar = memchr(text.data + from, '$', text.length - from));) {
+        size_t start = (size_t)(dollar - text.data);
+        size_t end = from = start + 1;
+        if (match(text, &end, "{{") && !is_extended(text, end) && !follows_prepending(text, start))
+            return start;
+    }
+    return text.length;
+}
+
+bool wf_collated_starts_with(lockstep_text text, const char *prefix) {
+    size_t end = 0;
+    return match(text, &end, prefix) && !(take(text, &end) & ACCENT);
+}

@@ -1,0 +1,37 @@
+#include "names.h"
+
+#include "base/text.h"
+#include "base/utf8.h"
+#include "lockstep/fromjson.h"
+
+static uint32_t *other_entry(wf_names *self, lockstep_text name) {
+    // No character's upper-case form is more than half as long again.
+    char *folded = ls_arena_allocate(self->arena, name.length + name.length / 2 + LS_UTF8_MAX);
+    if (!folded) return NULL;
+    size_t length = 0;
+    for (size_t at = 0; at < name.length;) {
+        ls_rune rune = ls_utf8_decode(name.data + at, name.length - at);
+        length += ls_utf8_encode(lockstep_fold(rune.code_point), folded + length);
+        at += rune.length;
+    }
+    uint32_t *number = ls_table_find(&self->others, ls_text(folded, length));
+    return number ? number
+                  : ls_table_add(&self->others, self->arena, ls_text(folded, length), sizeof *number);
+}
+
+uint32_t *wf_names_entry(wf_names *self, lockstep_text name) {
+    uint32_t hash = lockstep_key_hash(name.data, name.length);
+    size_t i = 0;
+    for (; i < self->count; i++) {
+        lockstep_text known = self->few[i].name;
+        if (self->few[i].hash == hash &&
+            lockstep_fold_equal(known.data, known.length, name.data, name.length))
+            return &self->few[i].number;
+    }
+    if (i == WF_FEW_NAMES) return other_entry(self, name);
+    self->count++;
+    self->few[i].name = name;
+    self->few[i].hash = hash;
+    self->few[i].number = 0;
+    return &self->few[i].number;
+}
