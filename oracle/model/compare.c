@@ -37,11 +37,31 @@ static output_form output_form_of(const language *lang, const request *asked) {
     return asked->op.length && lang->output != OUTPUT_IGNORED ? OUTPUT_BYTES : lang->output;
 }
 
+static bool are_alike(const comparison *how, lockstep_text a, lockstep_text b) {
+    return ls_text_equal(a, b) || (relaxes_numbers(&how->relaxed) && texts_are_near(a, b, how->relaxed.ulps));
+}
+
+static bool hold_same_value(const comparison *how, output_form form, lockstep_text a, lockstep_text b,
+                            ls_arena *scratch) {
+    value_rules rules = {form == OUTPUT_JSON_OF_DOUBLES, relaxes_numbers(&how->relaxed), how->relaxed.ulps};
+    return same_value(a, b, &rules, scratch);
+}
+
+static bool field_agrees(const comparison *how, const answer *a, const answer *b, answer_field field,
+                         ls_arena *scratch) {
+    if (field == FIELD_MESSAGE && how->relaxed.error_text) return true;
+    lockstep_text ours = a->fields[field];
+    lockstep_text theirs = b->fields[field];
+    if (!ours.data != !theirs.data) return false;
+    return are_alike(how, ours, theirs) || (field == FIELD_JSON && how->relaxed.key_order &&
+                                            hold_same_value(how, OUTPUT_JSON, ours, theirs, scratch));
+}
+
 // Only what a command printed lacks a kind, and only that may have gained a line break.
-static bool is_printed_line_of(const answer *printed, const answer *other) {
+static bool is_printed_line_of(const comparison *how, const answer *printed, const answer *other) {
     lockstep_text line = printed->fields[FIELD_TEXT];
     return !printed->fields[FIELD_KIND].data && ls_text_ends_with(line, LS_TEXT("\n")) &&
-           ls_text_equal(ls_text_slice(line, 0, line.length - 1), other->fields[FIELD_TEXT]);
+           are_alike(how, ls_text_slice(line, 0, line.length - 1), other->fields[FIELD_TEXT]);
 }
 
 // The mildest class of difference that the texts show.
@@ -50,15 +70,16 @@ static verdict compare_texts(const comparison *how, const request *asked, const 
     lockstep_text ours = a->fields[FIELD_TEXT];
     lockstep_text theirs = b->fields[FIELD_TEXT];
     // A command cannot tell an empty text from none.
-    if (how->is_text_only ? ls_text_equal(ours, theirs) : !field_differs(a, b, FIELD_TEXT))
+    if (how->is_text_only ? are_alike(how, ours, theirs) : field_agrees(how, a, b, FIELD_TEXT, scratch))
         return VERDICT_AGREED;
     output_form form = output_form_of(how->lang, asked);
-    if (form == OUTPUT_IGNORED ||
-        (form == OUTPUT_LINE && how->is_text_only && (is_printed_line_of(a, b) || is_printed_line_of(b, a))))
+    if (form == OUTPUT_IGNORED || (form == OUTPUT_LINE && how->is_text_only &&
+                                   (is_printed_line_of(how, a, b) || is_printed_line_of(how, b, a))))
         return VERDICT_AGREED;
-    value_rules rules = {.has_doubles = form == OUTPUT_JSON_OF_DOUBLES};
     bool is_json = form == OUTPUT_JSON || form == OUTPUT_JSON_OF_DOUBLES;
-    return is_json && same_value(ours, theirs, &rules, scratch) ? VERDICT_MESSAGE : VERDICT_VALUE;
+    if (!(is_json || how->relaxed.key_order) || !hold_same_value(how, form, ours, theirs, scratch))
+        return VERDICT_VALUE;
+    return how->relaxed.key_order ? VERDICT_AGREED : VERDICT_MESSAGE;
 }
 
 // A command ends its report with a line break or two, where a message has one or none.
@@ -84,10 +105,10 @@ static answer as_compared(const comparison *how, const request *asked, const ans
 static verdict compare_fields(const comparison *how, const request *asked, const answer *a, const answer *b,
                               ls_arena *scratch) {
     if (how->is_text_only && a->status == ANSWER_ERROR)
-        return field_differs(a, b, FIELD_MESSAGE) ? VERDICT_MESSAGE : VERDICT_AGREED;
+        return field_agrees(how, a, b, FIELD_MESSAGE, scratch) ? VERDICT_AGREED : VERDICT_MESSAGE;
     verdict gravest = compare_texts(how, asked, a, b, scratch);
     for (answer_field field = 0; field < FIELD_COUNT && !how->is_text_only; field++) {
-        if (field == FIELD_TEXT || !field_differs(a, b, field)) continue;
+        if (field == FIELD_TEXT || field_agrees(how, a, b, field, scratch)) continue;
         if (field < FIELD_STAGE) return VERDICT_VALUE;
         if (gravest == VERDICT_AGREED) gravest = VERDICT_MESSAGE;
     }
@@ -110,6 +131,8 @@ static bool has_no_value(const language *lang, const answer *given) {
 
 verdict compare_answers(const comparison *how, const request *asked, const answer *a, const answer *b,
                         ls_arena *scratch) {
+    if (a->status == ANSWER_CRASH && b->status == ANSWER_CRASH && how->relaxed.shared_crashes)
+        return VERDICT_AGREED;
     if (a->status == ANSWER_CRASH || b->status == ANSWER_CRASH) return VERDICT_CRASH;
     if (is_uncompared(a->status) || is_uncompared(b->status)) return VERDICT_SKIPPED;
     if (a->status == ANSWER_TIMEOUT || b->status == ANSWER_TIMEOUT)
@@ -121,4 +144,12 @@ verdict compare_answers(const comparison *how, const request *asked, const answe
     answer theirs = as_compared(how, asked, b, scratch);
     verdict found = compare_fields(how, asked, &ours, &theirs, scratch);
     return found == VERDICT_MESSAGE && how->level != COMPARE_MESSAGE ? VERDICT_AGREED : found;
+}
+
+bool agree_only_relaxed(const comparison *how, const request *asked, const answer *a, const answer *b,
+                        ls_arena *scratch) {
+    if (!relaxes_anything(&how->relaxed)) return false;
+    comparison strict = *how;
+    strict.relaxed = (relaxations){0};
+    return compare_answers(&strict, asked, a, b, scratch) != VERDICT_AGREED;
 }

@@ -4,6 +4,7 @@
 #define LOCKSTEP_MODEL_COMPARE_H
 
 #include "model/language.h"
+#include "model/relax.h"
 
 // From VERDICT_MESSAGE on these are the classes of findings, the mildest first.
 typedef enum verdict {
@@ -32,12 +33,17 @@ typedef struct comparison {
     const language *lang;
     compare_level level;
     bool is_text_only; // one side is a plain command, which has only a text or a message to compare
+    relaxations relaxed;
 } comparison;
 
 // The form of an answer that is compared.
 answer answer_normalized(const language *lang, const request *asked, const answer *given, ls_arena *scratch);
 
 verdict compare_answers(const comparison *how, const request *asked, const answer *a, const answer *b,
+                        ls_arena *scratch);
+
+// Whether two answers that agree do so only because the comparison is relaxed.
+bool agree_only_relaxed(const comparison *how, const request *asked, const answer *a, const answer *b,
                         ls_arena *scratch);
 
 static inline bool field_differs(const answer *a, const answer *b, answer_field field) {

@@ -1,6 +1,7 @@
 #include "model/same_value.h"
 
 #include "base/number.h"
+#include "model/relax.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -76,6 +77,9 @@ static bool same_number(const walk *self, const cJSON *a, const cJSON *b) {
     lockstep_text our_text = self->documents[0].numbers.items[a->valueint];
     lockstep_text their_text = self->documents[1].numbers.items[b->valueint];
     if (ls_text_equal(our_text, their_text)) return true;
+    if (self->rules->takes_near_numbers &&
+        numbers_are_near(a->valuedouble, b->valuedouble, self->rules->ulps))
+        return true;
     numeral ours;
     numeral theirs;
     if (!read_numeral(our_text, self->scratch, &ours) || !read_numeral(their_text, self->scratch, &theirs))
@@ -83,6 +87,11 @@ static bool same_number(const walk *self, const cJSON *a, const cJSON *b) {
     return same_numeral(&ours, &theirs) || (self->rules->has_doubles && a->valuedouble == b->valuedouble &&
                                             names_double(&ours, a->valuedouble, self->scratch) &&
                                             names_double(&theirs, b->valuedouble, self->scratch));
+}
+
+static bool same_string(const walk *self, const char *a, const char *b) {
+    return strcmp(a, b) == 0 || (self->rules->takes_near_numbers &&
+                                 texts_are_near(ls_text_of(a), ls_text_of(b), self->rules->ulps));
 }
 
 // ---- Trees ----
@@ -113,7 +122,7 @@ static const item *items_of(const cJSON *container, size_t count, ls_arena *scra
 static bool same_tree(const walk *self, const cJSON *a, const cJSON *b) {
     if (a->type != b->type) return false;
     if (cJSON_IsNumber(a)) return same_number(self, a, b);
-    if (cJSON_IsString(a)) return strcmp(a->valuestring, b->valuestring) == 0;
+    if (cJSON_IsString(a)) return same_string(self, a->valuestring, b->valuestring);
     size_t count = (size_t)cJSON_GetArraySize(a);
     if (count != (size_t)cJSON_GetArraySize(b)) return false;
     if (count == 0) return true;

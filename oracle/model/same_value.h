@@ -9,6 +9,10 @@ typedef struct value_rules {
     // The numbers stand for doubles, which may be printed to any precision that names them: 0.1 is
     // 0.10000000000000001. Every digit that is printed must still be right.
     bool has_doubles;
+    // Numbers need only be within `ulps` of each other as doubles, and so do those in strings
+    // (model/relax.h).
+    bool takes_near_numbers;
+    uint64_t ulps;
 } value_rules;
 
 // False if either text is not strictly JSON.

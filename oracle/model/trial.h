@@ -13,6 +13,7 @@ typedef struct trial {
     bool is_answered[2]; // set before sending for an answer that is at hand already
     bool has_stand_in;   // the reference's is that of `c`, from a fixture
     verdict outcome;
+    bool is_relaxed;  // they agree, but only under a rule of model/relax.h
     const char *file; // where the case is from; may be NULL
     size_t line;
 } trial;

@@ -3,15 +3,17 @@
 #include "base/display.h"
 #include "base/file.h"
 #include "model/log_commands.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { LOG_LINES = 12, LOG_LINE_BYTES = 240 };
+enum { LOG_LINES = 12, LOG_LINE_BYTES = 240, PROGRESS_SECONDS = 30 };
 
 static const char erase_line[] = "\r\033[K";
 static pthread_mutex_t screen = PTHREAD_MUTEX_INITIALIZER;
@@ -83,14 +85,30 @@ void note_log(lockstep_text log) {
     emit(&out, false);
 }
 
+// The first call starts the clock, so a short run logs nothing.
+static bool is_time_to_log(void) {
+    static double last;
+    const char *setting = getenv("LOCKSTEP_PROGRESS_SECONDS");
+    double interval = setting && *setting ? strtod(setting, NULL) : PROGRESS_SECONDS;
+    double now = clock_seconds();
+    pthread_mutex_lock(&screen);
+    bool is_time = last > 0 && interval > 0 && now - last >= interval;
+    if (is_time || last == 0) last = now;
+    pthread_mutex_unlock(&screen);
+    return is_time;
+}
+
 void progress(const char *format, ...) {
     struct winsize window;
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0) return;
+    bool is_terminal = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0;
+    if (!is_terminal && !is_time_to_log()) return;
     ls_buffer line = harness_buffer();
     va_list arguments;
     va_start(arguments, format);
-    ls_buffer_vformat(&line, format, arguments);
+    if (is_terminal) ls_buffer_vformat(&line, format, arguments);
+    if (!is_terminal) say(format, arguments);
     va_end(arguments);
+    if (!is_terminal) return;
     // A line that wraps cannot be erased.
     if (window.ws_col > 0 && line.length >= window.ws_col) line.length = window.ws_col - 1U;
     emit(&line, true);

@@ -17,7 +17,8 @@ __attribute__((format(printf, 1, 2))) void note(const char *format, ...);
 void note_log(lockstep_text log);
 void append_log(ls_buffer *out, lockstep_text log);
 
-// One line that the next output replaces. It shows only on a terminal.
+// On a terminal, one line that the next output replaces. Elsewhere it is logged every half minute, or as
+// often as $LOCKSTEP_PROGRESS_SECONDS says. Call it as often as you like.
 __attribute__((format(printf, 1, 2))) void progress(const char *format, ...);
 void progress_clear(void);
 

@@ -69,6 +69,11 @@ void path_link_entries(const char *from, const char *into, ls_arena *arena) {
             return;
 }
 
+const char *path_resolve(const char *path, ls_arena *arena) {
+    char resolved[PATH_MAX];
+    return arena_format(arena, "%s", realpath(path, resolved) ? resolved : path);
+}
+
 const char *path_of_temporaries(void) {
     const char *chosen = getenv("TMPDIR");
     return chosen && *chosen ? chosen : P_tmpdir;

@@ -19,6 +19,9 @@ void path_remove(const char *path);
 // free.
 void path_link_entries(const char *from, const char *into, ls_arena *arena);
 
+// The full path without links, or `path` itself if that cannot be found.
+const char *path_resolve(const char *path, ls_arena *arena);
+
 // The system's folder for scratch files.
 const char *path_of_temporaries(void);
 

@@ -95,6 +95,11 @@ static void append_table(const report *self, ls_buffer *out, ls_arena *arena) {
             ls_buffer_format(out, "| %s ", grouped(sides->states[state]).text);
         ls_buffer_append_string(out, "|\n");
     }
+    if (self->counts.relaxed)
+        ls_buffer_format(
+            out,
+            "\nOf those compared, %s agreed only under a relaxed rule, which is not counted as agreement.\n",
+            grouped(self->counts.relaxed).text);
 }
 
 // Returns whether it fitted.

@@ -48,6 +48,9 @@ static void append_header(const report *self, ls_buffer *out, ls_arena *arena) {
                      grouped(tally_compared(counts)).text, grouped(counts->agreed).text,
                      grouped(counts->known).text, grouped(counts->differing).text,
                      report_uncompared(counts, arena));
+    if (counts->relaxed)
+        ls_buffer_format(out, " Of those compared, %s agreed only under a relaxed rule.",
+                         grouped(counts->relaxed).text);
     for (size_t i = 0; i < self->shortfalls.count; i++)
         append_element(out, " <b class=\"new\">Incomplete: ", self->shortfalls.items[i], ".</b>");
     if (self->was_interrupted)

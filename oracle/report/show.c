@@ -132,6 +132,19 @@ void show_finding(ls_buffer *out, const finding *found) {
     ls_arena_free(&arena);
 }
 
+static void show_relaxed(ls_buffer *out, const results *shown) {
+    ls_arena arena = harness_arena();
+    for (const run_summary *run = shown->runs.items; run < LIST_END(&shown->runs); run++) {
+        if (!run->counts.relaxed || !relaxes_anything(&run->relaxed)) continue;
+        ls_display_append(
+            out, ls_text_of(arena_format(&arena, "Relaxed: on %s more %s cases, %s agrees only under %s.",
+                                         grouped(run->counts.relaxed).text, run->lang->name, run->names[IMPL],
+                                         relaxations_words(&run->relaxed, &arena))));
+        ls_buffer_append_byte(out, '\n');
+    }
+    ls_arena_free(&arena);
+}
+
 static void show_runs(ls_buffer *out, const results *shown) {
     static const char *const headings[] = {"language", "impl",  "against", "level",
                                            "agreed",   "known", "skipped", "differing"};
@@ -153,6 +166,7 @@ static void show_runs(ls_buffer *out, const results *shown) {
         ls_buffer_format(out, "Skipped: %s not recorded, %s unsupported, %s at a limit or too slow.\n",
                          grouped(total.unrecorded).text, grouped(total.unsupported).text,
                          grouped(total.skipped - total.unrecorded - total.unsupported).text);
+    show_relaxed(out, shown);
     if (total.left_out)
         ls_buffer_format(out, "Left out: %s that a side has declared it lacks, or cannot be given.\n",
                          grouped(total.left_out).text);

@@ -6,6 +6,7 @@
 #include "sides/adapters.h"
 #include "sides/link.h"
 #include "store/corpus.h"
+#include "store/project.h"
 
 #include <inttypes.h>
 
@@ -17,7 +18,7 @@ enum {
 };
 
 typedef struct checker {
-    const char *const *command;
+    process_setup program;
     const language *const *languages; // that it may have, ending with NULL
     adapter_link link;
     hello greeting;
@@ -38,7 +39,7 @@ static void judge(checker *self, const char *rule, const char *fault, const char
 // ---- The wire ----
 
 static const char *start(checker *self) {
-    const char *fault = link_start(&self->link, self->command, self->timeout, self->arena, &self->greeting);
+    const char *fault = link_start(&self->link, &self->program, self->timeout, self->arena, &self->greeting);
     self->report->is_cut_short = fault != NULL;
     return fault;
 }
@@ -329,9 +330,15 @@ static const char *const *command_of(const char *name, ls_arena *arena) {
 bool check_adapter(const char *name, const language *only, double timeout, ls_arena *arena,
                    check_report *out) {
     *out = (check_report){0};
-    const char *const *command = command_of(name, arena);
+    const project *own = project_current();
+    if (!own) return false;
+    const project_implementation *named = project_find(own, name);
+    const char *const *command = command_of(named ? named->command : name, arena);
     if (!command) return false;
-    checker self = {.command = command, .timeout = timeout, .arena = arena, .report = out};
+    checker self = {{command, named && *project_folder() ? project_folder() : NULL, NULL},
+                    .timeout = timeout,
+                    .arena = arena,
+                    .report = out};
     const language *const alone[] = {only, NULL};
     self.languages = only ? alone : languages;
     bool is_tested = check_all(&self);

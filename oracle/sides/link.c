@@ -45,13 +45,13 @@ bool hello_has_language(const hello *self, const char *name) {
     return words_hold(self->languages, ls_text_of(name));
 }
 
-const char *link_start(adapter_link *self, const char *const *command, double timeout, ls_arena *arena,
+const char *link_start(adapter_link *self, const process_setup *program, double timeout, ls_arena *arena,
                        hello *out) {
     if (timeout < LEAST_START_SECONDS) timeout = LEAST_START_SECONDS;
     link_free(self);
     self->outgoing = self->incoming = self->log = harness_buffer();
-    if (!process_start(&self->child, &(process_setup){.arguments = command}))
-        return arena_format(arena, "cannot run %s: %s", command[0], strerror(errno));
+    if (!process_start(&self->child, program))
+        return arena_format(arena, "cannot run %s: %s", program->arguments[0], strerror(errno));
     lockstep_text line;
     link_event event = link_read_line(self, timeout, &line);
     const char *fault = event == LINK_LINE ? read_hello(line, arena, out) : "its first line does not end";

@@ -23,7 +23,7 @@ typedef struct hello {
 } hello;
 
 // Starts the program and reads its hello. Returns NULL, or what is wrong, having stopped it.
-const char *link_start(adapter_link *self, const char *const *command, double timeout, ls_arena *arena,
+const char *link_start(adapter_link *self, const process_setup *program, double timeout, ls_arena *arena,
                        hello *out);
 bool hello_has_language(const hello *self, const char *name);
 

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 // Two batches are in flight, so that a side never waits while the other's answers are compared.
 enum { BATCH = 256 };
@@ -14,8 +15,21 @@ static int trust_in(const side *one) {
     return one->is_reference ? 2 : one->is_engine && !one->is_next;
 }
 
+bool pair_setup_of_check(const project_check *check, const char *impl, ls_arena *arena, pair_setup *out) {
+    *out = (pair_setup){.side = {check->lang, .op = check->op,
+                                 .timeout = check->timeout > 0 ? check->timeout : SIDE_DEFAULT_TIMEOUT,
+                                 .jobs = (int)sysconf(_SC_NPROCESSORS_ONLN), .without = check->without},
+                        .names = {impl, check->against},
+                        .has_level = check->has_level,
+                        .level = check->level,
+                        .has_max_skipped = check->has_max_skipped,
+                        .max_skipped = check->max_skipped,
+                        .relaxed = check->relaxed};
+    return corpus_context(check->lang, arena, &out->side.context);
+}
+
 bool pair_open(pair *self, const pair_setup *setup) {
-    *self = (pair){.how = {setup->side.lang, .level = COMPARE_VALUE},
+    *self = (pair){.how = {setup->side.lang, .level = COMPARE_VALUE, .relaxed = setup->relaxed},
                    .op = setup->side.op,
                    .max_skipped = setup->has_max_skipped ? setup->max_skipped : DEFAULT_MAX_SKIPPED};
     if (strcmp(setup->names[IMPL], setup->names[AGAINST]) == 0)
@@ -23,6 +37,9 @@ bool pair_open(pair *self, const pair_setup *setup) {
                        setup->names[IMPL]);
     for (int i = IMPL; i <= AGAINST; i++)
         if (!(self->sides[i] = side_open(setup->names[i], &setup->side))) return false;
+    if (strcmp(self->sides[IMPL]->name, self->sides[AGAINST]->name) == 0)
+        return problem("both sides are %s in " PROJECT_FILE ", which compares nothing",
+                       self->sides[IMPL]->name);
 
     for (int i = IMPL; i <= AGAINST; i++) {
         const char *followed = self->sides[i]->follows;
@@ -101,6 +118,9 @@ bool pair_receive(pair *self, trial *next, ls_arena *arena) {
         self->how.is_text_only |= self->sides[i]->is_text_only; // a recording tells only once it is read
     }
     next->outcome = pair_compare(self, next, arena);
+    next->is_relaxed =
+        next->outcome == VERDICT_AGREED &&
+        agree_only_relaxed(&self->how, &next->asked, &next->answers[IMPL], &next->answers[AGAINST], arena);
     // A crash is a finding even where the other side has no answer, and a finding must be fit to store.
     for (int i = IMPL; i <= AGAINST && next->outcome == VERDICT_CRASH; i++)
         if (next->answers[i].status == ANSWER_UNRECORDED)
@@ -214,5 +234,6 @@ run_summary run_summary_of(const pair *sides) {
                          {impl->name, against->name},
                          {impl->version, against->version},
                          .level = sides->how.level,
-                         .max_skipped = sides->max_skipped};
+                         .max_skipped = sides->max_skipped,
+                         .relaxed = sides->how.relaxed};
 }

@@ -3,6 +3,7 @@
 #define LOCKSTEP_SIDES_PAIR_H
 
 #include "sides/side.h"
+#include "store/project.h"
 #include "store/results.h"
 
 typedef struct pair_setup {
@@ -12,6 +13,7 @@ typedef struct pair_setup {
     compare_level level;
     bool has_max_skipped; // if not, it is DEFAULT_MAX_SKIPPED
     double max_skipped;
+    relaxations relaxed;
 } pair_setup;
 
 typedef struct pair {
@@ -23,6 +25,10 @@ typedef struct pair {
     int trusted; // the side that is, or is nearer to, the reference
     double max_skipped;
 } pair;
+
+// How `check` holds `impl`, one of its implementations, to its `against`, which may be NULL. A command runs
+// one case on each core. Says why when it fails.
+bool pair_setup_of_check(const project_check *check, const char *impl, ls_arena *arena, pair_setup *out);
 
 // Says why when it fails. Close it either way. A side of an open pair may still lack the language.
 bool pair_open(pair *self, const pair_setup *setup);

@@ -123,7 +123,8 @@ static run_state start(per_case_side *self, case_run *run, const request *asked)
     path_remove(run->folder);
     if (!self->form->prepare(self, asked, run->folder, &run->arena, &run->plan)) return RUN_FAILED;
     if (run->plan.unsupported) return RUN_ENDED;
-    if (!process_start(&run->child, &(process_setup){run->plan.arguments, run->plan.folder, NULL})) {
+    const char *folder = run->plan.folder ? run->plan.folder : self->base.folder;
+    if (!process_start(&run->child, &(process_setup){run->plan.arguments, folder, NULL})) {
         file_problem("run", run->plan.arguments[0]);
         return RUN_FAILED;
     }

@@ -4,6 +4,8 @@
 #include "model/engines.h"
 #include "os/clock.h"
 #include "os/console.h"
+#include "os/files.h"
+#include "store/project.h"
 
 #include <stdlib.h>
 
@@ -39,18 +41,24 @@ static const side_kind *kind_of(const char *name, const char **argument) {
 }
 
 side *side_open(const char *name, const side_setup *setup) {
+    const project *own = project_current();
+    if (!own) return NULL;
+    const project_implementation *named = project_find(own, name);
+    const char *command = named ? named->command : name;
     const char *argument = NULL;
-    const side_kind *kind = kind_of(name, &argument);
-    const side_kind *own = setup->lang->path ? kind_among(setup->lang->forms, name, &argument) : NULL;
-    if (own) kind = own;
+    const side_kind *kind = kind_of(command, &argument);
+    const side_kind *special = setup->lang->path ? kind_among(setup->lang->forms, command, &argument) : NULL;
+    if (special) kind = special;
     if (!*argument) {
         problem("'%s' names no implementation", name);
         return NULL;
     }
     side *self = harness_allocate(1, kind->size);
     *self = (side){.kind = kind, .setup = *setup, .full_timeout = setup->timeout, .arena = harness_arena()};
-    self->name = self->identity = arena_format(&self->arena, "%s", name);
-    if (!kind->open(self, self->name + (argument - name))) {
+    self->name = self->identity = arena_format(&self->arena, "%s", named ? named->name : name);
+    self->is_projects = named != NULL;
+    if (named && *project_folder()) self->folder = path_resolve(project_folder(), &self->arena);
+    if (!kind->open(self, arena_format(&self->arena, "%s", argument))) {
         side_close(self);
         return NULL;
     }
@@ -124,13 +132,19 @@ static bool lists_op(const side *self, lockstep_text op) {
     return false;
 }
 
+static bool uses_any_feature(const language *lang, const request *asked, const char *features) {
+    for (lockstep_text feature; words_next(&features, &feature);)
+        if (uses_feature(lang, asked, feature)) return true;
+    return false;
+}
+
 const char *side_leaves_out(side *self, const request *asked) {
     if (self->ops && !lists_op(self, asked->op.length ? asked->op : LS_TEXT(DEFAULT_OP_NAME)))
         return "its hello does not list this op";
-    const char *rest = self->lacks;
-    for (lockstep_text feature; words_next(&rest, &feature);)
-        if (uses_feature(self->setup.lang, asked, feature))
-            return "its hello says that it lacks what this uses";
+    if (uses_any_feature(self->setup.lang, asked, self->lacks))
+        return "its hello says that it lacks what this uses";
+    if (uses_any_feature(self->setup.lang, asked, self->setup.without))
+        return "it uses a feature that the run goes without";
     return self->kind->cannot_take ? self->kind->cannot_take(self, asked) : NULL;
 }
 

@@ -19,6 +19,7 @@ typedef struct side_setup {
     const char *op;        // the run's; NULL for the default
     double timeout;        // seconds for one case
     int jobs;              // how many cases a command runs at once
+    const char *without;   // features whose cases the user leaves out, with commas; may be NULL
 } side_setup;
 
 typedef struct side side;
@@ -50,7 +51,8 @@ struct side {
     double full_timeout; // the user's; `setup.timeout` may be less for a while
     ls_arena arena;
 
-    const char *name;              // as the user gave it
+    const char *name;              // as the user gave it; for a command of the project's, its name there
+    const char *folder;            // in which its command runs; NULL for the working folder
     const char *identity;          // the name without `recorded:`
     const char *declared_name;     // in its hello; NULL if it has none
     const char *version, *runtime; // NULL if unknown
@@ -58,6 +60,7 @@ struct side {
     const char *ops;               // those that it declares it answers, with commas; NULL for all
     const char *follows;           // an engine's oracle; NULL for any other side
     const char *stand_in;          // the engine that follows this oracle; NULL if none does
+    bool is_projects;              // the project file names it
     bool lacks_language;           // it opened, but cannot be asked
     bool is_reference;             // the language's reference, live or recorded
     bool is_engine;                // it runs in this process
@@ -79,7 +82,7 @@ struct side {
     size_t first_pending;
 };
 
-// NULL, having said why, if it cannot be opened.
+// A name from the project file serves too. NULL, having said why, if it cannot be opened.
 side *side_open(const char *name, const side_setup *setup);
 
 // Lapses that nobody has taken (sides/pair.h) are noted on the console, and fail the command.

@@ -41,7 +41,8 @@ static bool start(adapter_state *self) {
     ls_arena *arena = self->greeting.languages ? &scratch : &self->base.arena;
     hello greeting;
     double before = clock_seconds();
-    const char *fault = link_start(&self->link, self->command, self->base.full_timeout, arena, &greeting);
+    process_setup program = {self->command, self->base.folder, NULL};
+    const char *fault = link_start(&self->link, &program, self->base.full_timeout, arena, &greeting);
     if (!fault) {
         if (arena != &scratch) self->greeting = greeting;
         link_queue_setup(&self->link, self->base.setup.context);

@@ -55,7 +55,7 @@ static bool prepare(per_case_side *base, const request *asked, const char *folde
     const side_setup *setup = &base->base.setup;
     bool is_bare = self->bare == BARE_ON_TRIAL ||
                    (self->bare == BARE_WORK && file_use_of(&base->base, asked) == USES_OWN_NAME);
-    const char *here = is_bare ? path_of_working_folder(arena) : "";
+    const char *here = !is_bare ? "" : base->base.folder ? base->base.folder : path_of_working_folder(arena);
     if (!here) return false;
     const char *name = setup->lang->input_name ? setup->lang->input_name
                                                : arena_format(arena, "input%s", setup->lang->file_ending);

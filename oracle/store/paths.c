@@ -1,5 +1,7 @@
 #include "store/paths.h"
 
+#include "store/project.h"
+
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -49,7 +51,8 @@ const char *path_shipped(const language *lang, const char *relative, ls_arena *a
 
 const char *path_own(const language *lang, const char *relative, ls_arena *arena) {
     const char *corpora = setting("LOCKSTEP_CORPORA");
-    return arena_format(arena, "%s/%s/%s", corpora ? corpora : "corpora", lang->name, relative);
+    if (!corpora) corpora = arena_format(arena, "%scorpora", project_folder() ? project_folder() : "");
+    return arena_format(arena, "%s/%s/%s", corpora, lang->name, relative);
 }
 
 const char *const *paths_in_corpora(const language *lang, const char *relative, ls_arena *arena) {

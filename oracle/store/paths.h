@@ -1,5 +1,6 @@
 // Where Lockstep's files are. The shipped ones lie in the checkout or under share/lockstep; a user's own
-// lie in ./corpora. Both are read, and only the user's are written. In the checkout they are the same.
+// lie in corpora/, beside the project file or else in the working folder. Both are read, and only the user's
+// are written. In the checkout they are the same.
 #ifndef LOCKSTEP_STORE_PATHS_H
 #define LOCKSTEP_STORE_PATHS_H
 

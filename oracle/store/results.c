@@ -63,6 +63,7 @@ int results_exit_status(const results *self) {
 static void write_tally(const tally *counts, json_writer *writer) {
     json_write_number(writer, "compared", (double)tally_compared(counts));
     json_write_number(writer, "agreed", (double)counts->agreed);
+    json_write_number(writer, "relaxed", (double)counts->relaxed);
     json_write_number(writer, "known", (double)counts->known);
     json_write_number(writer, "differing", (double)counts->differing);
     json_write_number(writer, "skipped", (double)counts->skipped);
@@ -78,7 +79,7 @@ static tally read_tally(const cJSON *object) {
                    stored_count(object, "skipped"),    stored_count(object, "differing"),
                    stored_count(object, "unrecorded"), stored_count(object, "unsupported"),
                    stored_count(object, "unreduced"),  stored_count(object, "evaluated"),
-                   stored_count(object, "left_out")};
+                   stored_count(object, "left_out"),   stored_count(object, "relaxed")};
 }
 
 static void write_run(const run_summary *run, json_writer *writer) {
@@ -90,6 +91,9 @@ static void write_run(const run_summary *run, json_writer *writer) {
         json_write_string(writer, version_keys[i], run->versions[i]);
     }
     json_write_string(writer, "level", level_name(run->level));
+    ls_arena scratch = harness_arena();
+    json_write_string(writer, "relax", relaxations_words(&run->relaxed, &scratch));
+    ls_arena_free(&scratch);
     write_tally(&run->counts, writer);
     json_write_number(writer, "max_skipped", run->max_skipped);
     json_write_number(writer, "milliseconds", (double)(uint64_t)(run->seconds * 1000));
@@ -121,6 +125,8 @@ static const char *read_run(const cJSON *object, results *into) {
     if (!run.lang || !run.names[IMPL] || !run.names[AGAINST] ||
         !level_named(json_member_string(object, "level"), &run.level))
         return "it needs \"lang\", \"impl\", \"against\" and \"level\"";
+    const char *fault = relaxations_add(&run.relaxed, json_member_string(object, "relax"), arena);
+    if (fault) return fault;
     const cJSON *timeline = json_member(object, "timeline");
     sample *samples = ls_arena_array(arena, (size_t)cJSON_GetArraySize(timeline), sizeof *samples);
     for (const cJSON *item = timeline ? timeline->child : NULL; item; item = item->next)

@@ -27,6 +27,7 @@ typedef struct run_summary {
     const sample *timeline; // a hunt's
     size_t sample_count;
     double max_skipped; // percent
+    relaxations relaxed;
 } run_summary;
 
 typedef struct results {

@@ -19,11 +19,14 @@ void tally_count(tally *self, int trusted, const trial *done) {
         return;
     }
     self->evaluated += done->answers[trusted].status == ANSWER_OK;
-    ++*(done->outcome == VERDICT_AGREED ? &self->agreed : &self->differing);
+    ++*(done->outcome != VERDICT_AGREED ? &self->differing
+        : done->is_relaxed              ? &self->relaxed
+                                        : &self->agreed);
 }
 
 void tally_add(tally *self, const tally *more) {
     self->agreed += more->agreed;
+    self->relaxed += more->relaxed;
     self->known += more->known;
     self->skipped += more->skipped;
     self->differing += more->differing;

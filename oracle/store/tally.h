@@ -4,17 +4,18 @@
 
 #include "model/trial.h"
 
-// Every case is in one of the first four, or is left out.
+// Every case is in one of the first four, or is left out, or is relaxed.
 typedef struct tally {
     uint64_t agreed, known, skipped, differing;
     uint64_t unrecorded, unsupported; // of the skipped; the rest met a limit
     uint64_t unreduced;               // of the differing: those that were not examined
     uint64_t evaluated;               // of the compared: those that the trusted side accepted
     uint64_t left_out;                // a side had declared that it lacks what they need
+    uint64_t relaxed;                 // the sides agreed only under a rule of model/relax.h
 } tally;
 
 static inline uint64_t tally_compared(const tally *self) {
-    return self->agreed + self->known + self->differing;
+    return self->agreed + self->relaxed + self->known + self->differing;
 }
 
 void tally_count(tally *self, int trusted, const trial *done);

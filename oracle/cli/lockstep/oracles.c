@@ -14,6 +14,7 @@
 static const char other_forms[] =
     "Other forms:\n"
     "  c, c-next         Lockstep's own engines\n"
+    "  NAME              An implementation in the project's lockstep.json\n"
     "  recorded:NAME     An oracle's recorded answers\n"
     "  exec:COMMAND      A program that speaks the protocol\n"
     "  cli:COMMAND       Any command, run once for each case; {file} is the input\n"

@@ -34,7 +34,7 @@ static bool choose_name(recorder *self) {
     const side *oracle = self->oracle;
     if (oracle->is_engine || oracle->is_recorded)
         return problem("%s is not a live oracle, so it cannot be recorded", oracle->name);
-    bool is_named = adapter_exists(oracle->name);
+    bool is_named = oracle->is_projects || adapter_exists(oracle->name);
     const char *name = self->name =
         flag_value(self->given, "name", is_named ? oracle->name : oracle->declared_name);
     if (!name) return usage_problem(self->given, "say what to call this oracle, with --name");
@@ -42,7 +42,7 @@ static bool choose_name(recorder *self) {
         if (!ls_is_letter(*c) && !ls_is_digit(*c) && (c == name || !strchr("-_.", *c)))
             return usage_problem(
                 self->given, "'%s' is not a name of letters, digits and dashes; give one with --name", name);
-    if (is_reserved(name) && strcmp(name, oracle->name) != 0)
+    if (is_reserved(name) && (oracle->is_projects || strcmp(name, oracle->name) != 0))
         return usage_problem(self->given,
                              "only %s itself is recorded under that name; give another with --name", name);
     ls_arena *arena = &self->given->arena;
@@ -203,7 +203,7 @@ static int store(recorder *self) {
 
 static bool is_as_recorded(recorder *self, const corpus_case *stored, const answer *live) {
     if (live->status > ANSWER_ERROR) return live->status == stored->recorded->status;
-    comparison how = {self->cases.lang, COMPARE_MESSAGE, self->oracle->is_text_only};
+    comparison how = {self->cases.lang, COMPARE_MESSAGE, .is_text_only = self->oracle->is_text_only};
     return compare_answers(&how, &stored->asked, stored->recorded, live, &self->cases.arena) ==
            VERDICT_AGREED;
 }

@@ -33,6 +33,11 @@ bool read_pair_setup(arguments *given, const language *lang, pair_setup *out) {
         return usage_problem(given, "%s has no op '%s'", lang->name, out->side.op);
     if (!flag_count(given, "jobs", 1, MAX_JOBS, &jobs) || !read_max_skipped(given, out)) return false;
     out->side.jobs = (int)jobs;
+    out->side.without = flag_value(given, "without", NULL);
+    for (const char *const *rules = flag_values(given, "relax"); *rules; rules++) {
+        const char *fault = relaxations_add(&out->relaxed, *rules, &given->arena);
+        if (fault) return usage_problem(given, "--relax: %s", fault);
+    }
     return flag_seconds(given, "timeout", &out->side.timeout) &&
            corpus_context(lang, &given->arena, &out->side.context);
 }

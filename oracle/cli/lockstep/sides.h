@@ -8,7 +8,8 @@
 // clang-format off
 #define FLAG_IMPL {"impl", "X", "The implementation to test (c); `lockstep oracles` lists the forms", 0}
 #define FLAG_LIVE_AGAINST {"against", "Y", "What to compare it with (the live reference oracle, or else c)", 0}
-#define FLAG_COMPARE {"compare", "LEVEL", "status, value or message (message between c and its reference, else value)", 0}
+#define FLAG_COMPARE {"compare", "LEVEL", "status, value or message (message between c and its reference, else value)", 0}, \
+    {"relax", "RULES...", "Let ulps=N, numbers, key-order, error-text or shared-crashes differ", 0}
 #define FLAG_CORPUS \
     {"corpus", "PATH...", "A file, a folder of inputs, a repository or a recording; may be repeated", 0}, \
     {"library", "DIR...", "One more folder in which a corpus's imports are found; may be repeated", 'J'}
@@ -23,8 +24,8 @@
 
 // These say why when they fail.
 
-// Reads --op, --timeout, --jobs, --impl, --against, --compare and --max-skipped. The name of `against` may be
-// left NULL.
+// Reads --op, --timeout, --jobs, --impl, --against, --compare, --relax, --without and --max-skipped. The name
+// of `against` may be left NULL.
 bool read_pair_setup(arguments *given, const language *lang, pair_setup *out);
 
 // Without --against: the live reference, or `c`, saying so, where that is not installed.
