@@ -119,15 +119,6 @@ static lockstep_text list_excess(ls_buffer *list, const wf_node *requested, cons
     return ls_buffer_text(list);
 }
 
-// The path of a call into the same repository. The runner drops two UTF-16 units, whatever they are.
-static bool split_local(const wf_node *uses, lockstep_text *path) {
-    *path = wf_text(uses);
-    if (!wf_collated_starts_with(*path, "./")) return false;
-    for (size_t i = 0; i < 2; i++)
-        *path = ls_text_slice(*path, ls_utf8_decode(path->data, path->length).length, path->length);
-    return true;
-}
-
 bool wf_check_permissions(wf_engine *engine, const wf_node *requested, const wf_node *id,
                           const wf_call *call) {
     char storage[2][512]; // enough for every scope
@@ -136,24 +127,57 @@ bool wf_check_permissions(wf_engine *engine, const wf_node *requested, const wf_
     lockstep_text asked = list_excess(&lists[0], requested, call, requested);
     if (!asked.length) return true;
     // The runner names a local file with its commit.
-    lockstep_text path;
-    bool is_local = split_local(call->uses, &path);
+
     return WF_FAIL(
         engine, WF_AT_NODE, call->job->id,
         id ? "Error calling workflow '%%%'. The nested job '%' is requesting '%', but is only allowed '%'."
            : "Error calling workflow '%%%'. The workflow% is requesting '%', but is only allowed '%'.",
-        ls_text_of(is_local ? "./" : ""), path, ls_text_of(is_local ? "@HEAD" : ""),
+        ls_text_of(call->is_local ? "./" : ""), call->name, ls_text_of(call->is_local ? "@HEAD" : ""),
         id ? wf_text(id) : LS_TEXT(""), asked, list_excess(&lists[1], requested, call, call->permissions));
 }
 
 // ---- Files ----
 
+// The two ends of a name of the form OWNER/REPOSITORY/PATH@REF, with their slash and their @.
+static bool split_remote(lockstep_text name, lockstep_text *repository, lockstep_text *ref) {
+    size_t first = ls_text_find(name, 0, LS_TEXT("/"));
+    if (first == 0 || first == name.length) return false;
+    size_t second = ls_text_find(name, first + 1, LS_TEXT("/"));
+    size_t sign = name.length - 1;
+    while (sign > second && name.data[sign] != '@') sign--;
+    if (second == first + 1 || sign <= second) return false;
+    *repository = ls_text_slice(name, 0, second + 1);
+    *ref = ls_text_slice(name, sign, name.length);
+    return true;
+}
+
+// `./PATH` lies in the caller's repository, at the caller's ref.
+static bool name_file(wf_load *self, wf_call *call) {
+    lockstep_text path = call->name = wf_text(call->uses);
+    if (!wf_collated_starts_with(path, "./")) return true;
+    // The runner drops two characters, even if ignored ones made the prefix longer.
+    for (size_t i = 0; i < 2; i++)
+        path = ls_text_slice(path, ls_utf8_decode(path.data, path.length).length, path.length);
+    call->name = path;
+    lockstep_text repository = {0};
+    lockstep_text ref = {0};
+    call->is_local = call->uses->file == 0 ||
+                     !split_remote(self->workflow->files[call->uses->file].name, &repository, &ref);
+    if (call->is_local) return true;
+    ls_buffer *name = &self->engine->text;
+    ls_buffer_clear(name);
+    ls_buffer_append_text(name, repository);
+    ls_buffer_append_text(name, path);
+    ls_buffer_append_text(name, ref);
+    call->name = ls_arena_text(&self->engine->arena, ls_buffer_text(name));
+    return call->name.data && !name->failed && ls_meter_step(&self->engine->meter, name->length);
+}
+
 // A file that is called again is not read again, but the runner counts its memory again.
-static const wf_node *read_called(wf_load *self, const wf_node *uses) {
+static const wf_node *read_called(wf_load *self, const wf_node *uses, lockstep_text name) {
     wf_engine *engine = self->engine;
     lockstep_workflow *workflow = self->workflow;
-    lockstep_text name;
-    split_local(uses, &name);
+
     wf_file *file = workflow->files;
     for (; file < workflow->files + workflow->file_count; file++) {
         if (!wf_step(engine, name.length)) return NULL;
@@ -177,7 +201,7 @@ static bool load_call(wf_load *self, const wf_call *call, size_t depth) {
     if (depth > LOCKSTEP_WORKFLOW_MAX_CALL_DEPTH)
         return wf_fail(engine, WF_NOWHERE, call->uses, "Nested reusable workflow depth exceeded 9.");
     wf_jobs jobs = {0};
-    const wf_node *root = read_called(self, call->uses);
+    const wf_node *root = read_called(self, call->uses, call->name);
     if (!root || !wf_check_workflow(self, root, call, &jobs)) {
         // Those checks that name no place are exceptions in the runner, which pass its caller by.
         if (!root || engine->error_form != WF_NOWHERE) wf_blame_call(engine, call->uses);
@@ -193,8 +217,8 @@ static bool load_call(wf_load *self, const wf_call *call, size_t depth) {
 bool wf_load_calls(wf_load *self, wf_jobs jobs, const wf_node *permissions, size_t depth) {
     for (lockstep_workflow_job *job = jobs.items; job < jobs.items + jobs.count; job++) {
         const wf_node *own = wf_get(job->body, "permissions");
-        wf_call call = {job, wf_get(job->body, "uses"), own ? own : permissions};
-        if (call.uses && !load_call(self, &call, depth)) return false;
+        wf_call call = {job, wf_get(job->body, "uses"), .permissions = own ? own : permissions};
+        if (call.uses && !(name_file(self, &call) && load_call(self, &call, depth))) return false;
     }
     return true;
 }

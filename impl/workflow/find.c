@@ -11,6 +11,7 @@ typedef struct finder {
     wf_document document;
     lockstep_workflow_expression *found;
     size_t count, capacity;
+    wf_node unclosed; // the place of the first `${{` that is; its line is 0 if there is none
 } finder;
 
 static bool read_yaml(wf_engine *engine, const char *text, size_t length, wf_document *document) {
@@ -116,12 +117,17 @@ static bool add_pieces(finder *self, const wf_node *scalar, wf_piece piece) {
     wf_mark place = scalar->start;
     size_t read = 0;
     do {
+        size_t opening = place.offset;
         size_t offset = place.offset;
         for (; (read = ls_text_find(text, read, opener)) <= piece.start && read < text.length; read++) {
             if ((written = ls_text_find(source, written, opener)) == source.length) break;
+            opening = written;
             written += opener.length;
             offset = (size_t)(expr_trim(ls_text_slice(source, written, source.length)).data - source.data);
         }
+        if (!piece.is_closed && !self->unclosed.start.line)
+            self->unclosed =
+                (wf_node){.start = wf_mark_after(self->document.source, place, opening), .end = scalar->end};
         bool is_condition = scalar->flags & WF_IS_CONDITION && wf_is_whole(text, &piece);
         if (is_condition && wf_is_quotation(piece.body))
             return add_bare_condition(self, scalar, wf_unquote(piece.body, &self->engine->arena));
@@ -160,5 +166,7 @@ lockstep_workflow_status lockstep_workflow_find_expressions(lockstep_workflow_en
     bool is_found = read_yaml(engine, text, length, &self.document) && find_all(&self);
     *expressions = is_found ? self.found : NULL;
     *count = is_found ? self.count : 0;
+    if (is_found && self.unclosed.start.line)
+        return wf_end(engine, wf_fail(engine, WF_AT_NODE, &self.unclosed, WF_NOT_CLOSED), NULL);
     return wf_end(engine, is_found && check_whole(engine, &self.document), NULL);
 }

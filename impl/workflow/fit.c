@@ -1,5 +1,6 @@
 #include "fit.h"
 
+#include "base/word.h"
 #include "expr/value.h"
 
 static bool fail_unexpected(wf_engine *engine, const wf_node *string) {
@@ -51,11 +52,12 @@ wf_rule_id wf_keys_add(wf_keys *self, wf_engine *engine, const wf_node *key) {
     }
     for (size_t i = 0; i < rule->field_count; i++) {
         const wf_field *field = &rule->fields[i];
-        if (field->name.length != key->length || *field->name.data != *key->as.text ||
-            memcmp(field->name.data, key->as.text, key->length) != 0)
+        if (field->name.length != key->length ||
+            !ls_same_short_bytes(field->name.data, key->as.text, key->length))
             continue;
         if (self->fields >> i & 1 || !is_possible(self, field)) break;
         self->fields |= 1U << i;
+        self->has_required |= field->is_required;
         if (field->shape) self->shapes = field->shape;
         return field->rule;
     }
@@ -76,10 +78,11 @@ static bool fail_undecided(const wf_rule *rule, wf_engine *engine, const wf_node
 
 bool wf_keys_end(const wf_keys *self, wf_engine *engine, const wf_node *mapping) {
     const wf_rule *rule = self->rule;
+    if (self->has_required) return true;
     if (rule->has_shapes && self->shapes == EITHER_SHAPE) return fail_undecided(rule, engine, mapping);
     for (size_t i = 0; i < rule->field_count; i++) {
         const wf_field *field = &rule->fields[i];
-        if (field->is_required && !(self->fields >> i & 1) && is_possible(self, field))
+        if (field->is_required && is_possible(self, field))
             return WF_FAIL(engine, WF_AT_NODE, mapping, "Required property is missing: %", field->name);
     }
     return true;

@@ -29,14 +29,16 @@ static inline bool wf_fit_collection(wf_engine *engine, const wf_node *collectio
 // The keys of one mapping so far.
 typedef struct wf_keys {
     const wf_rule *rule;
-    uint32_t fields; // a bit for each that was seen
-    uint8_t shapes;  // those that it can still have
-    wf_names names;  // only if the rule takes other keys than its fields
+    uint32_t fields;   // a bit for each that was seen
+    uint8_t shapes;    // those that it can still have
+    bool has_required; // no shape requires more than one key
+    wf_names names;    // only if the rule takes other keys than its fields
 } wf_keys;
 
 static inline void wf_keys_begin(wf_keys *self, const wf_rule *rule, ls_arena *scratch) {
     self->rule = rule;
     self->fields = 0;
+    self->has_required = false;
     self->shapes = EITHER_SHAPE;
     wf_names_init(&self->names, scratch);
 }

@@ -28,6 +28,8 @@ bool wf_read_file(wf_load *self, lockstep_text text);
 typedef struct wf_call {
     lockstep_workflow_job *job;
     const wf_node *uses;
+    lockstep_text name;         // of the file
+    bool is_local;              // the name is a path in the first file's repository
     const wf_node *permissions; // the most that it may ask for; NULL for a token's default
 } wf_call;
 

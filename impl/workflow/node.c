@@ -1,5 +1,7 @@
 #include "node.h"
 
+#include "base/word.h"
+
 size_t wf_count_children(const wf_node *collection) {
     size_t count = 0;
     WF_EACH_ITEM (child, collection) count++;
@@ -42,7 +44,9 @@ const lockstep_workflow_node *lockstep_workflow_node_get(const lockstep_workflow
     // In YAML as it is written, a key may be a collection, and the last one may lack its value.
     for (const wf_node *name = mapping + 1, *value; !wf_is_end(name) && !wf_is_end(value = name + name->size);
          name = value + value->size) {
-        if (name->kind == LOCKSTEP_WORKFLOW_STRING && ls_text_equal(wf_text(name), wanted)) return value;
+        if (name->kind == LOCKSTEP_WORKFLOW_STRING && name->length == wanted.length &&
+            ls_same_short_bytes(name->as.text, key, wanted.length))
+            return value;
     }
     return NULL;
 }

@@ -2,9 +2,24 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
-#include "base/word.h"
+#include "base/vector.h"
 #include "collation.h"
 #include "expr/chars.h"
+
+// The first `}}` outside quotes, or else the text's length.
+static inline size_t find_closer(lockstep_text text, size_t from) {
+    bool is_quoted = false;
+    for (; from < text.length; from += LS_VECTOR_SIZE) {
+        ls_vector bytes = ls_vector_load_before(text.data + from, text.data + text.length);
+        for (unsigned found = ls_vector_bits((bytes == '\'') | (bytes == '}')); found; found &= found - 1) {
+            size_t at = from + (size_t)__builtin_ctz(found);
+            is_quoted ^= text.data[at] == '\'';
+            if (!is_quoted && text.data[at] == '}' && at + 1 < text.length && text.data[at + 1] == '}')
+                return at;
+        }
+    }
+    return text.length;
+}
 
 bool wf_find_piece(lockstep_text text, size_t from, wf_piece *piece) {
     size_t start = wf_find_opener(text, from);
@@ -17,14 +32,9 @@ bool wf_find_piece(lockstep_text text, size_t from, wf_piece *piece) {
         body += length;
     }
     *piece = (wf_piece){start, text.length, LS_TEXT_INIT(""), false};
-    bool is_quoted = false;
-    for (size_t at = body; at + 1 < text.length; at++) {
-        is_quoted ^= text.data[at] == '\'';
-        if (text.data[at] == '}' && text.data[at + 1] == '}' && !is_quoted) {
-            *piece = (wf_piece){start, at + 2, expr_trim(ls_text_slice(text, body, at)), true};
-            break;
-        }
-    }
+    size_t closer = find_closer(text, body);
+    if (closer < text.length)
+        *piece = (wf_piece){start, closer + 2, expr_trim(ls_text_slice(text, body, closer)), true};
     return true;
 }
 
@@ -54,11 +64,11 @@ static inline void append_doubling(ls_buffer *out, lockstep_text text, bool is_p
     if (!start) return;
     char *to = start;
     for (size_t at = 0; at < text.length;) {
-        if (at + 8 <= text.length) {
-            uint64_t word = ls_word_load(text.data + at);
-            uint64_t found = ls_word_find(word, '\'') | ls_word_find(word, '{') | ls_word_find(word, '}');
-            size_t plain = found ? (size_t)__builtin_ctzll(found) / 8 : 8;
-            memcpy(to, text.data + at, 8);
+        if (at + LS_VECTOR_SIZE <= text.length) {
+            ls_vector bytes = ls_vector_load(text.data + at);
+            unsigned found = ls_vector_bits((bytes == '\'') | (bytes == '{') | (bytes == '}'));
+            size_t plain = (size_t)__builtin_ctz(found | 1U << LS_VECTOR_SIZE);
+            ls_vector_store(to, bytes);
             to += plain;
             at += plain;
             if (!found) continue;

@@ -11,6 +11,10 @@ typedef struct wf_piece {
     bool is_closed;     // if not, it reaches to the end of the text, and has no body
 } wf_piece;
 
+#define WF_NOT_CLOSED                                                                                        \
+    "The expression is not closed. An unescaped ${{ sequence was found, but the closing }} sequence was "    \
+    "not found."
+
 // The first piece at or after `from`. False if there is none.
 bool wf_find_piece(lockstep_text text, size_t from, wf_piece *piece);
 

@@ -84,10 +84,7 @@ static bool read_pieces(const reader *self, wf_node *scalar, wf_piece piece, uns
     const expr_node *root = NULL;
     do {
         if (!piece.is_closed) {
-            return wf_fail(
-                engine, WF_AT_NODE, scalar,
-                "The expression is not closed. An unescaped ${{ sequence was found, but the closing }} "
-                "sequence was not found.");
+            return wf_fail(engine, WF_AT_NODE, scalar, WF_NOT_CLOSED);
         }
         if (!piece.body.length) return wf_fail(engine, WF_AT_NODE, scalar, "An expression was expected");
         if (wf_is_insert(piece.body)) return read_insert(self, scalar, &piece);
@@ -117,18 +114,32 @@ static bool read_pieces(const reader *self, wf_node *scalar, wf_piece piece, uns
 
 // ---- Nodes ----
 
-static inline bool read_scalar(const reader *self, wf_node *scalar, unsigned names, size_t *bytes) {
+static bool read_dollars(const reader *self, wf_node *scalar, unsigned names, size_t *bytes) {
     // Aliases can bring one long scalar many times over.
-    if (scalar->length > 64 && !ls_meter_step(&self->engine->meter, scalar->length / 4)) return false;
-    if (wf_may_resolve(scalar) && !wf_resolve(self->engine, &self->document, scalar)) return false;
-    if (!look_past(self, scalar)) return false;
+    if (!ls_meter_step(&self->engine->meter, scalar->length / 4)) return false;
     wf_piece piece;
-    if (scalar->kind != LOCKSTEP_WORKFLOW_STRING || scalar->length < 3 ||
-        !wf_find_piece(wf_text(scalar), 0, &piece))
-        return true;
+    if (scalar->kind != LOCKSTEP_WORKFLOW_STRING || !wf_find_piece(wf_text(scalar), 0, &piece)) return true;
     if (!read_pieces(self, scalar, piece, names, bytes)) return false;
     if (!wf_is_literal(scalar)) scalar->flags |= WF_HAS_EXPRESSION;
     return true;
+}
+
+// False if the scalar is short and has no `$`, as most are.
+static inline bool needs_search(const wf_node *scalar) {
+    enum { SHORT = 4 * LS_VECTOR_SIZE };
+    if (scalar->length > SHORT) return true;
+    for (size_t at = 0; at < scalar->length; at += LS_VECTOR_SIZE) {
+        unsigned found = ls_vector_bits(ls_vector_load(scalar->as.text + at) == '$');
+        if (found) return at + (size_t)__builtin_ctz(found) < scalar->length;
+    }
+    return false;
+}
+
+static inline __attribute__((always_inline)) bool read_scalar(const reader *self, wf_node *scalar,
+                                                              unsigned names, size_t *bytes) {
+    bool is_searched = needs_search(scalar);
+    if (wf_may_resolve(scalar) && !wf_resolve(self->engine, &self->document, scalar)) return false;
+    return look_past(self, scalar) && (!is_searched || read_dollars(self, scalar, names, bytes));
 }
 
 static bool allow_expression(const reader *self, const wf_node *scalar, unsigned names) {

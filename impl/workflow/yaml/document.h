@@ -6,7 +6,11 @@
 #ifndef LOCKSTEP_WORKFLOW_YAML_DOCUMENT_H
 #define LOCKSTEP_WORKFLOW_YAML_DOCUMENT_H
 
+#include "base/vector.h"
 #include "workflow/engine.h"
+
+// This many bytes can be read after any scalar's text, unless that is empty.
+enum { WF_PADDING = LS_VECTOR_SIZE };
 
 typedef enum wf_style { WF_PLAIN, WF_SINGLE_QUOTED, WF_DOUBLE_QUOTED, WF_LITERAL, WF_FOLDED } wf_style;
 
@@ -65,8 +69,8 @@ static inline bool wf_may_resolve(const wf_node *scalar) {
     if (!scalar->length) return true;
     char first = *scalar->as.text;
     char letter = (char)(first | 0x20);
-    return first <= '9' ||
-           (scalar->length <= 5 && (letter == 't' || letter == 'f' || letter == 'n' || first == '~'));
+    if (first <= '9') return first >= '+';
+    return (scalar->length <= 5 && (letter == 't' || letter == 'f' || letter == 'n' || first == '~'));
 }
 
 // ---- For those that build a document ----

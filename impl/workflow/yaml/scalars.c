@@ -1,17 +1,15 @@
 // Plain, quoted and block scalars. A text points into the source unless it has to be decoded.
 #include "scanner.h"
 
-#include "base/word.h"
-
 // ---- Passing over text ----
 
 // The first control character, wide character, `a` or `b`.
 static inline const char *find_special(const char *at, char a, char b) {
-    for (;; at += 8) {
-        uint64_t word = ls_word_load(at);
-        uint64_t found = (((word - ls_word_of(' ')) | word) & ls_word_of(0x80)) |
-                         (a ? ls_word_find(word, (uint8_t)a) : 0) | (b ? ls_word_find(word, (uint8_t)b) : 0);
-        if (found) return at + __builtin_ctzll(found) / 8;
+    for (;; at += LS_VECTOR_SIZE) {
+        ls_vector bytes = ls_vector_load(at);
+        unsigned found =
+            ls_vector_bits((bytes - ' ' >= 0x80 - ' ') | (bytes == (uint8_t)a) | (bytes == (uint8_t)b));
+        if (found) return at + __builtin_ctz(found);
     }
 }
 
@@ -33,13 +31,6 @@ bool wf_finish_line(wf_scanner *self) {
     while (wf_is_white(*self->at)) self->at++;
     if (*self->at == '#') wf_skip_line_text(self);
     return wf_skip_break(self) || !*self->at;
-}
-
-static inline const char *skip_spaces(const char *at) {
-    for (;; at += 8) {
-        uint64_t others = ls_word_load(at) ^ ls_word_of(' ');
-        if (others) return at + __builtin_ctzll(others) / 8;
-    }
 }
 
 static inline const char *trim_white(const char *start, const char *end) {
@@ -122,7 +113,8 @@ static inline void skip_plain_line(wf_scanner *self) {
 // Passes the line breaks and indentation that follow a line of a plain scalar.
 static inline bool skip_plain_gap(wf_scanner *self, wf_mark start) {
     do {
-        for (self->at = skip_spaces(self->at); *self->at == '\t'; self->at = skip_spaces(self->at + 1)) {
+        for (self->at = wf_skip_spaces(self->at); *self->at == '\t';
+             self->at = wf_skip_spaces(self->at + 1)) {
             if (wf_column(self) <= self->indent)
                 return wf_scanner_fail(
                     self, start,
@@ -283,7 +275,7 @@ static inline bool put_empty_lines(wf_scanner *self, block *scalar) {
     int32_t widest = self->indent < 0 ? 1 : self->indent + 1;
     for (;;) {
         scalar->token->end = wf_here(self).offset;
-        self->at = skip_spaces(self->at);
+        self->at = wf_skip_spaces(self->at);
         int32_t column = wf_column(self);
         if (scalar->indent && column >= scalar->indent) {
             if (column > scalar->indent && self->source + scalar->token->end == self->origin)

@@ -41,9 +41,9 @@ static bool fail_here(wf_scanner *self, const char *problem) {
 
 // ---- Tokens ----
 
-// One round of `scan` adds a token, and perhaps ends every block.
+// One round of `scan` adds up to two tokens, and perhaps ends every block.
 static inline bool make_room(wf_scanner *self) {
-    while (self->count + self->indent_count + 2 > self->capacity) {
+    while (self->count + self->indent_count + 3 > self->capacity) {
         wf_token *tokens = wf_grow(self->scratch, self->tokens, &self->capacity, sizeof *tokens);
         if (!tokens) return false;
         self->tokens = tokens;
@@ -192,8 +192,8 @@ static bool scan_stream_end(wf_scanner *self) {
 // A tab cannot indent, so it is not passed where a block's key could begin.
 static inline void skip_to_token(wf_scanner *self) {
     for (;;) {
-        const char *at = self->at;
-        while (*at == ' ' || (*at == '\t' && (self->level > 0 || !self->allows_key))) at++;
+        const char *at = wf_skip_spaces(self->at);
+        while (*at == '\t' && (self->level > 0 || !self->allows_key)) at = wf_skip_spaces(at + 1);
         self->at = at;
         if (*at == '#') wf_skip_line_text(self);
         if (!wf_skip_break(self)) return;
@@ -253,13 +253,17 @@ static bool scan_other(wf_scanner *self) {
                            "While scanning for the next token, find character that cannot start any token.");
 }
 
+// Most tokens are a key's, or its colon. The colon cannot fail, so it needs no round of its own.
+static inline bool scan_word(wf_scanner *self) {
+    if (!scan_text(self, TOKEN_SCALAR, wf_scan_plain) || !expire_candidates(self)) return false;
+    return *self->at != ':' || !self->candidates[self->level].is_open || scan_colon(self);
+}
+
 static inline bool scan(wf_scanner *self) {
     skip_to_token(self);
     if (!expire_candidates(self) || !make_room(self)) return false;
     close_blocks(self, wf_column(self));
-    bool is_scanned =
-        ls_is_letter(*self->at) ? scan_text(self, TOKEN_SCALAR, wf_scan_plain) : scan_other(self);
-    return is_scanned && expire_candidates(self);
+    return (ls_is_letter(*self->at) ? scan_word(self) : scan_other(self)) && expire_candidates(self);
 }
 
 // The reference scans only when its parser wants a token that is not ready. So a fault shows itself

@@ -7,9 +7,6 @@
 
 #include "document.h"
 
-// Two words, since texts are read and copied a word at a time.
-enum { WF_PADDING = 16 };
-
 typedef enum wf_token_kind {
     TOKEN_SCALAR = 1,
     TOKEN_ALIAS,
@@ -114,6 +111,13 @@ static inline bool wf_ends_line(const char *at) {
 
 static inline bool wf_is_blank(const char *at) {
     return wf_is_white(*at) || wf_ends_line(at);
+}
+
+static inline const char *wf_skip_spaces(const char *at) {
+    for (;; at += LS_VECTOR_SIZE) {
+        unsigned others = ls_vector_bits(ls_vector_load(at) != ' ');
+        if (others) return at + __builtin_ctz(others);
+    }
 }
 
 static inline int32_t wf_column(const wf_scanner *self) {

@@ -88,7 +88,8 @@ const lockstep_workflow_error *lockstep_workflow_engine_error(const lockstep_wor
 
 // Sets `*text` to a reusable workflow, or returns false if there is none. The text is copied before the
 // next call. `name` has a terminator. For `uses: ./PATH` it is PATH, and otherwise the whole
-// `OWNER/REPOSITORY/PATH@REF`. No name is asked for twice, nor is the first file's.
+// `OWNER/REPOSITORY/PATH@REF`. Inside the latter, `./PATH` names a file of that repository and ref. No name
+// is asked for twice, nor is the first file's.
 typedef bool lockstep_workflow_reader(void *data, lockstep_text name, lockstep_text *text);
 
 typedef struct lockstep_workflow_source {
@@ -246,7 +247,8 @@ typedef struct lockstep_workflow_expression {
     bool is_condition; // it is the whole of an `if`
 } lockstep_workflow_expression;
 
-// The body of each `${{ }}`, and each condition that needs no braces, in the file's order.
+// The body of each `${{ }}`, and each condition that needs no braces, in the file's order. A `${{` that is
+// never closed makes the status LOCKSTEP_WORKFLOW_INVALID too, and hides only the rest of its scalar.
 lockstep_workflow_status lockstep_workflow_find_expressions(lockstep_workflow_engine *engine,
                                                             const char *text, size_t length,
                                                             const lockstep_workflow_expression **expressions,
