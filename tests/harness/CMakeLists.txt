@@ -5,9 +5,17 @@ add_library(lockstep_test_scene STATIC scene.c)
 target_link_libraries(lockstep_test_scene PUBLIC lockstep_test_support lockstep_languages lockstep_causes)
 target_compile_definitions(lockstep_test_scene PRIVATE MOCK_ADAPTER="$<TARGET_FILE:mock-adapter>")
 
-foreach(part adapters check cli commands compare corpora diff reduce)
+foreach(part adapters check cli commands compare corpora diff lapses losses passes reduce)
   lockstep_add_test(harness_${part} SOURCES ${part}.c LINK lockstep_test_scene NEEDS lockstep mock-adapter)
 endforeach()
+add_dependencies(test_harness_cli lockstep-jsonnet)
+add_dependencies(test_harness_passes lockstep-expr lockstep-template)
+
+add_library(lockstep_test_misbehaviour STATIC misbehaviour.c)
+target_link_libraries(lockstep_test_misbehaviour PUBLIC lockstep_test_scene)
+lockstep_add_test(harness_property_diff SOURCES property_diff.c LINK lockstep_test_misbehaviour NEEDS lockstep mock-adapter)
 if(TARGET hunter-libfuzzer)
+  lockstep_add_test(harness_property_hunt SOURCES property_hunt.c LINK lockstep_test_misbehaviour
+                    NEEDS lockstep mock-adapter hunter-libfuzzer)
   lockstep_add_test(harness_hunt SOURCES hunt.c LINK lockstep_test_scene NEEDS lockstep mock-adapter hunter-libfuzzer)
 endif()

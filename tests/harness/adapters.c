@@ -93,14 +93,6 @@ TEST(full_pipes_do_not_deadlock) {
     assert_int_equal(last_diff()->runs.items[0].counts.agreed, 150);
 }
 
-// An orphan that was killed may stay a zombie, where nothing reaps it.
-static void assert_ended(const char *id_file) {
-    const char *script = "for i in $(seq 100); do grep -qs '^State:.[^Z]' /proc/$(cat %s)/status || exit 0; "
-                         "sleep 0.05; done; exit 1";
-    assert_true(test_read(scene_path(id_file)).length > 1);
-    assert_exit(shell(test_format(script, id_file)), 0);
-}
-
 TEST(no_child_outlives_the_run) {
     scene_begin();
     scene_inputs("1");

@@ -31,6 +31,131 @@ TEST(a_rejection_is_not_a_crash) {
     assert_contains(lockstep("run", "expr", "--impl", "cli:yes", "-e", "1").out, "longer than 16 MiB");
 }
 
+// The report is in a file of its own, since a case that holds such words may only be quoted.
+static void assert_reported(const char *report, const char *ending, const char *status) {
+    scene_write("report", report);
+    assert_answer("cli:sh {file}", test_format("cat report %s", ending),
+                  test_format("{\"status\":\"%s\"", status));
+}
+
+TEST(a_runtimes_report_is_a_crash) {
+    const char *python =
+        "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nKeyError: 1\n";
+    scene_begin();
+    assert_reported(python, ">&2; exit 1", "crash");
+    assert_reported(python, "; exit 1", "crash");
+    assert_reported(python, ">&2 | cat", "crash");
+    assert_reported("a.js:1\nthrow 1\n^\n1\n\nNode.js v18.19.0\n", ">&2; exit 1", "crash");
+    assert_reported("TypeError: f is not a function\n    at g (/a.js:1:1)\n", ">&2; exit 1", "crash");
+    assert_reported("a.rb:1:in `f': undefined method (NoMethodError)\n", ">&2; exit 1", "crash");
+    assert_reported("sjsonnet.Error: no\n    at [Error].(main.jsonnet:1:1)\n", ">&2; exit 1", "error");
+    assert_reported("TypeError: cannot add a string to a number\n", ">&2; exit 1", "error");
+}
+
+TEST(a_scripts_exit_status_tells_what_became_of_its_command) {
+    scene_begin();
+    for (int signal = 6; signal <= 11; signal++)
+        assert_answer("cli:sh {file}", test_format("exit %d", 128 + signal), "\"crash\"");
+    assert_answer("cli:sh {file}", "exit 255", "\"error\"");
+    assert_refused(lockstep("run", "expr", "--impl", "cli:sh {file}", "-e", "./absent"), "exit status 127");
+    assert_refused(lockstep("run", "expr", "--impl", "cli:sh {file}", "-e", "/"), "exit status 126");
+}
+
+static test_outcome diff_jsonnet(const char *impl, const char *level) {
+    return lockstep("diff", "jsonnet", "--impl", impl, "--against", "c", "--corpus", "cases", "--compare",
+                    level);
+}
+
+static void assert_counts(uint64_t agreed, uint64_t left_out) {
+    assert_int_equal(last_diff()->runs.items[0].counts.agreed, agreed);
+    assert_int_equal(last_diff()->runs.items[0].counts.left_out, left_out);
+}
+
+TEST(a_program_does_not_see_the_scratch_folder) {
+    scene_begin();
+    scene_write("cases/a.jsonnet", "[std.length(std.thisFile), std.split(std.thisFile, '/')]");
+    scene_write("cases/b.jsonnet", "1");
+    scene_write("bin/outer", "sh bin/inner \"$1\"");
+    scene_write("bin/inner", "lockstep-jsonnet \"$1\"");
+    assert_exit(diff_jsonnet("cli:sh bin/outer {file}", "value"), 0);
+    assert_counts(2, 0);
+    assert_text(shell("ls bin").out, "inner\nouter\n");
+
+    scene_write("bin/inner", "cd /; lockstep-jsonnet \"$1\"");
+    assert_exit(diff_jsonnet("cli:sh bin/outer {file}", "value"), 0);
+    assert_counts(1, 1);
+    assert_exit(diff_jsonnet("cli:lockstep-jsonnet -", "value"), 0);
+    assert_counts(1, 1);
+}
+
+TEST(the_message_level_holds_a_command_to_the_messages) {
+    scene_begin();
+    scene_write("cases/a.jsonnet", "local f() = error 'no'; f()");
+    scene_write("cases/b.jsonnet", "(");
+    assert_exit(diff_jsonnet("cli:lockstep-jsonnet {file}", "message"), 0);
+    assert_exit(diff_jsonnet("cli:false", "value"), 0);
+    assert_exit(diff_jsonnet("cli:false", "message"), 1);
+}
+
+TEST(a_case_that_names_an_outside_file_is_not_sent) {
+    scene_begin();
+    scene_write("private", "the secret");
+    const char *path = scene_path("private");
+    const char *const programs[] = {test_format("importstr '%s'", path),
+                                    test_format("[1, importbin /**/ @'%s']", path),
+                                    test_format("importstr ('%s')", path),
+                                    test_format("` importstr '%s'", path),
+                                    test_format("import 'a'\n%%%%lockstep file a\nimportstr '%s'", path),
+                                    test_format("importstr '%s'\n%%%%lockstep file %s\nown", path, path),
+                                    "importstr 'pri\\u0076ate'",
+                                    "importstr '../private'"};
+    scene_write("cases/own.jsonnet",
+                "['import', importstr 'a'] // import 'b'\n%%lockstep file a\nimport 'c'");
+    for (size_t i = 0; i < LS_COUNT(programs); i++)
+        scene_write(test_format("cases/%zu.jsonnet", i), programs[i]);
+    scene_write("command", "echo >>calls; lockstep-jsonnet -J . \"$1\"");
+    assert_exit(diff_jsonnet("cli:sh command {file}", "value"), 0);
+    assert_counts(1, LS_COUNT(programs));
+    assert_text(test_read(scene_path("calls")), "\n");
+
+    const char *const templates[] = {"{+ ../private}", "{+ /private}", "{# ../private.tpl}"};
+    for (size_t i = 0; i < LS_COUNT(templates); i++)
+        assert_contains(lockstep("run", "template", "--impl", "cli:cat", "-e", templates[i]).out,
+                        "unsupported");
+    assert_contains(
+        lockstep("run", "template", "--impl", "cli:cat {file}", "-e", "{+ a}\n%%lockstep file a\n", "--json")
+            .out,
+        "\"status\":\"ok\"");
+}
+
+// The reducer may turn a comment or a string into code.
+TEST(nor_is_a_smaller_form_of_a_case) {
+    scene_begin();
+    scene_write("private", "the secret");
+    scene_write("cases/a.jsonnet", test_format("1 // importstr '%s'", scene_path("private")));
+    scene_write("command", "lockstep-jsonnet \"$1\" | tee -a printed; grep -q importstr \"$1\" && echo more");
+    assert_exit(diff_jsonnet("cli:sh command {file}", "value"), 1);
+    assert_exit(shell("grep -r secret printed lockstep-out"), 1);
+}
+
+// As the first release wrote it.
+TEST(an_old_recording_of_a_command_still_serves) {
+    scene_begin();
+    const char *lines =
+        "{\"format\":1,\"lang\":\"jsonnet\",\"oracle\":\"mine\",\"text_only\":true,\"cases\":2,\"setup\":{}}"
+        "\n"
+        "{\"lang\":\"jsonnet\",\"input\":\"[0.1]\",\"answer\":{\"status\":\"ok\",\"text\":\"[0.1]\\n\"}}\n"
+        "{\"lang\":\"jsonnet\",\"input\":\"import "
+        "'a'\",\"answer\":{\"status\":\"error\",\"message\":\"no\"}}\n";
+    scene_write("mine.jsonl", lines);
+    assert_exit(lockstep("diff", "jsonnet", "--corpus", "mine.jsonl"), 0);
+    assert_counts(2, 0);
+    const char *record = "lockstep record jsonnet --oracle 'cli:grep .' --name mine --out mine.jsonl";
+    assert_contains(assert_exit(shell(test_format("%s --check", record)), 0).out, "No drift: 0 of 1");
+    assert_exit(shell(test_format("%s --corpus mine.jsonl", record)), 0);
+    assert_text(test_read(scene_path("mine.jsonl")), lines);
+}
+
 TEST(files_stay_in_the_cases_folder) {
     scene_begin();
     assert_answer("cli:sh {file}", "cat \"${0%/*}/a/b\"\n%%lockstep file a/b\nhere", "\"text\":\"here\"");
@@ -84,6 +209,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(input_never_meets_a_shell),
         cmocka_unit_test(a_rejection_is_not_a_crash),
+        cmocka_unit_test(a_runtimes_report_is_a_crash),
+        cmocka_unit_test(a_scripts_exit_status_tells_what_became_of_its_command),
+        cmocka_unit_test(a_program_does_not_see_the_scratch_folder),
+        cmocka_unit_test(the_message_level_holds_a_command_to_the_messages),
+        cmocka_unit_test(a_case_that_names_an_outside_file_is_not_sent),
+        cmocka_unit_test(nor_is_a_smaller_form_of_a_case),
+        cmocka_unit_test(an_old_recording_of_a_command_still_serves),
         cmocka_unit_test(files_stay_in_the_cases_folder),
         cmocka_unit_test(cases_run_at_once_and_answer_in_order),
         cmocka_unit_test(a_command_can_be_recorded),
