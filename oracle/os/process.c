@@ -43,7 +43,7 @@ static void become(const process_setup *setup, const char **environment, const i
 static pid_t spawn(const process_setup *setup, const char **environment, const int *streams,
                    _Atomic(pid_t) *place) {
     volatile int failure = 0;
-    pid_t id = vfork();
+    pid_t id = vfork(); // NOLINT(bugprone-unsafe-functions)
     if (id == 0) {
         *place = getpid();
         become(setup, environment, streams);

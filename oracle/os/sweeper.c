@@ -59,7 +59,9 @@ __attribute__((noreturn)) static void sweep(int lifeline_end) {
     setsid();
     prctl(PR_SET_NAME, "sweeper");
     dup2(lifeline_end, STDIN_FILENO);
-    closefrom(STDIN_FILENO + 1);
+    ls_arena arena = harness_arena();
+    for (const char *const *name = path_list("/proc/self/fd", &arena); name && *name; name++)
+        if (strcmp(*name, "0") != 0) close((int)strtol(*name, NULL, 10));
     for (char byte; read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR;) continue;
     for (size_t i = 0; i < PLACES; i++)
         if (shared->groups[i] > 0) kill(-shared->groups[i], SIGKILL);

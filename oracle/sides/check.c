@@ -5,6 +5,7 @@
 #include "os/console.h"
 #include "sides/adapters.h"
 #include "sides/link.h"
+#include "sides/side.h"
 #include "store/corpus.h"
 #include "store/project.h"
 
@@ -295,7 +296,7 @@ static void check_hello(checker *self) {
     const char *fault = NULL;
     for (const char *word = self->greeting.lacks; *word && !fault; word += *word == ',') {
         lockstep_text name = ls_text(word, strcspn(word, ","));
-        if (!is_feature(self, name))
+        if (!is_common_feature(name) && !is_feature(self, name))
             fault = arena_format(self->arena, "there is no feature '%.*s'", LS_PRINTF_TEXT(name));
         word += name.length;
     }

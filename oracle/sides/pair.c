@@ -108,6 +108,9 @@ static bool is_excused_timeout(const pair *self, const trial *done, ls_arena *ar
 verdict pair_compare(const pair *self, const trial *done, ls_arena *arena) {
     verdict outcome =
         compare_answers(&self->how, &done->asked, &done->answers[IMPL], &done->answers[AGAINST], arena);
+    // Where a case is left out, what the reference makes of it is nothing to the other side.
+    if (done->answers[!self->trusted].is_left_out && !self->sides[self->trusted]->is_engine)
+        return VERDICT_SKIPPED;
     return outcome == VERDICT_TIMEOUT && is_excused_timeout(self, done, arena) ? VERDICT_SKIPPED : outcome;
 }
 

@@ -1,6 +1,6 @@
 #include "sides/panic.h"
 
-enum { SHELL_CANNOT_RUN = 126, SHELL_CANNOT_FIND = 127, SHELL_SIGNAL_BASE = 128, LAST_SIGNAL = 31 };
+enum { TIMED_OUT = 124, WRAPPER_FAILED = 125, CANNOT_FIND = 127, SIGNAL_BASE = 128, LAST_SIGNAL = 31 };
 
 // Where one part alone could be an implementation's ordinary error, a second must be there too.
 static const struct {
@@ -10,6 +10,9 @@ static const struct {
     {"INTERNAL ERROR: (CRASH)", NULL},            // go-jsonnet, which recovers
     {"panicked at ", NULL},                       // Rust
     {"Exception in thread ", NULL},               // Java
+    {"java.lang.", "\n\tat "},                    // the same, caught and printed
+    {"panic: ", NULL},                            // Zig, and Go without its trace
+    {"CallStack (from HasCallStack)", NULL},      // Haskell
     {"Unhandled exception.", NULL},               // .NET
     {"Unhandled Exception:", NULL},               // Mono
     {"Traceback (most recent call last):", NULL}, // Python
@@ -47,10 +50,8 @@ bool shows_panic(lockstep_text output, const request *asked) {
     return false;
 }
 
-bool is_status_of_signal(int exit_status) {
-    return exit_status > SHELL_SIGNAL_BASE && exit_status <= SHELL_SIGNAL_BASE + LAST_SIGNAL;
-}
-
-bool is_status_of_missing_command(int exit_status) {
-    return exit_status == SHELL_CANNOT_RUN || exit_status == SHELL_CANNOT_FIND;
+exit_meaning meaning_of_exit(int status) {
+    if (status == TIMED_OUT) return MEANS_TIMEOUT;
+    if (status >= WRAPPER_FAILED && status <= CANNOT_FIND) return MEANS_NOT_RUN;
+    return status > SIGNAL_BASE && status <= SIGNAL_BASE + LAST_SIGNAL ? MEANS_SIGNAL : MEANS_ANSWER;
 }

@@ -8,10 +8,9 @@
 // Whether `output` holds a runtime's report of an internal error, which is no quotation from the case.
 bool shows_panic(lockstep_text output, const request *asked);
 
-// Whether a shell exits so when a signal has ended its command.
-bool is_status_of_signal(int exit_status);
-
-// Whether a shell exits so when it cannot find or run its command.
-bool is_status_of_missing_command(int exit_status);
+// Shells, `timeout`, `env` and container runners keep some exit statuses to tell what became of their
+// command.
+typedef enum exit_meaning { MEANS_ANSWER, MEANS_TIMEOUT, MEANS_NOT_RUN, MEANS_SIGNAL } exit_meaning;
+exit_meaning meaning_of_exit(int status);
 
 #endif

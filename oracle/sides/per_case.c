@@ -198,8 +198,7 @@ static bool wait_for(per_case_side *self, const case_run *run) {
 // A script may send stderr to stdout, or lose the exit status in a pipeline.
 static bool has_crashed(const run_outcome *ran, const request *asked) {
     if (ran->exit_status == 0) return !ran->out.length && shows_panic(ran->log, asked);
-    return is_status_of_signal(ran->exit_status) || shows_panic(ran->log, asked) ||
-           shows_panic(ran->out, asked);
+    return shows_panic(ran->log, asked) || shows_panic(ran->out, asked);
 }
 
 static answer crash_of(case_run *run, ls_arena *arena) {
@@ -216,18 +215,21 @@ static bool await_answer(per_case_side *self, case_run *run, ls_arena *arena, an
     const request *asked = side_pending(&self->base, 0);
     run_outcome ran = {WEXITSTATUS(run->status), ls_arena_text(arena, ls_buffer_text(&run->out)),
                        ls_arena_text(arena, ls_buffer_text(&run->log)), run->folder};
+    exit_meaning meaning = WIFEXITED(run->status) ? meaning_of_exit(ran.exit_status) : MEANS_SIGNAL;
     if (run->plan.unsupported) {
         *out = answer_leaving_out(arena_format(arena, "%s", run->plan.unsupported));
     } else if (run->state == RUN_FLOODED) {
         *out = answer_saying(ANSWER_CRASH, SIDE_FLOOD_MESSAGE);
     } else if (run->is_overdue) {
         *out = answer_saying(ANSWER_TIMEOUT, arena_format(arena, "no reply in %g s", run->timeout));
-    } else if (WIFEXITED(run->status) && is_status_of_missing_command(ran.exit_status)) {
+    } else if (meaning == MEANS_TIMEOUT) {
+        *out = answer_saying(ANSWER_TIMEOUT, "it ended with exit status 124, as `timeout` does");
+    } else if (meaning == MEANS_NOT_RUN) {
         problem("%s ended with exit status %d, as a script does that cannot find or run a command",
                 self->base.name, ran.exit_status);
         note_log(ran.log);
         return false;
-    } else if (!WIFEXITED(run->status) || has_crashed(&ran, asked)) {
+    } else if (meaning == MEANS_SIGNAL || has_crashed(&ran, asked)) {
         *out = crash_of(run, arena);
     } else {
         *out = self->form->interpret(self, asked, &ran, arena);
@@ -276,8 +278,9 @@ bool per_case_receive(side *base, ls_arena *arena, answer *out) {
     per_case_flush(base);
     case_run *run = &self->runs[self->first_run];
     if (!await_answer(self, run, arena, out)) return false;
-    bool may_be_lapse =
-        out->status == ANSWER_CRASH ? self->repeated_crashes < ENOUGH_REPEATS : run->state == RUN_GOING;
+    bool was_only_slow = run->is_overdue && run->state == RUN_ENDED;
+    bool may_be_lapse = out->status == ANSWER_CRASH ? self->repeated_crashes < ENOUGH_REPEATS
+                                                    : out->status == ANSWER_TIMEOUT && !was_only_slow;
     if (may_be_lapse && !retry(self, run, arena, out)) return false;
     stop(run);
     // Its crashes are quick, so it may go on with those.

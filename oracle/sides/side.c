@@ -1,6 +1,5 @@
 #include "sides/side.h"
 
-#include "base/utf8.h"
 #include "model/engines.h"
 #include "os/clock.h"
 #include "os/console.h"
@@ -103,49 +102,6 @@ const char *side_lack(const side *self, ls_arena *arena) {
     return arena_format(arena,
                         "there is no recording of %s for %s; `lockstep record %s --oracle %s` makes one",
                         self->identity, lang, language_argument_for(self->setup.lang), self->identity);
-}
-
-static bool has_bad_utf8(const request *asked) {
-    for (size_t i = 0; i < asked->file_count; i++)
-        if (!ls_utf8_is_valid(asked->files[i].text)) return true;
-    return !ls_utf8_is_valid(asked->input);
-}
-
-// The parts of a request are features of every language.
-static bool uses_feature(const language *lang, const request *asked, lockstep_text feature) {
-    if (ls_text_is(feature, "files")) return asked->file_count > 0;
-    if (ls_text_is(feature, "options")) return asked->options.length > 0;
-    if (ls_text_is(feature, "context")) return asked->context.length > 0;
-    if (ls_text_is(feature, "bad_utf8")) return has_bad_utf8(asked);
-    return lang->uses_feature && lang->uses_feature(asked, feature);
-}
-
-// A hello lists an op as OP, or for one language as LANG:OP.
-static bool lists_op(const side *self, lockstep_text op) {
-    lockstep_text lang = ls_text_of(self->setup.lang->name);
-    const char *rest = self->ops;
-    for (lockstep_text word; words_next(&rest, &word);) {
-        if (word.length > lang.length && word.data[lang.length] == ':' && ls_text_starts_with(word, lang))
-            word = ls_text_slice(word, lang.length + 1, word.length);
-        if (ls_text_equal(word, op)) return true;
-    }
-    return false;
-}
-
-static bool uses_any_feature(const language *lang, const request *asked, const char *features) {
-    for (lockstep_text feature; words_next(&features, &feature);)
-        if (uses_feature(lang, asked, feature)) return true;
-    return false;
-}
-
-const char *side_leaves_out(side *self, const request *asked) {
-    if (self->ops && !lists_op(self, asked->op.length ? asked->op : LS_TEXT(DEFAULT_OP_NAME)))
-        return "its hello does not list this op";
-    if (uses_any_feature(self->setup.lang, asked, self->lacks))
-        return "its hello says that it lacks what this uses";
-    if (uses_any_feature(self->setup.lang, asked, self->setup.without))
-        return "it uses a feature that the run goes without";
-    return self->kind->cannot_take ? self->kind->cannot_take(self, asked) : NULL;
 }
 
 // Drops a queue's used start once that is most of it, so that no item is moved often.

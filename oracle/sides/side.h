@@ -97,6 +97,9 @@ bool side_set_quiet(side *self, bool is_quiet); // keeps failures of single case
 // with `is_left_out`. It has declared that it lacks the op or a feature, or its form cannot take the case.
 const char *side_leaves_out(side *self, const request *asked);
 
+// Whether a side may lack `feature` in every language, whatever its grammar says.
+bool is_common_feature(lockstep_text feature);
+
 // The name under which an oracle's stored answers are a side.
 const char *side_recorded_name(const char *oracle, ls_arena *arena);
 

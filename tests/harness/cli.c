@@ -56,6 +56,7 @@ TEST(a_scripts_exit_status_tells_what_became_of_its_command) {
     scene_begin();
     for (int signal = 6; signal <= 11; signal++)
         assert_answer("cli:sh {file}", test_format("exit %d", 128 + signal), "\"crash\"");
+    assert_answer("cli:sh {file}", "timeout 0.01 sleep 600", "\"timeout\"");
     assert_answer("cli:sh {file}", "exit 255", "\"error\"");
     assert_refused(lockstep("run", "expr", "--impl", "cli:sh {file}", "-e", "./absent"), "exit status 127");
     assert_refused(lockstep("run", "expr", "--impl", "cli:sh {file}", "-e", "/"), "exit status 126");

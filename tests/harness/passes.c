@@ -48,7 +48,7 @@ TEST(what_a_side_lacks_is_not_sent_and_is_counted_apart) {
         "Left out: 5");
     assert_int_equal(last_counts().agreed, 4);
     assert_int_equal(last_counts().skipped, 0);
-    assert_text(shell("grep -c '\"id\"' sent").out, "4\n");
+    assert_text(shell("grep -c '^{\"id\"' sent").out, "4\n");
     assert_refused(lockstep("diff", "expr", "--impl", impl, "--op", "tokens"), "nothing was compared");
 }
 
@@ -75,7 +75,7 @@ TEST(each_language_knows_its_features) {
     assert_left_out("jsonnet", "files", "1\n%%lockstep file a\n", "1");
     assert_left_out("yaml", "anchors", "- &a 1", "- a &b");
     assert_left_out("yaml", "tags", "!!str 1", "'!!str'");
-    assert_left_out("template", "include", "{+ a.tpl}", "{= +1}");
+    assert_left_out("template", "include", "{+ a.tpl}", "{= 1 + 1}");
 }
 
 TEST(a_crash_counts_where_the_other_side_has_no_answer) {
