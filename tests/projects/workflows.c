@@ -58,6 +58,63 @@ TEST(bodies_and_conditions_with_their_lines) {
     assert_text(cases_of("expr", WORKFLOW), expected);
 }
 
+TEST(expressions_are_those_that_the_runner_would_parse) {
+    scene_begin();
+    scene_write(WORKFLOW, "unknown: key\n"
+                          "jobs:\n"
+                          "  a:\n"
+                          "    if: ~\n"
+                          "    snapshot: {if: snapped}\n"
+                          "    env:\n"
+                          "      ${{ insert }}: ${{\xC2\xA0trimmed }}\n"
+                          "  b:\n"
+                          "    if: ${{ 'a == 3' }}\n");
+    assert_text(cases_of("expr", "repo"), "ci.yml:5 snapped\nci.yml:7 trimmed\nci.yml:9 a == 3\n");
+}
+
+TEST(each_workflow_is_a_case) {
+    scene_begin();
+    scene_write(WORKFLOW, "not: [valid");
+    scene_write("repo/templates/starter.yaml", "{on: a, jobs: b}");
+    scene_write("repo/azure-pipelines.yml", "jobs: c");
+    scene_write("repo/action.yml", "runs: {using: d}");
+    assert_text(cases_of("workflow", "repo"), "ci.yml:0 not: [valid\nstarter.yaml:0 {on: a, jobs: b}\n");
+    assert_text(cases_of("workflow", "repo/azure-pipelines.yml"), "azure-pipelines.yml:0 jobs: c\n");
+    scene_write("inputs/a.yml", "1");
+    scene_write("inputs/b", "2");
+    assert_text(cases_of("workflow", "inputs"), "a.yml:0 1\nb:0 2\n");
+
+    scene_write(WORKFLOW, "name: \xE9");
+    assert_refused(lockstep("diff", "workflow", "--corpus", "repo"), WORKFLOW " is not UTF-8");
+}
+
+// The names of the files that come with each case of ci.yml, if it has this `uses`.
+static lockstep_text files_for(const char *uses) {
+    scene_write(WORKFLOW, test_format("jobs: {a: {uses: %s}}", uses));
+    corpus cases = corpus_make(language_named("workflow"), LS_TEXT(""));
+    assert_true(corpus_add_path(&cases, scene_path("repo")));
+    const char *listed = "";
+    for (const corpus_case *each = cases.cases.items; each < cases.cases.items + cases.cases.count; each++) {
+        if (!strstr(each->file, WORKFLOW)) continue;
+        listed = test_format("%s;", listed);
+        for (size_t i = 0; i < each->asked.file_count; i++)
+            listed = test_format("%s %s", listed, each->asked.files[i].name);
+    }
+    corpus_free(&cases);
+    return ls_text_of(listed);
+}
+
+TEST(a_workflow_comes_again_with_those_that_it_calls) {
+    scene_begin();
+    scene_write("outside.yml", "on: workflow_call\njobs: {a: {runs-on: u}}");
+    scene_write("repo/leaf.yml", "on: workflow_call\njobs: {a: {runs-on: u}}");
+    scene_write("repo/twice.yml", "on: workflow_call\njobs: {a: {uses: ./leaf.yml}, b: {uses: ./leaf.yml}}");
+    scene_write("repo/remote.yml", "on: workflow_call\njobs: {a: {uses: o/r/a.yml@v1}}");
+    assert_text(files_for("./twice.yml"), ";; twice.yml leaf.yml");
+    assert_text(files_for("./remote.yml"), ";");
+    assert_text(files_for("./../outside.yml"), ";");
+}
+
 TEST(only_githubs_files_count) {
     scene_begin();
     scene_write("repo/tools/action.yaml", "runs:\n  pre-if: before\n  steps:\n    - if: step\n");
@@ -94,11 +151,11 @@ TEST(each_faulty_file_is_named_and_fails_the_run) {
     scene_write("repo/chart/template.yaml", "{{ not: yaml");
     assert_exit(diff_repository(), 0);
     scene_write(WORKFLOW, "a: ${{ 1 }}\nb: ${{ open\n");
-    assert_refused(diff_repository(), WORKFLOW ":2: this ${{ is never closed");
+    assert_refused(diff_repository(), WORKFLOW ":2: The expression is not closed");
     scene_write(WORKFLOW, "a: ${{ 1 }}\nc: [${{ 2 }}\n");
     scene_write("repo/action.yml", "\ta: b");
-    assert_refused(diff_repository(), WORKFLOW ":2: not valid YAML");
-    assert_refused(diff_repository(), "repo/action.yml:1: not valid YAML");
+    assert_refused(diff_repository(), WORKFLOW ":2: While parsing a flow sequence");
+    assert_refused(diff_repository(), "repo/action.yml:1: While scanning for the next token");
     assert_exit(shell("rm repo/action.yml " WORKFLOW "; ln -s gone " WORKFLOW), 0);
     assert_refused(diff_repository(), "cannot read " WORKFLOW);
 }
@@ -110,6 +167,7 @@ TEST(utf16_is_named) {
     for (size_t i = 0; i < LS_COUNT(encodings); i++) {
         assert_exit(shell(test_format("echo 'a: ${{ 2 }}' | iconv -t %s >" WORKFLOW, encodings[i])), 0);
         assert_refused(diff_repository(), WORKFLOW " is in UTF-16");
+        assert_refused(lockstep("diff", "workflow", "--corpus", "repo"), WORKFLOW " is in UTF-16");
     }
 }
 
@@ -125,6 +183,9 @@ TEST(a_finding_names_its_file_and_line) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_and_conditions_with_their_lines),
+        cmocka_unit_test(expressions_are_those_that_the_runner_would_parse),
+        cmocka_unit_test(each_workflow_is_a_case),
+        cmocka_unit_test(a_workflow_comes_again_with_those_that_it_calls),
         cmocka_unit_test(only_githubs_files_count),
         cmocka_unit_test(a_repository_is_not_a_folder_of_inputs),
         cmocka_unit_test(each_faulty_file_is_named_and_fails_the_run),

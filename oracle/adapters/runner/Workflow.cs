@@ -109,12 +109,13 @@ internal sealed partial class Workflow(WorkflowTemplate template, Context contex
         _ => throw new NotSupportedException(job.GetType().Name),
     };
 
-    // The runner's own conversion to JSON loses the sign of zero.
+    // The runner's own conversion to JSON loses the sign of zero, and overflows at 2^63.
     private static JToken Json(ExpressionData? data) => data switch
     {
         ArrayExpressionData items => new JArray(items.Select(Json)),
         DictionaryExpressionData members => new JObject(members.Select(pair => new JProperty(pair.Key, Json(pair.Value)))),
-        NumberExpressionData { Value: 0 } zero when double.IsNegative(zero.Value) => zero.Value,
+        NumberExpressionData { Value: var number } when (number == 0 && double.IsNegative(number)) || Math.Abs(number) > int.MaxValue
+            => number,
         _ => data?.ToJToken() ?? JValue.CreateNull(),
     };
 

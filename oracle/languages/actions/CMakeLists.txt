@@ -1,1 +1,1 @@
-lockstep_add_language(actions LINK lockstep_expr lockstep_language_yaml)
+lockstep_add_language(actions LINK lockstep_workflow lockstep_language_yaml)

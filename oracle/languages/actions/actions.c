@@ -1,5 +1,6 @@
 // The descriptors of `expr` and `fromjson`, which share an engine.
 #include "base/utf8.h"
+#include "repository.h"
 #include "spans.h"
 #include "uses.h"
 
@@ -209,12 +210,10 @@ static lockstep_text expr_value_of(void *engine, const request *asked, const syn
     return actions_expr_literal(&given, arena);
 }
 
-extern const struct corpus_reader workflow_reader;
-
 const language expr_language = {
     .name = "expr",
     .file_ending = ".expr",
-    .reader = &workflow_reader,
+    .reader = &expression_reader,
     .reference = "runner",
     .next_reference = "runner-next",
     .has_context = true,

@@ -1,0 +1,1 @@
+lockstep_add_language(workflow LINK lockstep_workflow lockstep_language_actions)
