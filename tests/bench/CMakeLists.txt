@@ -11,6 +11,7 @@ target_link_libraries(lockstep_timer PUBLIC lockstep_base)
 
 add_bench_program(time-expr timers/expr.c lockstep_timer lockstep_expr)
 add_bench_program(time-fromjson timers/fromjson.c lockstep_timer lockstep_fromjson)
+add_bench_program(time-workflow timers/workflow.c lockstep_timer lockstep_workflow)
 add_bench_program(time-jsonnet timers/jsonnet.c lockstep_timer lockstep_jsonnet)
 add_bench_program(time-yaml timers/yaml.c lockstep_timer lockstep_yaml)
 add_bench_program(time-template timers/template.c lockstep_timer lockstep_template)

@@ -53,12 +53,17 @@ def at_hand(peers: Sequence[Peer], arguments: list[str]) -> list[Contender]:
 
 def runner(arguments: list[str]) -> Contender:
     home = programs.oracle_home("runner")
-    return Contender("runner", [home / "dotnet", home / "adapter.dll", "--time", *arguments], is_timer=True)
+    return Contender("runner", [home / "dotnet", home / "adapter.dll", *arguments], is_timer=True)
 
 
 def js(arguments: list[str]) -> Contender:
     command = ["node", str(programs.oracle_home("js") / "timer.js"), *arguments]
     return Contender("js", command, is_timer=True, may_differ=True)
+
+
+def actionlint(arguments: list[str]) -> Contender:
+    command = [str(programs.oracle_home("actionlint") / "adapter"), *arguments]
+    return Contender("actionlint", command, is_timer=True, may_differ=True)
 
 
 def expr() -> Iterator[Work]:
@@ -67,7 +72,7 @@ def expr() -> Iterator[Work]:
     inputs = [written("expressions.json", json.dumps(sources)), programs.ROOT / "corpora/expr/context.json"]
     contenders = [
         timer("lockstep", built("time-expr"), *inputs),
-        *at_hand([runner, js], list(map(str, inputs))),
+        *at_hand([runner, js], ["--time", *map(str, inputs)]),
     ]
     yield Work(f"{len(sources):,} expressions", contenders, as_json_lines)
 
@@ -81,6 +86,17 @@ def fromjson() -> Iterator[Work]:
     ]:
         path = written(file, text)
         yield Work(name, [timer("lockstep", ours, path), timer("simdjson", simdjson, path)], as_json)
+
+
+def workflow() -> Iterator[Work]:
+    with gzip.open(programs.suite("workflow/public.jsonl.gz")) as lines:
+        sources = [json.loads(line)["input"] for line in lines]
+    path = written("workflows.json", json.dumps(sources))
+    contenders = [
+        timer("lockstep", built("time-workflow"), path),
+        *at_hand([runner, js, actionlint], ["--time-workflows", str(path)]),
+    ]
+    yield Work(f"{len(sources):,} workflows", contenders, as_json_lines)
 
 
 def yaml() -> Iterator[Work]:
@@ -197,6 +213,7 @@ JSONNET_PEERS = (jrsonnet, rsjsonnet, sjsonnet)
 ROWS = {
     "expr": Row("Parse and evaluate workflow expressions", expr, 10),
     "fromjson": Row("Read JSON", fromjson, 1),
+    "workflow": Row("Load the public workflows", workflow, 20),
     "kube-go": Row(
         "kube-prometheus, beside the reference",
         lambda: jsonnet("real/kube-prometheus", go_jsonnet),

@@ -1,4 +1,4 @@
-// usage: node timer.js EXPRESSIONS CONTEXT | --workflows WORKFLOWS
+// usage: node timer.js --time EXPRESSIONS CONTEXT | --time-workflows WORKFLOWS
 // For `make bench`. Times parsing and evaluating a JSON array of expressions, or loading one of workflows.
 // Prints a line for each: an expression's string form as JSON, or null; whether a workflow loads. To
 // stderr go the seconds of the best round.
@@ -66,10 +66,10 @@ async function timeWorkflows(workflows) {
 }
 
 Error.stackTraceLimit = 0;
-const [first, second] = process.argv.slice(2);
-const lines = await (first === "--workflows"
-  ? timeWorkflows(readJson(second))
-  : timeExpressions(readJson(first), toContext(readJson(second))));
+const [mode, inputs, context] = process.argv.slice(2);
+const lines = await (mode === "--time-workflows"
+  ? timeWorkflows(readJson(inputs))
+  : timeExpressions(readJson(inputs), toContext(readJson(context))));
 for (const line of lines) {
   console.log(JSON.stringify(line));
 }
