@@ -173,27 +173,28 @@ static bool name_file(wf_load *self, wf_call *call) {
     return call->name.data && !name->failed && ls_meter_step(&self->engine->meter, name->length);
 }
 
-// A file that is called again is not read again, but the runner counts its memory again.
-static const wf_node *read_called(wf_load *self, const wf_node *uses, lockstep_text name) {
+// `*root` stays NULL if the embedder leaves the call unchecked. A file that is called again is not read
+// again, but the runner counts its memory again.
+static bool read_called(wf_load *self, const wf_call *call, const wf_node **root) {
     wf_engine *engine = self->engine;
     lockstep_workflow *workflow = self->workflow;
-
-    wf_file *file = workflow->files;
+    const wf_file *file = workflow->files;
     for (; file < workflow->files + workflow->file_count; file++) {
-        if (!wf_step(engine, name.length)) return NULL;
-        if (lockstep_fold_equal(file->name.data, file->name.length, name.data, name.length))
-            return wf_charge(engine, file->memory, WF_IN_FILE, file->root) ? file->root : NULL;
+        if (!wf_step(engine, call->name.length)) return false;
+        if (lockstep_fold_equal(file->name.data, file->name.length, call->name.data, call->name.length))
+            return wf_charge(engine, file->memory, WF_IN_FILE, *root = file->root);
     }
-    if (workflow->file_count == LOCKSTEP_WORKFLOW_MAX_FILES) {
-        wf_fail(engine, WF_NOWHERE, uses, "The maximum file count of 51 has been exceeded");
-        return NULL;
-    }
-    lockstep_text text = {0};
-    if (!wf_add_file(self, name)) return NULL;
-    if (self->source->read(self->source->read_data, file->name, &text))
-        return wf_read_file(self, text) ? file->root : NULL;
-    WF_FAIL(engine, WF_NOWHERE, uses, "%: File not found", name);
-    return NULL;
+    lockstep_text name = ls_arena_text(&engine->arena, call->name);
+    lockstep_text text = LS_TEXT("");
+    if (!name.data) return false;
+    bool is_found = self->source->read(self->source->read_data, name, &text);
+    if (is_found && !text.data) return true;
+    if (workflow->file_count == LOCKSTEP_WORKFLOW_MAX_FILES)
+        return wf_fail(engine, WF_NOWHERE, call->uses, "The maximum file count of 51 has been exceeded");
+    if (!is_found) return WF_FAIL(engine, WF_NOWHERE, call->uses, "%: File not found", name);
+    if (!wf_add_file(self, name) || !wf_read_file(self, text)) return false;
+    *root = file->root;
+    return true;
 }
 
 static bool load_call(wf_load *self, const wf_call *call, size_t depth) {
@@ -201,10 +202,12 @@ static bool load_call(wf_load *self, const wf_call *call, size_t depth) {
     if (depth > LOCKSTEP_WORKFLOW_MAX_CALL_DEPTH)
         return wf_fail(engine, WF_NOWHERE, call->uses, "Nested reusable workflow depth exceeded 9.");
     wf_jobs jobs = {0};
-    const wf_node *root = read_called(self, call->uses, call->name);
-    if (!root || !wf_check_workflow(self, root, call, &jobs)) {
+    const wf_node *root = NULL;
+    bool is_read = read_called(self, call, &root);
+    if (is_read && !root) return true;
+    if (!is_read || !wf_check_workflow(self, root, call, &jobs)) {
         // Those checks that name no place are exceptions in the runner, which pass its caller by.
-        if (!root || engine->error_form != WF_NOWHERE) wf_blame_call(engine, call->uses);
+        if (!is_read || engine->error_form != WF_NOWHERE) wf_blame_call(engine, call->uses);
         return false;
     }
     call->job->called = root;

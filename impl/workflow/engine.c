@@ -47,9 +47,13 @@ const lockstep_workflow_error *lockstep_workflow_engine_error(const lockstep_wor
     return &engine->error;
 }
 
+size_t lockstep_workflow_engine_failed_parts(const lockstep_workflow_engine *engine) {
+    return engine->failed_parts;
+}
+
 static void clear_error(wf_engine *self, lockstep_workflow_status status, const char *message) {
     lockstep_text text = ls_text_of(message);
-    self->error = (lockstep_workflow_error){status, text, text, LS_TEXT_INIT(""), {0}};
+    self->error = (lockstep_workflow_error){status, text, text, LS_TEXT_INIT(""), {0}, 0};
 }
 
 void wf_begin(wf_engine *self, const lockstep_workflow *workflow) {
@@ -61,7 +65,7 @@ void wf_begin(wf_engine *self, const lockstep_workflow *workflow) {
     self->message = ls_buffer_over(&self->meter, self->message_storage, sizeof self->message_storage);
     self->json = self->message_file = ls_buffer_make(&self->meter);
     self->workflow = workflow;
-    self->memory = 0;
+    self->memory = self->failed_parts = 0;
     self->is_loading = false;
     clear_error(self, LOCKSTEP_WORKFLOW_OK, "");
 }
@@ -143,6 +147,7 @@ bool wf_report(wf_engine *self, wf_problem problem, const char *format, const lo
     self->error.status = self->is_loading ? LOCKSTEP_WORKFLOW_INVALID : LOCKSTEP_WORKFLOW_EVAL_ERROR;
     self->error_form = problem.form;
     self->error.file = ls_buffer_text(&self->message_file);
+    self->error.offset = problem.node->start.offset;
     self->error.place = lockstep_workflow_node_place(problem.node);
     publish_message(self, out->length - start);
     return false;

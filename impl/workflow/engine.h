@@ -11,6 +11,7 @@
 
 typedef struct wf_file {
     lockstep_text name;
+    lockstep_text source;
     const wf_node *root;
     size_t memory; // the runner's estimate of its nodes
 } wf_file;
@@ -50,6 +51,7 @@ struct lockstep_workflow_engine {
     const lockstep_workflow *workflow; // the one at hand; may be NULL
     size_t memory;                     // the runner's estimate for the load or evaluation at hand
     bool is_loading;
+    size_t failed_parts;
 
     lockstep_expr_engine *expressions;
     lockstep_expr_context *scope; // the names of the public call at hand; see evaluate.h

@@ -332,6 +332,23 @@ bool wf_evaluate_script(wf_engine *engine, const wf_node *run, ls_arena *arena, 
     return evaluate_value(&self, run, value);
 }
 
+bool wf_evaluate_strings(wf_engine *engine, const wf_node *node, ls_arena *arena, lockstep_value *strings) {
+    return node ? wf_evaluate(engine, node, arena, strings)
+                : lockstep_value_object(arena, NULL, 0, LOCKSTEP_KEYS_EXACT, strings);
+}
+
+bool wf_add_layer(wf_engine *engine, const wf_node *node, ls_arena *arena, lockstep_value *env,
+                  lockstep_value *layer) {
+    if (!wf_evaluate_strings(engine, node, arena, layer)) return false;
+    if (layer->kind != LOCKSTEP_KIND_OBJECT || !layer->length) return true;
+    size_t count = (size_t)env->length + layer->length;
+    lockstep_member *members = ls_arena_array(arena, count, sizeof *members);
+    if (!members || !ls_meter_step(&engine->meter, 8 * count)) return false;
+    memcpy(members, env->as.members, env->length * sizeof *members);
+    memcpy(members + env->length, layer->as.members, layer->length * sizeof *members);
+    return lockstep_value_object(arena, members, count, LOCKSTEP_KEYS_EXACT, env);
+}
+
 static bool calls_status_function(const expr_node *node) {
     if (node->kind == LOCKSTEP_EXPR_CALL && node->builtin == EXPR_EXTENSION &&
         !lockstep_fold_equal(node->value.as.string, node->value.length, "hashFiles", strlen("hashFiles")))
@@ -393,55 +410,4 @@ bool wf_evaluate_run_name(wf_engine *engine, const lockstep_workflow_job *job,
         return false;
     *name = value.length ? ls_text(value.as.string, value.length) : run ? run->name : wf_text(job->id);
     return true;
-}
-
-// ---- The public calls ----
-
-static bool begin_call(wf_engine *engine, const lockstep_workflow *workflow,
-                       const lockstep_workflow_scope *scope) {
-    wf_begin(engine, workflow);
-    return wf_enter_scope(engine, scope);
-}
-
-lockstep_workflow_status lockstep_workflow_condition(lockstep_workflow_engine *engine,
-                                                     const lockstep_workflow *workflow,
-                                                     const lockstep_workflow_node *owner,
-                                                     const lockstep_workflow_scope *scope, bool *holds) {
-    *holds = false;
-    return wf_end(engine, begin_call(engine, workflow, scope) && wf_evaluate_condition(engine, owner, holds),
-                  NULL);
-}
-
-lockstep_workflow_status lockstep_workflow_expand(lockstep_workflow_engine *engine,
-                                                  const lockstep_workflow *workflow,
-                                                  const lockstep_workflow_job *job,
-                                                  const lockstep_workflow_scope *scope, lockstep_arena *arena,
-                                                  const lockstep_workflow_run **runs, size_t *count) {
-    wf_runs made = {0};
-    bool succeeded = begin_call(engine, workflow, scope) && wf_evaluate_runs(engine, job, arena, &made);
-    *runs = succeeded ? made.items : NULL;
-    *count = succeeded ? made.count : 0;
-    return wf_end(engine, succeeded, arena);
-}
-
-lockstep_workflow_status lockstep_workflow_run_name(lockstep_workflow_engine *engine,
-                                                    const lockstep_workflow *workflow,
-                                                    const lockstep_workflow_job *job,
-                                                    const lockstep_workflow_scope *scope,
-                                                    lockstep_arena *arena, lockstep_text *name) {
-    *name = LS_TEXT("");
-    return wf_end(engine,
-                  begin_call(engine, workflow, scope) &&
-                      wf_evaluate_run_name(engine, job, scope ? scope->run : NULL, arena, name),
-                  arena);
-}
-
-lockstep_workflow_status lockstep_workflow_evaluate(lockstep_workflow_engine *engine,
-                                                    const lockstep_workflow *workflow,
-                                                    const lockstep_workflow_node *node,
-                                                    const lockstep_workflow_scope *scope,
-                                                    lockstep_arena *arena, lockstep_value *value) {
-    bool succeeded = begin_call(engine, workflow, scope) && wf_evaluate(engine, node, arena, value);
-    if (!succeeded) *value = lockstep_value_null();
-    return wf_end(engine, succeeded, arena);
 }

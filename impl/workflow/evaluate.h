@@ -10,6 +10,13 @@ bool wf_evaluate(wf_engine *engine, const wf_node *node, ls_arena *arena, lockst
 // A step's `run`, which the runner evaluates as an input of the step.
 bool wf_evaluate_script(wf_engine *engine, const wf_node *run, ls_arena *arena, lockstep_value *value);
 
+// A `with` or an `env`, which is empty if `node` is NULL.
+bool wf_evaluate_strings(wf_engine *engine, const wf_node *node, ls_arena *arena, lockstep_value *strings);
+
+// Evaluates an `env`, and lays it over the object `*env`. That stays as it was if the layer fails.
+bool wf_add_layer(wf_engine *engine, const wf_node *node, ls_arena *arena, lockstep_value *env,
+                  lockstep_value *layer);
+
 bool wf_evaluate_condition(wf_engine *engine, const wf_node *owner, bool *holds);
 bool wf_evaluate_runs(wf_engine *engine, const lockstep_workflow_job *job, ls_arena *arena, wf_runs *runs);
 bool wf_evaluate_run_name(wf_engine *engine, const lockstep_workflow_job *job,

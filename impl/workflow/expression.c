@@ -1,5 +1,6 @@
 #include "expression.h"
 
+#include "expr/chars.h"
 #include "expr/evaluate.h"
 
 // Lends the expression engine what is left of our budget.
@@ -36,6 +37,22 @@ static bool settle(wf_engine *self, lockstep_expr_status status, wf_problem wher
     return wf_report(self, where, "%", &error->message);
 }
 
+// Points the error at the token at fault, if the file has the expression's very text.
+static void point_at_token(wf_engine *self, const wf_node *scalar, lockstep_text expression) {
+    lockstep_text source =
+        ls_text_slice(self->workflow->files[scalar->file].source, scalar->start.offset, scalar->end);
+    bool is_bare = expression.data == scalar->as.text;
+    for (size_t at = 0;
+         (at = ls_text_find(source, at, expression)) < source.length && wf_step(self, expression.length);
+         at++) {
+        size_t before = at;
+        while (before > 0 && expr_char_is(source.data[before - 1], EXPR_CHAR_SPACE)) before--;
+        if (!is_bare && !ls_text_ends_with(ls_text_slice(source, 0, before), LS_TEXT("${{"))) continue;
+        self->error.offset += at + self->expressions->error.span.start;
+        return;
+    }
+}
+
 bool wf_parse_expression(wf_engine *engine, lockstep_text text, const lockstep_expr_context *context,
                          ls_arena *arena, wf_problem where, const expr_node **root) {
     lockstep_expr_engine *parser = lend(engine);
@@ -44,8 +61,11 @@ bool wf_parse_expression(wf_engine *engine, lockstep_text text, const lockstep_e
     bool is_parsed =
         (text.length <= LOCKSTEP_EXPR_MAX_LENGTH || expr_check_source(parser, text, EXPR_TOO_LONG)) &&
         expr_parse(parser, arena ? arena : &parser->arena, context, text, root);
-    return ls_meter_step(&engine->meter, text.length / 4) &&
-           settle(engine, expr_end(parser, is_parsed), where);
+    if (!ls_meter_step(&engine->meter, text.length / 4)) return false;
+    if (settle(engine, expr_end(parser, is_parsed), where)) return true;
+    if (engine->error.status == LOCKSTEP_WORKFLOW_INVALID && where.form == WF_AT_NODE)
+        point_at_token(engine, where.node, text);
+    return false;
 }
 
 bool wf_evaluate_expression(wf_engine *engine, const expr_node *root, const lockstep_expr_context *context,

@@ -74,6 +74,7 @@ static bool put_error(writer *self) {
     put_string(self, error->message);
     put(self, "}");
     error->status = LOCKSTEP_WORKFLOW_OK;
+    self->engine->failed_parts++;
     return pay(self);
 }
 
@@ -91,25 +92,6 @@ static bool put_condition(writer *self, const wf_node *owner) {
 
 // ---- Inside a job ----
 
-static bool evaluate_strings(const writer *self, const wf_node *node, ls_arena *arena,
-                             lockstep_value *strings) {
-    return node ? wf_evaluate(self->engine, node, arena, strings)
-                : lockstep_value_object(arena, NULL, 0, LOCKSTEP_KEYS_EXACT, strings);
-}
-
-// Evaluates an `env`, which may be NULL, and lays it over `*env`.
-static bool add_layer(const writer *self, const wf_node *node, ls_arena *arena, lockstep_value *env,
-                      lockstep_value *layer) {
-    if (!evaluate_strings(self, node, arena, layer)) return false;
-    if (!layer->length) return true;
-    size_t count = (size_t)env->length + layer->length;
-    lockstep_member *members = ls_arena_array(arena, count, sizeof *members);
-    if (!members || !ls_meter_step(&self->engine->meter, 8 * count)) return false;
-    memcpy(members, env->as.members, env->length * sizeof *members);
-    memcpy(members + env->length, layer->as.members, layer->length * sizeof *members);
-    return lockstep_value_object(arena, members, count, LOCKSTEP_KEYS_EXACT, env);
-}
-
 static bool set_env(const writer *self, lockstep_value env) {
     return lockstep_expr_context_set_value(self->engine->scope, "env", env);
 }
@@ -122,7 +104,7 @@ static bool put_step(writer *self, const wf_node *step, lockstep_value env) {
     lockstep_value value;
     put(self, "{\"env\":");
     if (!set_env(self, env) ||
-        !put_part(self, add_layer(self, wf_get(step, "env"), arena, &env, &value), &value) ||
+        !put_part(self, wf_add_layer(self->engine, wf_get(step, "env"), arena, &env, &value), &value) ||
         !set_env(self, env))
         return false;
     put(self, ",");
@@ -140,7 +122,7 @@ static bool put_step(writer *self, const wf_node *step, lockstep_value env) {
     put(self, ",\"uses\":");
     put_string(self, wf_text(uses));
     put(self, ",\"with\":");
-    return put_part(self, evaluate_strings(self, wf_get(step, "with"), arena, &value), &value);
+    return put_part(self, wf_evaluate_strings(self->engine, wf_get(step, "with"), arena, &value), &value);
 }
 
 // Steps see those layers of `env` that did not fail.
@@ -150,10 +132,10 @@ static bool put_steps(writer *self, const wf_node *job) {
     lockstep_value env;
     lockstep_value layer;
     put(self, ",\"env\":");
-    if (!evaluate_strings(self, NULL, arena, &env) ||
+    if (!wf_evaluate_strings(self->engine, NULL, arena, &env) ||
         !put_part(self,
-                  add_layer(self, outermost, arena, &env, &layer) &&
-                      add_layer(self, wf_get(job, "env"), arena, &env, &layer),
+                  wf_add_layer(self->engine, outermost, arena, &env, &layer) &&
+                      wf_add_layer(self->engine, wf_get(job, "env"), arena, &env, &layer),
                   &env))
         return false;
     put(self, ",\"steps\":[");

@@ -243,6 +243,7 @@ bool wf_read_file(wf_load *self, lockstep_text text) {
     if (!wf_document_read(engine, text, index, &workflow->arena, &work.document) ||
         !wf_document_expand(engine, &work.document))
         return false;
+    workflow->files[index].source = work.document.source;
     wf_node *root = work.document.nodes;
     if (root->kind == WF_FAULT) return wf_document_fail(engine, &work.document);
     size_t before = engine->memory;

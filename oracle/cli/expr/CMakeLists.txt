@@ -1,1 +1,1 @@
-lockstep_add_command(lockstep-expr SOURCES main.c LINK lockstep_expr)
+lockstep_add_command(lockstep-expr SOURCES main.c LINK lockstep_context_file lockstep_expr)

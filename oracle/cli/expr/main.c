@@ -2,6 +2,7 @@
 #include "base/display.h"
 #include "base/file.h"
 #include "base/utf8.h"
+#include "context_file.h"
 
 #include <lockstep/expr.h>
 
@@ -39,7 +40,6 @@ typedef struct command {
     lockstep_expr_options options;
 
     ls_buffer input;
-    ls_buffer context_text;
     ls_buffer out;
     ls_buffer err;
     lockstep_arena *values;
@@ -123,33 +123,14 @@ static int read_arguments(command *self, int count, char **arguments) {
     return KEEP_GOING;
 }
 
-static int reject_context(command *self, lockstep_text json, size_t offset, const char *problem) {
-    size_t line = 1;
-    for (size_t i = 0; i < offset && i < json.length; i++) line += json.data[i] == '\n';
-    char place[80];
-    snprintf(place, sizeof place, "line %zu: %s", line, problem);
-    complain(self, self->context_path, place);
-    ls_display_append_caret(&self->err, json, offset);
-    return EXIT_USAGE;
-}
-
 static int load_context(command *self) {
-    const char *path = self->context_path;
-    if (!ls_file_read(path, LS_FILE_LIMIT, &self->context_text)) return complain(self, path, strerror(errno));
-    lockstep_text json = ls_utf8_skip_bom(ls_buffer_text(&self->context_text));
-    if (!ls_utf8_is_valid(json))
-        return reject_context(self, json, ls_utf8_valid_prefix(json), "not UTF-8 text");
-    lockstep_fromjson_options strict = {.dialect = LOCKSTEP_FROMJSON_STRICT, .borrow_text = true};
-    lockstep_fromjson_error error;
     lockstep_value values;
-    lockstep_fromjson_status status =
-        lockstep_fromjson(self->values, json.data, json.length, &strict, &values, &error);
-    if (status == LOCKSTEP_FROMJSON_INVALID)
-        return reject_context(self, json, error.offset, "not valid JSON, or over 100 levels deep");
-    if (status == LOCKSTEP_FROMJSON_OK && values.kind != LOCKSTEP_KIND_OBJECT)
-        return complain(self, path, "a context is a JSON object, such as {\"github\": {}}");
-    if (status != LOCKSTEP_FROMJSON_OK || !lockstep_expr_context_set_values(self->context, values))
-        return complain(self, path, "out of memory");
+    if (!context_file_read("lockstep-expr", self->context_path,
+                           "a context is a JSON object, such as {\"github\": {}}", self->values, &values,
+                           &self->err))
+        return EXIT_USAGE;
+    if (!lockstep_expr_context_set_values(self->context, values))
+        return complain(self, self->context_path, "out of memory");
     return KEEP_GOING;
 }
 
@@ -219,7 +200,6 @@ int main(int count, char **arguments) {
     lockstep_expr_context_free(self.context);
     lockstep_arena_free(self.values);
     ls_buffer_free(&self.input);
-    ls_buffer_free(&self.context_text);
     ls_buffer_free(&self.out);
     ls_buffer_free(&self.err);
     return status;

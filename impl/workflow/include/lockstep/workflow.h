@@ -62,6 +62,7 @@ typedef struct lockstep_workflow_error {
     lockstep_text full_message; // as the runner words it: "main.yml (Line: 2, Col: 1): Unexpected value 'x'"
     lockstep_text file;         // the name of the file at fault; may be empty
     lockstep_workflow_place place; // often known even where the runner's message names none
+    size_t offset; // the byte to point at: the place's start, or the token at fault in an expression
 } lockstep_workflow_error;
 
 // ---- Engines ----
@@ -86,10 +87,10 @@ const lockstep_workflow_error *lockstep_workflow_engine_error(const lockstep_wor
 
 // ---- Loading ----
 
-// Sets `*text` to a reusable workflow, or returns false if there is none. The text is copied before the
-// next call. `name` has a terminator. For `uses: ./PATH` it is PATH, and otherwise the whole
-// `OWNER/REPOSITORY/PATH@REF`. Inside the latter, `./PATH` names a file of that repository and ref. No name
-// is asked for twice, nor is the first file's.
+// Sets `*text` to a reusable workflow, or returns false if there is none. To return true with its `data` NULL
+// leaves that call unchecked. The text is copied before the next call. `name` has a terminator. For
+// `uses: ./PATH` it is PATH, and otherwise the whole `OWNER/REPOSITORY/PATH@REF`. Inside the latter, `./PATH`
+// names a file of that repository and ref. No file is read twice.
 typedef bool lockstep_workflow_reader(void *data, lockstep_text name, lockstep_text *text);
 
 typedef struct lockstep_workflow_source {
@@ -216,6 +217,14 @@ lockstep_workflow_status lockstep_workflow_evaluate(lockstep_workflow_engine *en
                                                     const lockstep_workflow_scope *scope,
                                                     lockstep_arena *arena, lockstep_value *value);
 
+// Evaluates the `env` of the root, a job's body or a step, and lays it over the scope's. A job begins with
+// none, and adds those three in turn. Unlike other objects, the result tells keys apart by their case.
+lockstep_workflow_status lockstep_workflow_add_env(lockstep_workflow_engine *engine,
+                                                   const lockstep_workflow *workflow,
+                                                   const lockstep_workflow_node *owner,
+                                                   const lockstep_workflow_scope *scope,
+                                                   lockstep_arena *arena, lockstep_value *env);
+
 typedef enum lockstep_workflow_view {
     LOCKSTEP_WORKFLOW_MATRIX,    // {"JOB": [MATRIX, ...]}
     LOCKSTEP_WORKFLOW_PLAN,      // {"JOB": {"if": true, "runs": [RUN, ...]}}; four runs of a job have steps
@@ -228,6 +237,9 @@ lockstep_workflow_status lockstep_workflow_to_json(lockstep_workflow_engine *eng
                                                    const lockstep_workflow *workflow,
                                                    lockstep_workflow_view view,
                                                    const lockstep_workflow_scope *scope, lockstep_text *json);
+
+// How many parts failed in the latest lockstep_workflow_to_json.
+size_t lockstep_workflow_engine_failed_parts(const lockstep_workflow_engine *engine);
 
 // ---- Files as they are written ----
 //

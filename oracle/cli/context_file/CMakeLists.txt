@@ -1,0 +1,3 @@
+add_library(lockstep_context_file STATIC context_file.c)
+target_include_directories(lockstep_context_file PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(lockstep_context_file PUBLIC lockstep_fromjson)
