@@ -133,8 +133,10 @@ TEST(a_case_that_names_an_outside_file_is_not_sent) {
 TEST(nor_is_a_smaller_form_of_a_case) {
     scene_begin();
     scene_write("private", "the secret");
-    scene_write("cases/a.jsonnet", test_format("1 // importstr '%s'", scene_path("private")));
-    scene_write("command", "lockstep-jsonnet \"$1\" | tee -a printed; grep -q importstr \"$1\" && echo more");
+    const char *part = test_format("importstr '%s'", scene_path("private"));
+    scene_write("part", part);
+    scene_write("cases/a.jsonnet", test_format("1 // %s", part));
+    scene_write("command", "lockstep-jsonnet \"$1\" | tee -a printed; grep -qFf part \"$1\" && echo more");
     assert_exit(diff_jsonnet("cli:sh command {file}", "value"), 1);
     assert_exit(shell("grep -r secret printed lockstep-out"), 1);
 }
