@@ -3,9 +3,11 @@
 enum { TIMED_OUT = 124, WRAPPER_FAILED = 125, CANNOT_FIND = 127, SIGNAL_BASE = 128, LAST_SIGNAL = 31 };
 
 // Where one part alone could be an implementation's ordinary error, a second must be there too.
-static const struct {
+typedef struct mark {
     const char *part, *second;
-} marks[] = {
+} mark;
+
+static const mark panic_marks[] = {
     {"\ngoroutine ", NULL},                       // Go
     {"INTERNAL ERROR: (CRASH)", NULL},            // go-jsonnet, which recovers
     {"panicked at ", NULL},                       // Rust
@@ -32,6 +34,22 @@ static const struct {
     {"Sanitizer: ", NULL},
     {"Segmentation fault", NULL}, // a shell
     {"(core dumped)", NULL},
+    {"Aborted", NULL},
+    {"Killed", NULL},
+    {"Bus error", NULL},
+    {"Illegal instruction", NULL},
+    {"Floating point exception", NULL},
+};
+
+static const mark missing_program_marks[] = {
+    {"sh: 0: cannot open ", NULL},
+    {": command not found\n", NULL},
+    {": can't open file '", "python"},
+    {": No module named ", "python"},
+    {"Can't open perl script ", NULL},
+    {"Can't locate ", " in @INC"},
+    {"Error: Could not find or load main class ", NULL},
+    {"Error: Unable to access jarfile ", NULL},
 };
 
 static bool is_in_case(const request *asked, lockstep_text part) {
@@ -40,14 +58,22 @@ static bool is_in_case(const request *asked, lockstep_text part) {
     return ls_text_holds(asked->input, part) || ls_text_holds(asked->context, part);
 }
 
-bool shows_panic(lockstep_text output, const request *asked) {
-    for (size_t i = 0; i < LS_COUNT(marks); i++) {
-        lockstep_text part = ls_text_of(marks[i].part);
+static bool shows_any(const mark *marks, size_t count, lockstep_text output, const request *asked) {
+    for (const mark *next = marks; next < marks + count; next++) {
+        lockstep_text part = ls_text_of(next->part);
         if (ls_text_holds(output, part) && !is_in_case(asked, part) &&
-            (!marks[i].second || ls_text_holds(output, ls_text_of(marks[i].second))))
+            (!next->second || ls_text_holds(output, ls_text_of(next->second))))
             return true;
     }
     return false;
+}
+
+bool shows_panic(lockstep_text output, const request *asked) {
+    return shows_any(panic_marks, LS_COUNT(panic_marks), output, asked);
+}
+
+bool shows_missing_program(lockstep_text output, const request *asked) {
+    return shows_any(missing_program_marks, LS_COUNT(missing_program_marks), output, asked);
 }
 
 exit_meaning meaning_of_exit(int status) {

@@ -224,9 +224,9 @@ static bool await_answer(per_case_side *self, case_run *run, ls_arena *arena, an
         *out = answer_saying(ANSWER_TIMEOUT, arena_format(arena, "no reply in %g s", run->timeout));
     } else if (meaning == MEANS_TIMEOUT) {
         *out = answer_saying(ANSWER_TIMEOUT, "it ended with exit status 124, as `timeout` does");
-    } else if (meaning == MEANS_NOT_RUN) {
-        problem("%s ended with exit status %d, as a script does that cannot find or run a command",
-                self->base.name, ran.exit_status);
+    } else if (meaning == MEANS_NOT_RUN || (ran.exit_status != 0 && shows_missing_program(ran.log, asked))) {
+        problem("%s cannot find or run its program, and ended with exit status %d", self->base.name,
+                ran.exit_status);
         note_log(ran.log);
         return false;
     } else if (meaning == MEANS_SIGNAL || has_crashed(&ran, asked)) {

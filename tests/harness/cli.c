@@ -60,6 +60,10 @@ TEST(a_scripts_exit_status_tells_what_became_of_its_command) {
     assert_answer("cli:sh {file}", "exit 255", "\"error\"");
     assert_refused(lockstep("run", "expr", "--impl", "cli:sh {file}", "-e", "./absent"), "exit status 127");
     assert_refused(lockstep("run", "expr", "--impl", "cli:sh {file}", "-e", "/"), "exit status 126");
+    assert_refused(lockstep("run", "expr", "--impl", "cli:bash {file}", "-e", "absent; exit 1"),
+                   "cannot find");
+    assert_refused(lockstep("run", "expr", "--impl", "cli:sh absent {file}", "-e", "("), "cannot find");
+    assert_answer("cli:sh {file}", "sh -c 'kill -KILL $$' || exit 1", "\"crash\"");
 }
 
 static test_outcome diff_jsonnet(const char *impl, const char *level) {
