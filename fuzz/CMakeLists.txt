@@ -51,6 +51,10 @@ elseif(LOCKSTEP_FUZZER)
     foreach(hook cmp1 cmp4 cmp8 const_cmp1 const_cmp4 const_cmp8 switch)
       target_link_options(lockstep-hunter-libfuzzer PRIVATE LINKER:--wrap=__sanitizer_cov_trace_${hook})
     endforeach()
+    # It reads the same instrumentation, but is no fuzzer.
+    lockstep_add_command(lockstep-distiller SOURCES distiller/main.c distiller/cover.c distiller/features.c
+                         LINK lockstep_breeder)
+    add_dependencies(lockstep-hunter-libfuzzer lockstep-distiller)
     add_custom_target(hunter-libfuzzer DEPENDS lockstep-hunter-libfuzzer)
   endif()
   # For clang-tidy, which reads this build's commands.

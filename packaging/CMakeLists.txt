@@ -19,6 +19,9 @@ foreach(fuzzer libfuzzer afl)
     install(PROGRAMS "${LOCKSTEP_BIN_DIR}/lockstep-hunter-${fuzzer}" DESTINATION "${private}")
   endif()
 endforeach()
+if(TARGET hunter-libfuzzer)
+  install(PROGRAMS "${LOCKSTEP_BIN_DIR}/lockstep-distiller" DESTINATION "${private}")
+endif()
 
 # The adapters' scripts find each other by the checkout's layout.
 install(DIRECTORY ../corpora DESTINATION "${data}")

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -87,6 +88,16 @@ bool process_start(process *self, const process_setup *setup) {
 void process_close(int *descriptor) {
     if (*descriptor >= 0) close(*descriptor);
     *descriptor = -1;
+}
+
+bool process_start_repeatably(process *self, const process_setup *setup) {
+    int usual = personality(UINT32_MAX); // only asks
+    (void)personality((unsigned)usual | ADDR_NO_RANDOMIZE);
+    bool is_started = process_start(self, setup);
+    int failure = errno;
+    (void)personality((unsigned)usual);
+    errno = failure;
+    return is_started;
 }
 
 bool process_read(int *descriptor, ls_buffer *out) {

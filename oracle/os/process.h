@@ -23,6 +23,9 @@ typedef struct process_setup {
 // False, with the cause in errno, if it cannot start.
 bool process_start(process *self, const process_setup *setup);
 
+// The same, but the program gets the same addresses each time, where the system allows that.
+bool process_start_repeatably(process *self, const process_setup *setup);
+
 // Appends what `*descriptor` has ready, and closes it at its end. False if nothing came.
 bool process_read(int *descriptor, ls_buffer *out);
 

@@ -12,6 +12,7 @@ extern const command add_command;
 extern const command record_command;
 extern const command conform_command;
 extern const command report_command;
+extern const command export_command;
 extern const command gen_command;
 extern const command languages_command;
 extern const command oracles_command;
@@ -27,6 +28,7 @@ static const command *const commands[] = {
     &record_command,
     &conform_command,
     &report_command,
+    &export_command,
     &gen_command,
     &languages_command,
     &oracles_command,

@@ -1,0 +1,1 @@
+lockstep_add_layer(export LINK lockstep_sides)
