@@ -168,7 +168,8 @@ static void show_runs(ls_buffer *out, const results *shown) {
                          grouped(total.skipped - total.unrecorded - total.unsupported).text);
     show_relaxed(out, shown);
     if (total.left_out)
-        ls_buffer_format(out, "Left out: %s that a side has declared it lacks, or cannot be given.\n",
+        ls_buffer_format(out,
+                         "Left out: %s that a side lacks or cannot be given, or that the run goes without.\n",
                          grouped(total.left_out).text);
     uint64_t compared = tally_compared(&total);
     if (shown->is_hunt && compared)

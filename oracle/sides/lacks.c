@@ -26,13 +26,21 @@ static const struct {
 } common_features[] = {
     {"files", has_files}, {"options", has_options}, {"context", has_context}, {"bad_utf8", has_bad_utf8}};
 
+// The feature text:WORD is in any input that holds WORD.
+static lockstep_text word_of(lockstep_text feature) {
+    lockstep_text prefix = LS_TEXT("text:");
+    return ls_text_starts_with(feature, prefix) ? ls_text_slice(feature, prefix.length, feature.length)
+                                                : LS_TEXT("");
+}
+
 bool is_common_feature(lockstep_text feature) {
     for (size_t i = 0; i < LS_COUNT(common_features); i++)
         if (ls_text_is(feature, common_features[i].name)) return true;
-    return false;
+    return word_of(feature).length > 0;
 }
 
 static bool uses_feature(const language *lang, const request *asked, lockstep_text feature) {
+    if (word_of(feature).length) return ls_text_holds(asked->input, word_of(feature));
     for (size_t i = 0; i < LS_COUNT(common_features); i++)
         if (ls_text_is(feature, common_features[i].name)) return common_features[i].is_in(asked);
     return lang->uses_feature && lang->uses_feature(asked, feature);

@@ -49,12 +49,12 @@ bool corpus_is_another_languages(const language *lang, const char *path) {
     return *owner && !is_named_for(lang, path) && !path_is_folder(path);
 }
 
-static bool is_recording(const char *path) {
+bool corpus_is_recording(const char *path) {
     return path_ends_with(path, ".jsonl") || path_ends_with(path, ".jsonl.gz");
 }
 
 static bool add_file(corpus *self, const char *path) {
-    if (is_recording(path)) return recording_read(path, self, NULL);
+    if (corpus_is_recording(path)) return recording_read(path, self, NULL);
     return path_ends_with(path, FIXTURE_ENDING) ? fixture_read(path, self) : corpus_add_text_form(self, path);
 }
 
@@ -187,6 +187,22 @@ bool corpus_context(const language *lang, ls_arena *arena, lockstep_text *contex
     const char *own = path_own(lang, "context.json", arena);
     return !lang->path && path_exists(own) ? read_context(lang, own, arena, context)
                                            : corpus_shipped_context(lang, arena, context);
+}
+
+void corpus_add_generated(corpus *self, const char *op, const char *without, size_t count) {
+    enum { MAX_INPUT_BYTES = 1000 };
+    const grammar *rules = language_grammar(self->lang, without, &self->arena);
+    if (!rules) return;
+    generator *maker = language_generator(rules, op, self->context);
+    ls_random random = {0};
+    for (size_t i = 0; i < count; i++) {
+        lockstep_text text = generator_case(maker, &random, MAX_INPUT_BYTES);
+        if (text.data)
+            LIST_ADD(&self->cases)->asked =
+                request_from_text(ls_arena_text(&self->arena, text), &self->arena);
+    }
+    generator_delete(maker);
+    corpus_drop_repeats(self);
 }
 
 void corpus_select_op(corpus *self, const char *op) {

@@ -34,6 +34,8 @@ void corpus_free(corpus *self);
 // Whether a file's name says that it is for some other language.
 bool corpus_is_another_languages(const language *lang, const char *path);
 
+bool corpus_is_recording(const char *path);
+
 // The text form of the case in a file, read as the language's command would read it; and the reverse.
 lockstep_text corpus_case_text(const language *lang, lockstep_text contents);
 void corpus_append_case_file(const language *lang, const request *asked, ls_buffer *out);
@@ -51,6 +53,10 @@ bool corpus_add_folders(corpus *self, const char *relative);
 // The named values of a language, empty if it has none: the shipped ones, or the user's if there are any.
 bool corpus_shipped_context(const language *lang, ls_arena *arena, lockstep_text *context);
 bool corpus_context(const language *lang, ls_arena *arena, lockstep_text *context);
+
+// Adds up to `count` cases from the language's grammar, the same ones each time. `op` and `without` may be
+// NULL.
+void corpus_add_generated(corpus *self, const char *op, const char *without, size_t count);
 
 // Keeps the cases of `op`, and asks those of the default op that too, which drops their answers.
 void corpus_select_op(corpus *self, const char *op);

@@ -8,6 +8,7 @@
 
 // Where commands leave their results, without --out.
 #define OUT_FOLDER "lockstep-out"
+#define CHECK_FOLDER OUT_FOLDER "/check"
 
 // In such a folder: the findings, and the ending of the file that holds what led to a lapse
 // (store/finding.h).

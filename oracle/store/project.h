@@ -22,7 +22,6 @@ typedef struct project_check {
     const char *const *impls; // at least one
     const char *against;      // NULL to take the reference: recorded in a diff, and live or `c` in a hunt
     const char *const *corpus, *const *libraries;
-    const char *known;   // as for known_load
     const char *without; // grammar features, with commas between; may be NULL
     bool has_level, has_max_skipped;
     compare_level level;
@@ -54,6 +53,9 @@ const project_implementation *project_find(const project *self, const char *name
 
 // NULL, or why an implementation cannot be called so.
 const char *project_check_name(const char *name);
+
+// Whether it starts with a form, such as cli: or exec:.
+bool project_has_form(const char *command);
 
 // Reads any project file, whose paths lead from `folder`. Says why when it fails. Free it either way.
 bool project_read(const char *path, const char *folder, project *out);

@@ -115,6 +115,10 @@ const char *project_check_name(const char *name) {
                     : check_spelling(name);
 }
 
+bool project_has_form(const char *command) {
+    return command[strspn(command, "abcdefghijklmnopqrstuvwxyz")] == ':';
+}
+
 static bool read_implementation(reader *self, const cJSON *all, const cJSON *object) {
     const char *name = arena_format(self->arena, "%s", object->string);
     self->place = arena_format(self->arena, "implementation \"%s\": ", text_preview(ls_text_of(name)).text);
@@ -123,8 +127,7 @@ static bool read_implementation(reader *self, const cJSON *all, const cJSON *obj
     if (fault) return refuse(self, "%s", fault);
     if (!has_only(self, object, "command") || !read_string(self, object, "command", &command)) return false;
     if (!command) return refuse(self, "\"command\" is missing");
-    size_t form = strspn(command, "abcdefghijklmnopqrstuvwxyz");
-    if (command[form] != ':')
+    if (!project_has_form(command))
         return refuse(
             self, "\"command\" must start with its form: cli: for a plain command, or exec: for an adapter");
     const project_implementation *twin = project_find(self->into, command);
@@ -201,16 +204,13 @@ static bool read_check_name(const reader *self, const cJSON *object, project_che
 static bool read_check(reader *self, const cJSON *object) {
     self->place = arena_format(self->arena, "check %zu: ", self->into->checks.count + 1);
     project_check check = {0};
-    if (!has_only(
-            self, object,
-            "name,lang,op,impl,against,corpus,libraries,known,compare,relax,without,timeout,max_skipped") ||
+    if (!has_only(self, object,
+                  "name,lang,op,impl,against,corpus,libraries,compare,relax,without,timeout,max_skipped") ||
         !read_language(self, object, &check) || !read_sides(self, object, &check) ||
         !read_paths(self, object, "corpus", &check.corpus) ||
-        !read_paths(self, object, "libraries", &check.libraries) ||
-        !read_string(self, object, "known", &check.known) || !read_comparison(self, object, &check) ||
+        !read_paths(self, object, "libraries", &check.libraries) || !read_comparison(self, object, &check) ||
         !read_check_name(self, object, &check))
         return false;
-    if (check.known && strcmp(check.known, "none") != 0) check.known = joined(self, check.known);
     *LIST_ADD(&self->into->checks) = check;
     return true;
 }

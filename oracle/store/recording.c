@@ -70,6 +70,9 @@ static const char *read_case(reader *self, const cJSON *object) {
     if (into->cases.count == CORPUS_MAX_CASES) return "a corpus holds at most 2,000,000 cases";
 
     corpus_case added = {.oracle = self->header.oracle, .file = self->path, .line = self->line};
+    // The lines that `lockstep export` writes have no header, and each names its own.
+    const char *oracle = self->has_header ? NULL : stored_string(object, "oracle", &into->arena);
+    if (oracle) added.oracle = oracle;
     const char *fault = request_read(object, &into->arena, &added.asked);
     const cJSON *member = json_member(object, "answer");
     if (!fault && (member || self->has_header)) {

@@ -26,6 +26,12 @@ void results_add_run(results *self, const run_summary *run) {
     added->timeline = ls_arena_copy(arena, run->timeline, run->sample_count * sizeof *run->timeline);
 }
 
+void results_merge(results *self, const results *more) {
+    for (size_t i = 0; i < more->runs.count; i++) results_add_run(self, &more->runs.items[i]);
+    for (size_t i = 0; i < more->findings.count; i++)
+        finding_list_add(&self->findings, &more->findings.items[i]);
+}
+
 size_t results_count(const results *self, finding_state state) {
     size_t count = 0;
     for (size_t i = 0; i < self->findings.count; i++) count += self->findings.items[i].state == state;

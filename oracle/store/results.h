@@ -46,6 +46,9 @@ void results_free(results *self);
 // Adds a copy.
 void results_add_run(results *self, const run_summary *run);
 
+// Adds a copy of all that `more` holds. A finding that both have becomes one.
+void results_merge(results *self, const results *more);
+
 size_t results_count(const results *self, finding_state state);
 
 // NULL, or why a run proves too little to pass, whatever it found: as "12 of 40 cases were skipped, ...".

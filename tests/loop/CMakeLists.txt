@@ -1,3 +1,6 @@
-foreach(part relax)
+foreach(part export project relax)
   lockstep_add_test(loop_${part} SOURCES ${part}.c LINK lockstep_test_scene NEEDS lockstep mock-adapter)
 endforeach()
+if(TARGET hunter-libfuzzer)
+  lockstep_add_test(loop_distil SOURCES distil.c LINK lockstep_test_scene NEEDS lockstep mock-adapter hunter-libfuzzer)
+endif()

@@ -42,7 +42,7 @@ def suites_of(language: str, seed: int) -> dict[str, list[str]]:
 
 def fails(faulty: Path, switches: str, language: str, lines: list[str]) -> bool:
     """Whether a status or a value is wrong, which is what a consumer of the suite checks."""
-    side = shlex.join(["env", f"LOCKSTEP_PLANTED={switches}", str(faulty), "serve"])
+    side = shlex.join(["env", f"LOCKSTEP_PLANTED={switches}", f"LOCKSTEP_PLANTED_LANGUAGE={language}", str(faulty), "serve"])
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "cases.jsonl").write_text("\n".join(lines), encoding="utf-8")
         command = [str(LOCKSTEP), "diff", language, "--impl", f"exec:{side}", "--corpus", "cases.jsonl"]

@@ -1,20 +1,15 @@
 // lockstep diff: plans one job for each pair and language, and runs them side by side.
-#include "causes/diff.h"
+#include "cli/lockstep/features.h"
+#include "cli/lockstep/runs.h"
 #include "cli/lockstep/sides.h"
 #include "os/clock.h"
 #include "os/files.h"
 #include "store/paths.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-enum { DEFAULT_REDUCE_SECONDS = 300 };
 
 typedef struct plan {
     LIST(diff_job) jobs;
-    atomic_size_t next;
-    atomic_bool finished;
     bool names_languages; // then each must be compared
 } plan;
 
@@ -31,6 +26,8 @@ static bool plan_language(arguments *given, const language *lang, plan *into) {
     if (!read_pair_setup(given, lang, &job.setup) ||
         !flag_seconds(given, "reduce-seconds", &job.reduce_seconds))
         return false;
+    const char *fault = unknown_feature(lang, job.setup.side.without, &given->arena);
+    if (fault) return usage_problem(given, "%s", fault);
     if (!flag_given(given, "recorded-pairs")) {
         *LIST_ADD(&into->jobs) = job;
         return true;
@@ -67,47 +64,6 @@ static bool make_plan(arguments *given, plan *into) {
     return true;
 }
 
-// A failure ends the queue, so that one cause is not reported for every language.
-static void *work(void *context) {
-    plan *self = context;
-    for (size_t index; (index = self->next++) < self->jobs.count;) {
-        diff_run(&self->jobs.items[index]);
-        if (self->jobs.items[index].ending == DIFF_FAILED) self->next = self->jobs.count;
-    }
-    return NULL;
-}
-
-static void *show_progress(void *context) {
-    plan *self = context;
-    while (!self->finished) {
-        size_t compared = 0;
-        size_t waiting = 0;
-        for (size_t i = 0; i < self->jobs.count; i++) {
-            compared += self->jobs.items[i].compared;
-            waiting += self->jobs.items[i].waiting;
-        }
-        progress("%s cases compared, %s differences waiting", grouped(compared).text, grouped(waiting).text);
-        sleep_seconds(0.02);
-    }
-    return NULL;
-}
-
-// Live sides run one job at a time: they are processes of their own, and a timeout needs a quiet machine.
-static void run_plan(plan *self, bool is_offline) {
-    size_t wanted = is_offline && self->jobs.count ? (size_t)self->jobs.items[0].setup.side.jobs : 1;
-    pthread_t *threads = harness_allocate(wanted, sizeof *threads);
-    pthread_t watcher;
-    bool is_watched = isatty(STDERR_FILENO) && pthread_create(&watcher, NULL, show_progress, self) == 0;
-    size_t started = 0;
-    for (size_t i = 1; i < wanted && i < self->jobs.count; i++)
-        started += pthread_create(&threads[started], NULL, work, self) == 0;
-    work(self);
-    while (started > 0) pthread_join(threads[--started], NULL);
-    self->finished = true;
-    if (is_watched) pthread_join(watcher, NULL);
-    free(threads);
-}
-
 // Returns whether every job that had to run did.
 static bool gather(const plan *self, results *all) {
     bool is_whole = true;
@@ -141,7 +97,11 @@ static int run(arguments *given) {
     int status = EXIT_SETUP;
     catch_interrupts();
     if (make_plan(given, &jobs) && claim_folder(folder) && results_may_go_in(folder, false)) {
-        run_plan(&jobs, !flag_given(given, "impl") && !flag_given(given, "against"));
+        // Live sides run one job at a time: they are processes of their own, and a timeout needs a quiet
+        // machine.
+        bool is_offline = !flag_given(given, "impl") && !flag_given(given, "against") && jobs.jobs.count;
+        run_diffs(jobs.jobs.items, jobs.jobs.count,
+                  is_offline ? (size_t)jobs.jobs.items[0].setup.side.jobs : 1);
         bool is_whole = gather(&jobs, &all);
         all.was_interrupted = !is_whole;
         if (all.runs.count) status = conclude(given, &all, folder);
@@ -169,6 +129,7 @@ const command diff_command = {
             FLAG_COMPARE,
             FLAG_KNOWN,
             FLAG_MAX_SKIPPED,
+            {"without", "A,B", "Grammar features whose cases are left out", 0},
             {"out", "DIR", "Where findings go (lockstep-out/diff)", 0},
             {"recorded-pairs", NULL, "Run every pair that needs no live oracle, as `make diff` does", 0},
             {"reduce-seconds", "N", "After this long, reduce only cases with a new symptom (300)", 0},

@@ -8,18 +8,23 @@ void append_features(ls_buffer *out, const grammar *rules, const char *between) 
         ls_buffer_format(out, "%s%.*s", i ? between : "", LS_PRINTF_TEXT(features.items[i]));
 }
 
-// An adapter may name features of several languages, but on a command line an unknown one is a slip.
-static bool check_features(arguments *given, const grammar *rules, const char *without) {
+// An adapter may name features of several languages, but from a user an unknown one is a slip.
+static const char *unknown_among(const grammar *rules, const char *without, ls_arena *arena) {
     text_list features = grammar_features(rules);
     for (const char *name = without; name && *(name += strspn(name, ", ")); name += strcspn(name, ", ")) {
         lockstep_text wanted = ls_text(name, strcspn(name, ", "));
-        if (text_list_find(features, wanted) < features.count) continue;
+        if (text_list_find(features, wanted) < features.count || is_common_feature(wanted)) continue;
         ls_buffer known = harness_buffer();
         append_features(&known, rules, ", ");
-        return usage_problem(given, "there is no feature '%.*s'; there are: %s", LS_PRINTF_TEXT(wanted),
-                             arena_take(&given->arena, &known).data);
+        return arena_format(arena, "there is no feature '%.*s'; there are: %s, and text:WORD",
+                            LS_PRINTF_TEXT(wanted), arena_take(arena, &known).data);
     }
-    return true;
+    return NULL;
+}
+
+const char *unknown_feature(const language *lang, const char *without, ls_arena *arena) {
+    const grammar *rules = without ? language_grammar(lang, NULL, arena) : NULL;
+    return rules ? unknown_among(rules, without, arena) : NULL;
 }
 
 const grammar *read_grammar(arguments *given, const language *lang) {
@@ -38,5 +43,6 @@ const grammar *read_grammar(arguments *given, const language *lang) {
     wanted.folder = folder;
     const grammar *rules = grammar_load(&wanted, &given->arena, &error);
     if (!rules) problem("%s", error);
-    return rules && check_features(given, rules, without) ? rules : NULL;
+    const char *fault = rules ? unknown_among(rules, without, &given->arena) : NULL;
+    return !fault || usage_problem(given, "%s", fault) ? rules : NULL;
 }

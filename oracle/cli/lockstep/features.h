@@ -8,6 +8,9 @@
 // Reads --grammar and --without. NULL, having said why, if either is wrong.
 const grammar *read_grammar(arguments *given, const language *lang);
 
+// NULL, or a sentence on the first of `without` that is no feature of the language. `without` may be NULL.
+const char *unknown_feature(const language *lang, const char *without, ls_arena *arena);
+
 void append_features(ls_buffer *out, const grammar *rules, const char *between);
 
 #endif

@@ -1,16 +1,14 @@
 // lockstep hunt: differential fuzzing of two implementations.
-#include "hunt/hunt.h"
-
 #include "cli/lockstep/features.h"
+#include "cli/lockstep/runs.h"
 #include "cli/lockstep/sides.h"
 #include "os/clock.h"
 #include "os/files.h"
 #include "store/paths.h"
 
-#include <sys/random.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 60, MAX_NAME_BYTES = 40 };
+enum { DEFAULT_SECONDS = 60 };
 
 static bool read_choice(const arguments *given, const char *name, const char *const *choices, int *chosen) {
     const char *value = flag_value(given, name, choices[0]);
@@ -25,14 +23,7 @@ static const char *default_folder(const arguments *given, const pair_setup *side
                            flag_value(given, "against", NULL)};
     ls_buffer name = harness_buffer();
     ls_buffer_append_string(&name, OUT_FOLDER "/hunt");
-    for (size_t i = 0; i < LS_COUNT(parts); i++) {
-        bool is_new_word = true;
-        for (size_t at = 0; parts[i] && parts[i][at] && at < MAX_NAME_BYTES; at++) {
-            bool is_plain = ls_is_letter(parts[i][at]) || ls_is_digit(parts[i][at]);
-            if (is_plain) ls_buffer_format(&name, "%s%c", is_new_word ? "-" : "", parts[i][at]);
-            is_new_word = !is_plain;
-        }
-    }
+    for (size_t i = 0; i < LS_COUNT(parts); i++) append_as_file_name(&name, parts[i]);
     return arena_take(arena, &name).data;
 }
 
@@ -42,9 +33,7 @@ static bool read_setup(arguments *given, const language *lang, hunt_setup *out) 
                         .reduces = !flag_given(given, "no-reduce")};
     int engine = 0;
     int mode = 0;
-    if (getrandom(&out->fuzzing.seed, sizeof(uint32_t), 0) < 0) return file_problem("draw", "a seed");
     if (!read_pair_setup(given, lang, &out->sides) || !flag_seconds(given, "seconds", &out->seconds) ||
-        !flag_count(given, "seed", 0, UINT64_MAX, &out->fuzzing.seed) ||
         !flag_count(given, "max-inputs", 1, UINT64_MAX, &out->max_inputs) ||
         !flag_count(given, "max-findings", 1, UINT32_MAX, &out->max_findings) ||
         !read_choice(given, "engine", (const char *const[]){"libfuzzer", "afl", NULL}, &engine) ||
@@ -52,16 +41,10 @@ static bool read_setup(arguments *given, const language *lang, hunt_setup *out) 
                      &mode) ||
         !choose_live_reference(&out->sides, &given->arena))
         return false;
-    // A job keeps about two cores busy: its fuzzer's, and its adapter's.
-    int cores = out->sides.side.jobs;
-    out->jobs = (uint64_t)(flag_given(given, "jobs") || cores == 1 ? cores : cores / 2);
-    out->sides.side.jobs = flag_given(given, "jobs") ? 1 : 2;
     out->fuzzing.engine = (fuzzer_engine)engine;
     out->fuzzing.mode = (fuzzer_mode)mode;
-    out->fuzzing.without = flag_value(given, "without", NULL);
-    out->folder = flag_value(given, "out", default_folder(given, &out->sides, &given->arena));
-    out->fuzzing.corpus = arena_format(&given->arena, "%s/" HUNT_CORPUS, out->folder);
-    return true;
+    return read_hunt_flags(given, flag_value(given, "out", default_folder(given, &out->sides, &given->arena)),
+                           out);
 }
 
 static bool read_seeds(arguments *given, corpus *into) {

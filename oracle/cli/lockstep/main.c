@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+extern const command init_command;
+extern const command check_command;
 extern const command diff_command;
 extern const command hunt_command;
 extern const command reduce_command;
@@ -20,6 +22,8 @@ extern const command serve_command;
 
 static const command *const commands[] = {
     // clang-format off
+    &init_command,
+    &check_command,
     &diff_command,
     &hunt_command,
     &reduce_command,
@@ -52,6 +56,7 @@ static int show_overview(void) {
                             "  1  New findings, or known ones that are fixed\n"
                             "  2  A usage or set-up failure\n\n"
                             "Examples:\n"
+                            "  lockstep init jsonnet './my-jsonnet {file}' && lockstep check\n"
                             "  lockstep diff expr --impl js\n"
                             "  lockstep diff --help\n");
     return print(&out) ? EXIT_CLEAN : EXIT_SETUP;

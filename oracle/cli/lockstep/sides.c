@@ -21,9 +21,15 @@ static bool read_max_skipped(const arguments *given, pair_setup *out) {
            usage_problem(given, "--max-skipped takes a percentage from 0 to 100, not '%s'", text);
 }
 
+bool read_jobs(const arguments *given, side_setup *out) {
+    uint64_t jobs = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
+    bool is_read = flag_count(given, "jobs", 1, MAX_JOBS, &jobs);
+    out->jobs = (int)jobs;
+    return is_read;
+}
+
 bool read_pair_setup(arguments *given, const language *lang, pair_setup *out) {
     const char *level = flag_value(given, "compare", NULL);
-    uint64_t jobs = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
     *out = (pair_setup){.side = {lang, .op = flag_value(given, "op", NULL), .timeout = SIDE_DEFAULT_TIMEOUT},
                         .names = {flag_value(given, "impl", ENGINE_NAME), flag_value(given, "against", NULL)},
                         .has_level = level != NULL};
@@ -31,8 +37,7 @@ bool read_pair_setup(arguments *given, const language *lang, pair_setup *out) {
         return usage_problem(given, "--compare takes status, value or message, not '%s'", level);
     if (out->side.op && !language_has_op(lang, ls_text_of(out->side.op)))
         return usage_problem(given, "%s has no op '%s'", lang->name, out->side.op);
-    if (!flag_count(given, "jobs", 1, MAX_JOBS, &jobs) || !read_max_skipped(given, out)) return false;
-    out->side.jobs = (int)jobs;
+    if (!read_jobs(given, &out->side) || !read_max_skipped(given, out)) return false;
     out->side.without = flag_value(given, "without", NULL);
     for (const char *const *rules = flag_values(given, "relax"); *rules; rules++) {
         const char *fault = relaxations_add(&out->relaxed, *rules, &given->arena);

@@ -28,6 +28,8 @@
 // of `against` may be left NULL.
 bool read_pair_setup(arguments *given, const language *lang, pair_setup *out);
 
+bool read_jobs(const arguments *given, side_setup *out);
+
 // Without --against: the live reference, or `c`, saying so, where that is not installed.
 bool choose_live_reference(pair_setup *setup, ls_arena *arena);
 

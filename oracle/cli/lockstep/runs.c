@@ -1,0 +1,87 @@
+#include "cli/lockstep/runs.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <time.h>
+
+enum { NANOSECONDS = 1000000000, PROGRESS_NANOSECONDS = NANOSECONDS / 10, MAX_NAME_BYTES = 40 };
+
+typedef struct diff_queue {
+    diff_job *jobs;
+    size_t count;
+    atomic_size_t next;
+    sem_t finished;
+} diff_queue;
+
+static void *work(void *context) {
+    diff_queue *self = context;
+    for (size_t index; (index = self->next++) < self->count;) {
+        diff_run(&self->jobs[index]);
+        if (self->jobs[index].ending == DIFF_FAILED) self->next = self->count;
+    }
+    return NULL;
+}
+
+// A sleep would add its length to every short run.
+static bool finishes_soon(diff_queue *self) {
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_nsec += PROGRESS_NANOSECONDS;
+    until.tv_sec += until.tv_nsec / NANOSECONDS;
+    until.tv_nsec %= NANOSECONDS;
+    return sem_timedwait(&self->finished, &until) == 0;
+}
+
+static void *show_progress(void *context) {
+    diff_queue *self = context;
+    while (!finishes_soon(self)) {
+        size_t compared = 0;
+        size_t waiting = 0;
+        for (size_t i = 0; i < self->count; i++) {
+            compared += self->jobs[i].compared;
+            waiting += self->jobs[i].waiting;
+        }
+        progress("%s cases compared, %s differences waiting", grouped(compared).text, grouped(waiting).text);
+    }
+    return NULL;
+}
+
+void run_diffs(diff_job *jobs, size_t count, size_t threads) {
+    diff_queue self = {.jobs = jobs, .count = count};
+    sem_init(&self.finished, 0, 0);
+    pthread_t *helpers = harness_allocate(threads, sizeof *helpers);
+    pthread_t watcher;
+    bool is_watched = pthread_create(&watcher, NULL, show_progress, &self) == 0;
+    size_t started = 0;
+    for (size_t i = 1; i < threads && i < count; i++)
+        started += pthread_create(&helpers[started], NULL, work, &self) == 0;
+    work(&self);
+    while (started > 0) pthread_join(helpers[--started], NULL);
+    sem_post(&self.finished);
+    if (is_watched) pthread_join(watcher, NULL);
+    sem_destroy(&self.finished);
+    free(helpers);
+}
+
+bool read_hunt_flags(arguments *given, const char *folder, hunt_setup *out) {
+    if (getrandom(&out->fuzzing.seed, sizeof(uint32_t), 0) < 0) return file_problem("draw", "a seed");
+    // A job keeps about two cores busy: its fuzzer's, and its adapter's.
+    int cores = out->sides.side.jobs;
+    out->jobs = (uint64_t)(flag_given(given, "jobs") || cores == 1 ? cores : cores / 2);
+    out->sides.side.jobs = flag_given(given, "jobs") ? 1 : 2;
+    out->fuzzing.without = out->sides.side.without;
+    out->folder = folder;
+    out->fuzzing.corpus = arena_format(&given->arena, "%s/" HUNT_CORPUS, folder);
+    return flag_count(given, "seed", 0, UINT64_MAX, &out->fuzzing.seed);
+}
+
+void append_as_file_name(ls_buffer *name, const char *words) {
+    bool is_new_word = true;
+    for (size_t at = 0; words && words[at] && at < MAX_NAME_BYTES; at++) {
+        bool is_plain = ls_is_alphanumeric(words[at]);
+        if (is_plain) ls_buffer_format(name, "%s%c", is_new_word ? "-" : "", words[at]);
+        is_new_word = !is_plain;
+    }
+}

@@ -1,0 +1,22 @@
+// Running diffs and setting up hunts, for the commands that do so.
+#ifndef LOCKSTEP_CLI_RUNS_H
+#define LOCKSTEP_CLI_RUNS_H
+
+#include "causes/diff.h"
+#include "cli/lockstep/command.h"
+#include "hunt/hunt.h"
+
+enum { DEFAULT_REDUCE_SECONDS = 300 };
+
+// Runs the jobs, `threads` at a time, and shows their progress. A failure ends the queue, so that one cause
+// is not reported for every job.
+void run_diffs(diff_job *jobs, size_t count, size_t threads);
+
+// Completes a hunt whose `sides` are set, from --seed and --jobs. Says why when it fails.
+bool read_hunt_flags(arguments *given, const char *folder, hunt_setup *out);
+
+// Adds a dash and the start of `words`, in letters, digits and dashes, to a folder's name. `words` may be
+// NULL.
+void append_as_file_name(ls_buffer *name, const char *words);
+
+#endif
