@@ -148,12 +148,14 @@ static void add_members(const walk *self, const lockstep_workflow_node *key, rol
         size_t end = is_at(self, colon, ":") ? colon + 1 : end_of(self, key);
         if (end_of(self, value) > end) end = end_of(self, value);
 
-        syntax_add(self->out, start, end, is_flow ? NULL : rules[place].member, SYNTAX_ITEM);
+        // A workflow is nothing without `jobs`, and a key that the schema fixes has no span to edit.
+        if (kind.value != JOBS)
+            syntax_add(self->out, start, end, is_flow ? NULL : rules[place].member, SYNTAX_ITEM);
         if (kind.rule && !is_flow) syntax_add(self->out, start, end, kind.rule, 0);
         if (lockstep_workflow_node_first_child(key)) {
             add_node(self, key, OTHER);
-        } else {
-            add_leaf(self, key, kind.key ? NULL : rules[place].key,
+        } else if (rules[place].key && !kind.key) {
+            add_leaf(self, key, rules[place].key,
                      place == JOBS || place == MATRIX ? SYNTAX_NAME : SYNTAX_LITERAL);
         }
         add_node(self, value, kind.value);
