@@ -148,6 +148,7 @@ static test_outcome diff_repository(void) {
 TEST(each_faulty_file_is_named_and_fails_the_run) {
     scene_begin();
     scene_write("repo/.github/workflows/good.yml", "a: ${{ 1 }}\n");
+    scene_write("repo/.github/workflows/off.yml", "# a: ${{ 2 }}\n");
     scene_write("repo/chart/template.yaml", "{{ not: yaml");
     assert_exit(diff_repository(), 0);
     scene_write(WORKFLOW, "a: ${{ 1 }}\nb: ${{ open\n");

@@ -72,6 +72,8 @@ static bool read_expressions_of(reading *self, const char *path, bool is_named_s
     for (size_t i = 0; i < count; i++) add_expression(self, path, &found[i]);
     if (status == LOCKSTEP_WORKFLOW_OK) return true;
     const lockstep_workflow_error *error = lockstep_workflow_engine_error(self->engine);
+    // That is how the runner refuses a file that is empty or all comments, which hides no expression.
+    if (ls_text_is(error->message, "Expected document start parse event")) return true;
     const char *line = error->place.line ? arena_format(&self->arena, ":%zu", error->place.line) : "";
     return problem("%s%s: %.*s", path, line, LS_PRINTF_TEXT(error->message));
 }
