@@ -13,9 +13,13 @@ add_dependencies(test_harness_passes lockstep-expr lockstep-template)
 
 add_library(lockstep_test_misbehaviour STATIC misbehaviour.c)
 target_link_libraries(lockstep_test_misbehaviour PUBLIC lockstep_test_scene)
-lockstep_add_test(harness_property_diff SOURCES property_diff.c LINK lockstep_test_misbehaviour NEEDS lockstep mock-adapter)
+# It starts hundreds of processes, which is slow with sanitizers; the tests above take the same paths.
+if(NOT LOCKSTEP_SANITIZE)
+  lockstep_add_test(harness_property_diff SOURCES property_diff.c LINK lockstep_test_misbehaviour
+                    NEEDS lockstep mock-adapter)
+endif()
 if(TARGET hunter-libfuzzer)
   lockstep_add_test(harness_property_hunt SOURCES property_hunt.c LINK lockstep_test_misbehaviour
-                    NEEDS lockstep mock-adapter hunter-libfuzzer)
+                    NEEDS lockstep lockstep-jsonnet mock-adapter hunter-libfuzzer)
   lockstep_add_test(harness_hunt SOURCES hunt.c LINK lockstep_test_scene NEEDS lockstep mock-adapter hunter-libfuzzer)
 endif()

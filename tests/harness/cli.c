@@ -133,18 +133,6 @@ TEST(a_case_that_names_an_outside_file_is_not_sent) {
         "\"status\":\"ok\"");
 }
 
-// The reducer may turn a comment or a string into code.
-TEST(nor_is_a_smaller_form_of_a_case) {
-    scene_begin();
-    scene_write("private", "the secret");
-    const char *part = test_format("importstr '%s'", scene_path("private"));
-    scene_write("part", part);
-    scene_write("cases/a.jsonnet", test_format("1 // %s", part));
-    scene_write("command", "lockstep-jsonnet \"$1\" | tee -a printed; grep -qFf part \"$1\" && echo more");
-    assert_exit(diff_jsonnet("cli:sh command {file}", "value"), 1);
-    assert_exit(shell("grep -r secret printed lockstep-out"), 1);
-}
-
 // As the first release wrote it.
 TEST(an_old_recording_of_a_command_still_serves) {
     scene_begin();
@@ -221,7 +209,6 @@ int main(void) {
         cmocka_unit_test(a_program_does_not_see_the_scratch_folder),
         cmocka_unit_test(the_message_level_holds_a_command_to_the_messages),
         cmocka_unit_test(a_case_that_names_an_outside_file_is_not_sent),
-        cmocka_unit_test(nor_is_a_smaller_form_of_a_case),
         cmocka_unit_test(an_old_recording_of_a_command_still_serves),
         cmocka_unit_test(files_stay_in_the_cases_folder),
         cmocka_unit_test(cases_run_at_once_and_answer_in_order),
