@@ -125,6 +125,7 @@ install: all ## Install the commands, libraries and data (PREFIX=/usr/local, DES
 uninstall: ## Remove the files of the last `install`
 	@xargs -d '\n' rm -f <build/installed.txt
 
+deb: CMAKE_OPTIONS += -DLOCKSTEP_STATIC_JSONNET=OFF
 deb: all ## Make a Debian package in build/
 	@tools/packages deb
 	@cd build/release && cpack -B deb >/dev/null && mv deb/*.deb .. && ls ../*.deb | sed 's/^../build/'

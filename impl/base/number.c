@@ -262,10 +262,14 @@ void ls_decimal_append_scientific(ls_buffer *out, const ls_decimal *decimal, cha
 }
 
 void ls_number_append_integer(ls_buffer *out, int64_t value) {
-    char text[24];
-    char *first = write_digits(text + sizeof text, value < 0 ? -(uint64_t)value : (uint64_t)value);
-    if (value < 0) *--first = '-';
-    ls_buffer_append(out, first, (size_t)(text + sizeof text - first));
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    size_t length = 1 + (value < 0);
+    for (uint64_t bound = 10; bound <= magnitude; bound *= 10) length++; // 10^19 is above all, and fits
+    char *room = ls_buffer_reserve(out, length);
+    if (!room) return;
+    *room = '-';
+    write_digits(room + length, magnitude);
+    out->length += length;
 }
 
 void ls_number_append_general(ls_buffer *out, double value, int precision, char letter) {

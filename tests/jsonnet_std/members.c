@@ -162,6 +162,13 @@ TEST(sets) {
     gives("[std.uniq('aab'), std.set([2, 1, 2]), std.setUnion([1, 3], [2, 3]), std.setInter([1, 3], [2, 3]), "
           "std.setDiff([1, 3, 4], [2, 3])]",
           "[[\"a\", \"b\"], [1, 2], [1, 2, 3], [3], [1, 4]]");
+    gives("local s = std.range(1, 20) + [5, 30, 25, 'a']; [std.setMember(x, s) for x in [30, 25, 5, 5.5, 30, "
+          "0]]",
+          "[true, false, true, false, true, false]");
+    fails("local s = std.range(1, 20) + ['a']; [std.setMember(x, s) for x in [20, 21]]",
+          "Unexpected type string, expected number");
+    gives("local s = std.range(1, 20); [std.setMember(20, s, function(x) x * k) for k in [1, -1, 1]]",
+          "[true, false, true]");
     gives("[std.setMember(1, [2, 1]), std.setMember(2, [1, 2, error 'unused']), std.setUnion('ac', 'bd')]",
           "[false, true, \"[\\\"a\\\", \\\"b\\\", \\\"c\\\"]d\"]");
     gives("[std.minArray([2, 1]), std.maxArray(['a', 'bb', 'cc'], std.length), std.minArray([], onEmpty=0)]",

@@ -3,7 +3,8 @@
 
 enum {
     DEFAULT_STACK = 500,
-    ROOMY_STACK = 200, // under a lower limit, every frame that go-jsonnet takes may matter
+    ROOMY_STACK = 200,  // under a lower limit, every frame that go-jsonnet takes may matter
+    SPARED_FRAMES = 40, // more than any one member of std takes for itself
     DEFAULT_TRACE = 20,
     DEFAULT_DEPTH = 5000,
     KEPT_OUTPUT = 1 << 20,
@@ -165,6 +166,7 @@ static void forget_values(jn_vm *vm) {
     for (jn_setting *setting = vm->arguments; setting; setting = setting->next) setting->value.bits = 0;
     memset(vm->characters, 0, sizeof vm->characters);
     memset(vm->cursors, 0, sizeof vm->cursors);
+    memset(vm->notes, 0, sizeof vm->notes);
     jn_heap_reset(vm);
     jn_program_tidy(vm);
 }
@@ -187,7 +189,8 @@ static bool attempt(jn_vm *vm, jn_task *task, void *context) {
     vm->depth = 0;
     vm->is_corrupt = vm->is_restarting = false;
     vm->traces_reached = 0;
-    vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
+    vm->limit = limit - (jn_may_take(vm, JN_SKIP_THUNKS) ? SPARED_FRAMES : 0);
+    vm->room = vm->trace_capacity < vm->limit ? vm->trace_capacity : vm->limit;
     vm->near_depth = jn_may_take(vm, JN_SKIP_THUNKS) ? limit / 2 : 0;
     vm->sharing_depth = jn_may_take(vm, JN_SHARE_FIELDS) ? limit / 2 : 0;
 

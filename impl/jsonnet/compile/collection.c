@@ -1,13 +1,29 @@
 // Arrays, objects and comprehensions.
 #include "jsonnet/compile/compiler.h"
 
+// It views a full store, so nothing is ever added to it in place.
+static const jn_array *constant_array(jn_compiler *self, jn_nodes items) {
+    for (size_t i = 0; i < items.count; i++)
+        if (items.items[i]->op != JN_OP_CONSTANT) return NULL;
+    if (items.count > JN_MAX_ARRAY) return NULL;
+    uint32_t count = (uint32_t)items.count;
+    jn_array *array =
+        jn_code_allocate(self->vm, 1, sizeof *array + sizeof(jn_store) + count * sizeof(jn_lazy));
+    jn_store *store = (jn_store *)(array + 1);
+    *store = (jn_store){{JN_KIND_ITEM_STORE, true, false, 0, count}, 0, count};
+    *array = (jn_array){{JN_KIND_ARRAY, true, false, 0, count}, (jn_lazy *)store->data, &store->cell};
+    for (size_t i = 0; i < count; i++) array->items[i] = jn_ready(items.items[i]->constant);
+    return array;
+}
+
 const jn_node *jn_compile_array(jn_compiler *self, const jast_node *tree, jn_position position) {
-    jn_node *node = jn_node_new(self, JN_OP_ARRAY, JN_NODE_SIZE(items), position.context, tree->range);
-    node->items =
-        (jn_nodes){jn_code_allocate(self->vm, tree->array.count, sizeof(jn_node *)), tree->array.count};
+    jn_node *node = jn_node_new(self, JN_OP_ARRAY, JN_NODE_SIZE(array), position.context, tree->range);
+    jn_nodes items = {jn_code_allocate(self->vm, tree->array.count, sizeof(jn_node *)), tree->array.count};
     jn_position inside = jn_whole_of(jn_context_new(self, JN_CONTEXT_THUNK, position.context, NULL));
-    for (size_t i = 0; i < tree->array.count; i++)
-        node->items.items[i] = jn_compile_node(self, tree->array.items[i], inside);
+    for (size_t i = 0; i < items.count; i++)
+        items.items[i] = jn_compile_node(self, tree->array.items[i], inside);
+    node->array.items = items;
+    node->array.constant = constant_array(self, items);
     return node;
 }
 

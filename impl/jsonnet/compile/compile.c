@@ -11,7 +11,7 @@ enum {
 
 const jn_node *jn_compile_constant(jn_compiler *self, jn_value value, jast_range range) {
     jn_node *node = jn_node_new(self, JN_OP_CONSTANT, JN_NODE_SIZE(constant), self->no_context, range);
-    node->constant = (jn_outcome){{JN_KIND_CONSTANT, true, false, 0, 0}, value};
+    node->constant = value;
     return node;
 }
 
@@ -53,8 +53,9 @@ static const jn_node *compile_number(jn_compiler *self, const jast_node *tree, j
 }
 
 static jn_position last_operand(jn_position position) {
-    return (jn_position){position.context, position.tail ? JN_OPERAND_TAIL : JN_NOT_TAIL, position.is_last,
-                         NULL};
+    return (jn_position){.context = position.context,
+                         .tail = position.tail ? JN_OPERAND_TAIL : JN_NOT_TAIL,
+                         .is_last = position.is_last};
 }
 
 // Of a part of the expression at `position`, after which only `rest` is evaluated. That may be NULL.
@@ -66,8 +67,8 @@ static jn_position before(jn_position position, const jast_node *rest) {
 
 static const jn_node *compile_unary(jn_compiler *self, const jast_node *tree, jn_position position) {
     const jn_node *operand = jn_compile_node(self, tree->operand, last_operand(position));
-    if (tree->op == JAST_OP_MINUS && operand->op == JN_OP_CONSTANT && jn_is_number(operand->constant.value))
-        return jn_compile_constant(self, jn_number(-jn_as_number(operand->constant.value)), tree->range);
+    if (tree->op == JAST_OP_MINUS && operand->op == JN_OP_CONSTANT && jn_is_number(operand->constant))
+        return jn_compile_constant(self, jn_number(-jn_as_number(operand->constant)), tree->range);
     jn_node *node = with_operand(self, JN_OP_UNARY, position.context, tree->range, operand);
     node->variant = tree->op;
     return node;

@@ -32,6 +32,7 @@ typedef struct jn_compiler {
     jn_symbol *std;
     uint32_t no_context, plus_context;
     uint32_t nesting;
+    uint32_t reach;      // the outermost level that the function being compiled uses
     bool in_super_index; // where go-jsonnet v0.21.0 forgets to desugar
     jast_error error;
     const jast_node *stray_dollar; // reported before any other error
@@ -42,6 +43,7 @@ typedef struct jn_position {
     uint32_t context;
     uint8_t tail;
     bool is_last;          // see jn_node
+    bool is_result;        // its value is that of the function or thunk
     const jn_string *name; // of the local that it defines, for the context of a function or object
 } jn_position;
 
@@ -61,7 +63,7 @@ static inline jn_position jn_within(uint32_t context) {
 
 // The whole of a file, a function or a thunk.
 static inline jn_position jn_whole_of(uint32_t context) {
-    return (jn_position){.context = context, .is_last = true};
+    return (jn_position){.context = context, .is_last = true, .is_result = true};
 }
 
 // ---- compile.c ----

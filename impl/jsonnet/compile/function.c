@@ -3,6 +3,25 @@
 
 #include <stdlib.h>
 
+// The slot of the frame that `body` reads before it does anything else, or UINT32_MAX.
+static uint32_t first_read(const jn_node *body) {
+    for (;;) {
+        switch (body->op) {
+        case JN_OP_SLOT: return body->slot;
+        case JN_OP_BIND: body = body->bind.body; break;
+        case JN_OP_IF: body = body->branch.condition; break;
+        case JN_OP_AND:
+        case JN_OP_OR:
+        case JN_OP_ADD:
+        case JN_OP_SUBTRACT:
+        case JN_OP_MULTIPLY:
+        case JN_OP_ORDER:
+        case JN_OP_EQUAL: body = body->left; break;
+        default: return UINT32_MAX;
+        }
+    }
+}
+
 const jn_node *jn_compile_function(jn_compiler *self, const jast_node *tree, jn_position position) {
     const jast_bindings *parameters = &tree->function.parameters;
     size_t count = parameters->count;
@@ -14,6 +33,8 @@ const jn_node *jn_compile_function(jn_compiler *self, const jast_node *tree, jn_
 
     jn_scope scope;
     jn_scope_open(self, &scope, false);
+    uint32_t outer_reach = self->reach;
+    self->reach = scope.level;
     jn_variable *variables = jn_variables_new(self, count);
     bool repeats = false;
     for (size_t i = 0; i < count; i++) {
@@ -36,6 +57,9 @@ const jn_node *jn_compile_function(jn_compiler *self, const jast_node *tree, jn_
     inside.tail = JN_TRUE_TAIL;
     node->function.body = jn_compile_node(self, tree->function.body, inside);
     node->function.slot_count = scope.slot_count;
+    node->function.eager = first_read(node->function.body);
+    node->function.is_closed = self->reach == scope.level;
+    if (outer_reach < self->reach) self->reach = outer_reach;
     jn_withdraw(variables, count);
     jn_scope_close(self);
     return node;
@@ -120,6 +144,7 @@ const jn_node *jn_compile_call(jn_compiler *self, const jast_node *tree, jn_posi
     }
     if (node->op == JN_OP_CALL && target->op == JN_OP_MEMBER)
         bind_to_builtin(self, node, jn_untag(target->member.function.bits, JN_TYPE_FUNCTION));
+    if (node->op == JN_OP_CALL && position.is_result) node->op = JN_OP_LAST_CALL;
     return node;
 }
 

@@ -52,7 +52,8 @@ void jn_withdraw(jn_variable *variables, size_t count) {
     while (count--) variables[count].symbol->variable = variables[count].shadowed;
 }
 
-static uint16_t hops_to(const jn_compiler *self, const jn_scope *scope) {
+static uint16_t hops_to(jn_compiler *self, const jn_scope *scope) {
+    if (scope->level < self->reach) self->reach = scope->level;
     return (uint16_t)(self->scope->level - scope->level);
 }
 
@@ -126,9 +127,8 @@ const jn_node *jn_compile_local(jn_compiler *self, const jast_node *tree, jn_pos
         jn_declare(self, &variables[i], jn_intern(self->vm, tree->local.items[i].name));
     for (size_t i = 0; i < count; i++) {
         const jn_string *name = &variables[i].symbol->string;
-        jn_position inside = {.context = jn_context_new(self, JN_CONTEXT_THUNK, position.context, name),
-                              .is_last = true,
-                              .name = name};
+        jn_position inside = jn_whole_of(jn_context_new(self, JN_CONTEXT_THUNK, position.context, name));
+        inside.name = name;
         const jast_node *value = tree->local.items[i].value;
         if (self->in_super_index && value->sugared) value = value->function.body; // as if f(x) were f
         node->bind.values[i] = jn_compile_node(self, value, inside);

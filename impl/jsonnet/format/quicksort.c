@@ -1,3 +1,6 @@
+// Orson Peters's pattern-defeating quicksort, in the order of comparisons and exchanges that Go's sort.Slice
+// gives it. jsonnetfmt sorts imports with that, and any other order would put two of one path elsewhere.
+// docs/credits.md has the sources.
 #include "jsonnet/format/quicksort.h"
 
 enum { SHORT_RUN = 12, LONG_RUN = 50, REPAIRS = 5, ALL_REVERSED = 12 };

@@ -1,5 +1,4 @@
-// Pattern-defeating quicksort, with the constants and the order of operations of Go's sort.Slice.
-// It is not stable, and where two imports have the same path, their order shows in the output.
+// Sorts as Go's sort.Slice does, which is not stable.
 #ifndef LOCKSTEP_JSONNET_FORMAT_QUICKSORT_H
 #define LOCKSTEP_JSONNET_FORMAT_QUICKSORT_H
 

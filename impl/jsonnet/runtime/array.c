@@ -121,3 +121,15 @@ void jn_array_unshare(jn_vm *vm, jn_array *array) {
     jn_do_without(vm, JN_ALL_SHORTCUTS);
     if (array->owner) move_to_store(vm, array, 0, 0);
 }
+
+jn_array *jn_notes_on(jn_vm *vm, jn_value first, jn_value second) {
+    jn_notes *all = vm->notes;
+    size_t at = 0;
+    while (at < JN_NOTES_COUNT && (all[at].first.bits != first.bits || all[at].second.bits != second.bits))
+        at++;
+    jn_notes found =
+        at < JN_NOTES_COUNT ? all[at] : (jn_notes){first, second, jn_array_value(jn_array_new(vm, 0))};
+    memmove(all + 1, all, (at - (at == JN_NOTES_COUNT)) * sizeof *all);
+    all[0] = found;
+    return jn_as_array(found.notes);
+}

@@ -1,6 +1,8 @@
 // Runs functions and calls.
 #include "jsonnet/runtime/vm.h"
 
+#include <math.h>
+
 enum { FEW_ARGUMENTS = 12 };
 
 // The positional arguments come first, and `names` has those of the others.
@@ -20,6 +22,12 @@ jn_value jn_run_function(jn_vm *vm, const jn_node *node, jn_frame *frame) {
     closure->frame = frame;
     closure->code = node;
     return (jn_value){(uintptr_t)closure + JN_TYPE_FUNCTION};
+}
+
+jn_value jn_function_identity(jn_value function) {
+    const jn_closure *closure = (const jn_closure *)cell_of(function);
+    if (closure->cell.kind != JN_KIND_CLOSURE || !closure->code->function.is_closed) return function;
+    return (jn_value){(uintptr_t)closure->code + JN_NUMBER_OFFSET};
 }
 
 size_t jn_function_arity(jn_value function) {
@@ -160,12 +168,22 @@ static JN_OUT_OF_LINE jn_value call_generally(jn_vm *vm, const jn_node *node, jn
 }
 
 JN_INLINE jn_value find_function(jn_vm *vm, const jn_node *node, jn_frame *frame) {
-    jn_value function = jn_run(vm, node->call.target, frame);
+    jn_value function = jn_operand(vm, node->call.target, frame);
     if (JN_UNLIKELY(!jn_is_function(function))) jn_raise_expected_at(vm, node, function, JN_TYPE_FUNCTION);
     return function;
 }
 
-jn_value jn_run_call(jn_vm *vm, const jn_node *node, jn_frame *frame) {
+// The value of an argument such as `n` or `n - 1`, if that takes no evaluation; otherwise JN_ABSENT.
+JN_INLINE jn_value peek_sum(const jn_node *node, const jn_frame *frame) {
+    if (node->op != JN_OP_ADD && node->op != JN_OP_SUBTRACT) return jn_peek(node, frame);
+    jn_value left = jn_peek(node->left, frame), right = jn_peek(node->right, frame);
+    if (!jn_is_number(left) || !jn_is_number(right)) return JN_ABSENT;
+    double sum = jn_as_number(left) + (node->op == JN_OP_ADD ? jn_as_number(right) : -jn_as_number(right));
+    return isfinite(sum) ? jn_number(sum) : JN_ABSENT;
+}
+
+// A last call leaves its frame for the caller to pop with its own, so it takes none of the C stack.
+JN_INLINE jn_value run_call(jn_vm *vm, const jn_node *node, jn_frame *frame, bool is_last) {
     jn_value function = find_function(vm, node, frame);
     jn_drop_caller(vm, node);
     const jn_closure *closure = (const jn_closure *)cell_of(function);
@@ -175,9 +193,26 @@ jn_value jn_run_call(jn_vm *vm, const jn_node *node, jn_frame *frame) {
         return call_generally(vm, node, frame, function);
     const jn_node *code = closure->code;
     jn_frame *inner = jn_frame_new(vm, closure->frame, code->function.slot_count);
-    for (size_t i = 0; i < count; i++) inner->slots[i] = jn_delay(vm, node->call.arguments[i], frame);
+    for (size_t i = 0; i < count; i++) {
+        // A thunk that would be forced at once, and has room for that, need not be made.
+        const jn_node *argument = node->call.arguments[i];
+        jn_value value =
+            i == code->function.eager && vm->depth + 2 <= vm->room ? peek_sum(argument, frame) : JN_ABSENT;
+        inner->slots[i] = jn_is_absent(value) ? jn_delay(vm, argument, frame) : jn_ready(value);
+    }
     add_defaults(vm, code, inner, count);
-    return jn_run_below(vm, node, 1, code->function.body, inner);
+    const jn_node *body = code->function.body;
+    if (!is_last) return jn_run_below(vm, node, 1, body, inner);
+    jn_push(vm, node, 1);
+    return jn_stack_is_low(&vm->stack) ? jn_run_on_new_stack(vm, body, inner) : jn_run(vm, body, inner);
+}
+
+jn_value jn_run_call(jn_vm *vm, const jn_node *node, jn_frame *frame) {
+    return run_call(vm, node, frame, false);
+}
+
+jn_value jn_run_last_call(jn_vm *vm, const jn_node *node, jn_frame *frame) {
+    return run_call(vm, node, frame, true);
 }
 
 static JN_OUT_OF_LINE jn_frame *strict_frame(jn_vm *vm, const jn_node *node, jn_frame *frame,

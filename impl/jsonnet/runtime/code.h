@@ -24,7 +24,6 @@ typedef struct jn_frame {
 enum { JN_SLOT_SELF, JN_SLOT_LAYER, JN_LAYER_SLOTS };
 
 // How every kind of thunk starts. Forcing a JN_KIND_THUNK or JN_KIND_DEFERRED makes it JN_KIND_FORCED.
-// A JN_KIND_CONSTANT is part of a literal's node, and spares allocating a thunk for it.
 typedef struct jn_outcome {
     jn_cell cell;
     jn_value value;
@@ -39,13 +38,12 @@ typedef struct jn_thunk {
     const jn_node *code;
 } jn_thunk;
 
+// The cell's flags count the captures. With fewer than three, the third is the cell's count.
 typedef struct jn_deferred {
     jn_cell cell;
-    jn_lazy captures[3];
     jn_producer *produce;
+    jn_lazy captures[];
 } jn_deferred;
-
-_Static_assert(sizeof(jn_deferred) == JN_DEFERRED_SIZE, "runtime.h has the size");
 
 typedef struct jn_closure {
     jn_cell cell;
@@ -73,6 +71,7 @@ typedef struct jn_closure {
     X(GUARD, guard)                                                                                          \
     X(FUNCTION, function)                                                                                    \
     X(CALL, call)                                                                                            \
+    X(LAST_CALL, last_call)                                                                                  \
     X(STRICT_CALL, strict_call)                                                                              \
     X(BUILTIN_CALL, builtin_call)                                                                            \
     X(ARRAY, array)                                                                                          \
@@ -148,7 +147,7 @@ struct jn_node {
     uint32_t is_last : 1;  // after it, its function or thunk evaluates nothing but literals
     jast_range range;      // all zeros where go-jsonnet has none
     union {
-        jn_outcome constant;
+        jn_value constant;
         uint32_t slot;
         const jn_node *operand;
         struct {
@@ -182,6 +181,8 @@ struct jn_node {
             const jn_formal *formals;
             uint32_t count, slot_count;
             uint32_t enough; // this many positional arguments, or more, need no checks
+            uint32_t eager; // the parameter that the body evaluates before all else, if that is below `count`
+            bool is_closed; // it uses nothing from around it
         } function;
         struct {
             const jn_node *target;
@@ -189,7 +190,10 @@ struct jn_node {
             jn_string **names; // of the arguments after the positional ones
             uint32_t count, positional;
         } call;
-        jn_nodes items;
+        struct {
+            jn_nodes items;
+            const jn_array *constant; // the value, if every item is a literal
+        } array;
         struct {
             jn_shape *shape;
             const jn_node **keys; // unless the shape has the names

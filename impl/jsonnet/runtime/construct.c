@@ -2,9 +2,10 @@
 #include "jsonnet/runtime/object.h"
 
 jn_value jn_run_array(jn_vm *vm, const jn_node *node, jn_frame *frame) {
-    jn_array *array = jn_array_new(vm, node->items.count);
-    for (size_t i = 0; i < node->items.count; i++)
-        array->items[i] = jn_delay(vm, node->items.items[i], frame);
+    if (node->array.constant && vm->depth < vm->near_depth) return jn_array_value(node->array.constant);
+    const jn_nodes *items = &node->array.items;
+    jn_array *array = jn_array_new(vm, items->count);
+    for (size_t i = 0; i < items->count; i++) array->items[i] = jn_delay(vm, items->items[i], frame);
     return jn_array_value(array);
 }
 

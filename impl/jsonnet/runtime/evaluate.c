@@ -14,27 +14,27 @@ jn_runner *const jn_runners[] = {
 const jn_node jn_std_site = {.op = JN_SITE_PHRASE, .site.phrase = "<std>"};
 
 static bool fits(const jn_vm *vm, size_t frames) {
-    return frames <= (vm->is_corrupt ? 0 : vm->options.max_stack - vm->depth);
+    return frames <= (vm->is_corrupt ? 0 : vm->limit - vm->depth);
 }
 
-static _Noreturn void overflow(jn_vm *vm) {
+// Returns only if the frames fit after all.
+static JN_OUT_OF_LINE void overflow(jn_vm *vm, const jn_node *site, size_t frames) {
     if (vm->is_corrupt) jn_rethrow(vm);
 
-    // Shortcuts can move the place of an overflow, which is not worth calling native functions again.
+    // The exact place of an overflow is not worth calling native functions again.
     if (!vm->has_called_native) jn_do_without(vm, JN_SHARE_FIELDS | JN_SKIP_THUNKS);
+    vm->limit = vm->options.max_stack;
+    if (fits(vm, frames)) return;
+    vm->site = site;
     jn_raise(vm, JN_OVERFLOW);
 }
 
 void jn_make_room(jn_vm *vm, const jn_node *site, size_t frames) {
-    size_t limit = vm->options.max_stack;
-    if (!fits(vm, frames)) {
-        vm->site = site;
-        overflow(vm);
-    }
+    if (!fits(vm, frames)) overflow(vm, site, frames);
     if (vm->is_corrupt) return;
     vm->trace = jn_granted(vm, ls_reserve(&vm->meter, vm->trace, &vm->trace_capacity, vm->depth + frames + 64,
                                           sizeof *vm->trace));
-    vm->room = vm->trace_capacity < limit ? vm->trace_capacity : limit;
+    vm->room = vm->trace_capacity < vm->limit ? vm->trace_capacity : vm->limit;
 }
 
 size_t jn_enter(jn_vm *vm, size_t frames) {
@@ -49,7 +49,7 @@ void jn_leave(jn_vm *vm, size_t mark) {
 }
 
 void jn_reach(jn_vm *vm, size_t frames) {
-    if (!fits(vm, frames)) overflow(vm);
+    if (!fits(vm, frames)) overflow(vm, vm->site, frames);
 }
 
 const lockstep_jsonnet_options *jn_options(const jn_vm *vm) {
@@ -75,20 +75,46 @@ bool jn_is_near_limit(const jn_vm *vm) {
 
 // ---- Thunks ----
 
+JN_INLINE jn_deferred *deferred_new(jn_vm *vm, jn_producer *produce, uint8_t captures, size_t index) {
+    jn_deferred *thunk = jn_allocate(vm, JN_KIND_DEFERRED, sizeof *thunk + captures * sizeof(jn_lazy), index);
+    thunk->cell.flags = captures;
+    thunk->produce = produce;
+    return thunk;
+}
+
 jn_lazy jn_defer(jn_vm *vm, jn_producer *produce, jn_lazy first, jn_lazy second, jn_lazy third) {
-    jn_deferred *thunk = jn_allocate(vm, JN_KIND_DEFERRED, sizeof *thunk, 0);
+    jn_deferred *thunk = deferred_new(vm, produce, third.bits ? 3 : 2, 0);
     thunk->captures[0] = first;
     thunk->captures[1] = second;
-    thunk->captures[2] = third;
-    thunk->produce = produce;
+    if (third.bits) thunk->captures[2] = third;
     return (jn_lazy){(uintptr_t)thunk + JN_TAG_THUNK};
+}
+
+jn_array *jn_defer_each(jn_vm *vm, size_t count, jn_producer *produce, jn_lazy first, jn_lazy second) {
+    // What cannot fit is refused before it fills the budget.
+    uint8_t captures = second.bits ? 2 : 1;
+    if (count <= JN_MAX_ARRAY &&
+        count * (sizeof(jn_deferred) + (captures + 1U) * sizeof(jn_lazy)) > vm->meter.budget.max_bytes) {
+        ls_meter_stop(&vm->meter, LOCKSTEP_STOP_BYTES);
+        jn_rethrow(vm);
+    }
+    jn_array *array = jn_array_new(vm, count);
+    for (size_t i = 0; i < count; i++) {
+        jn_deferred *thunk = deferred_new(vm, produce, captures, i);
+        thunk->captures[0] = first;
+        if (second.bits) thunk->captures[1] = second;
+        array->items[i].bits = (uintptr_t)thunk + JN_TAG_THUNK;
+    }
+    return array;
 }
 
 static jn_value produce(jn_vm *vm, void *context, jn_value unused) {
     (void)unused;
     const jn_deferred *thunk = context;
     vm->site = &jn_std_site;
-    return thunk->produce(vm, thunk->captures[0], thunk->captures[1], thunk->captures[2]);
+    return thunk->produce(vm, thunk->captures[0], thunk->cell.flags > 1 ? thunk->captures[1] : JN_NO_CAPTURE,
+                          thunk->cell.flags > 2 ? thunk->captures[2]
+                                                : jn_ready(jn_number(thunk->cell.count)));
 }
 
 static JN_OUT_OF_LINE jn_value run_deferred(jn_vm *vm, const jn_node *site, size_t frames,
@@ -109,7 +135,7 @@ JN_INLINE jn_value force(jn_vm *vm, const jn_node *site, size_t frames, jn_lazy 
     } else if (outcome->cell.kind == JN_KIND_DEFERRED) {
         value = run_deferred(vm, site, frames, (jn_deferred *)thunk);
     } else {
-        jn_need_frames(vm, site, frames - (outcome->cell.kind == JN_KIND_FORCED));
+        jn_need_frames(vm, site, frames - 1);
         memcpy(&value, &outcome->value, sizeof value);
         return value;
     }
@@ -145,7 +171,7 @@ jn_value jn_force_under(jn_vm *vm, jn_lazy lazy, size_t frames) {
 jn_value jn_run_constant(jn_vm *vm, const jn_node *node, jn_frame *frame) {
     (void)vm;
     (void)frame;
-    return node->constant.value;
+    return node->constant;
 }
 
 static JN_OUT_OF_LINE jn_value force_variable(jn_vm *vm, const jn_node *node, jn_lazy *slot) {

@@ -14,7 +14,7 @@ void jn_append_quoted(ls_buffer *out, lockstep_text text) {
     ls_jsonnet_append_string(out, text);
 }
 
-static bool append_non_finite(ls_buffer *out, double number) {
+static inline bool append_non_finite(ls_buffer *out, double number) {
     if (isfinite(number)) return false;
     ls_buffer_append_string(out, isnan(number) ? "NaN" : number > 0 ? "+Inf" : "-Inf");
     return true;
@@ -83,7 +83,12 @@ static jn_value write_array(jn_vm *vm, void *context, jn_value value) {
     for (size_t i = 0; i < jn_count(array); i++) {
         site.site.index = i;
         write_break(vm, self, i ? ',' : '[');
-        write_value(vm, self, &site, jn_force_slot(vm, &site, &array->items[i]));
+        jn_value item = jn_force_slot(vm, &site, &array->items[i]);
+        if (jn_is_number(item) && vm->depth < vm->room) {
+            jn_append_number(self->out, jn_as_number(item));
+        } else {
+            write_value(vm, self, &site, item);
+        }
     }
     self->indent -= INDENT;
     write_break(vm, self, 0);

@@ -124,7 +124,7 @@ static void trace(jn_vm *vm, jn_cell *cell) {
     case JN_KIND_WORDS: mark_words(vm, ((jn_words *)cell)->items, cell->count); break;
     case JN_KIND_CLOSURE: mark(vm, ((jn_closure *)cell)->frame); break;
     case JN_KIND_THUNK: mark(vm, ((jn_thunk *)cell)->frame); break;
-    case JN_KIND_DEFERRED: mark_words(vm, ((jn_deferred *)cell)->captures, 3); break;
+    case JN_KIND_DEFERRED: mark_words(vm, ((jn_deferred *)cell)->captures, cell->flags); break;
     case JN_KIND_FORCED: mark_word(vm, &((jn_outcome *)cell)->value.bits); break;
     case JN_KIND_FRAME:
         mark(vm, ((jn_frame *)cell)->parent);
@@ -152,6 +152,7 @@ size_t jn_mark(jn_vm *vm) {
     mark_settings(vm, vm->externals);
     mark_settings(vm, vm->arguments);
     for (size_t i = 0; i < LS_COUNT(vm->characters); i++) mark(vm, vm->characters[i]);
+    mark_words(vm, vm->notes, sizeof vm->notes / (sizeof(jn_value)));
     jn_stack_visit(vm, mark_possible);
     while (vm->heap.grey_count) trace(vm, vm->heap.grey[--vm->heap.grey_count]);
 

@@ -105,7 +105,7 @@ JN_INLINE jn_value leaf_field(jn_vm *vm, const jn_node *site, jn_leaf *leaf, siz
     const jn_node *body = leaf->shape->fields[index].body;
     if (body && !jn_is_absent(leaf->values[index])) return leaf->values[index];
     if (body && body->op == JN_OP_CONSTANT && vm->depth < vm->room)
-        return leaf->values[index] = body->constant.value;
+        return leaf->values[index] = body->constant;
     return evaluate_in_leaf(vm, site, leaf, index);
 }
 

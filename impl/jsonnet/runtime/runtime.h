@@ -46,14 +46,6 @@ static inline void jn_step(jn_vm *vm, uint64_t steps) {
     if (!ls_meter_step(jn_meter(vm), steps)) jn_stop(vm, LOCKSTEP_STOP_NONE);
 }
 
-// Stops at once if the budget cannot hold that much, instead of after filling it.
-static inline void jn_expect_bytes(jn_vm *vm, size_t bytes) {
-    ls_meter *meter = jn_meter(vm);
-    if (bytes <= meter->budget.max_bytes) return;
-    ls_meter_stop(meter, LOCKSTEP_STOP_BYTES);
-    jn_stop(vm, LOCKSTEP_STOP_NONE);
-}
-
 typedef jn_value jn_task(jn_vm *vm, void *context, jn_value value);
 
 // Returns what `task` does, or JN_ABSENT if it unwinds. Then either pass the failure on with jn_rethrow,
@@ -82,9 +74,10 @@ const lockstep_jsonnet_options *jn_options(const jn_vm *vm);
 // a stack overflow and a dropped error. Before any of those shows, the evaluation starts again without them.
 
 enum {
-    JN_SHARE_FIELDS = 1, // Go evaluates locals anew for each field, and fields for each object that inherits
-    JN_SKIP_THUNKS = 2,  // Go passes values on through thunks, which only take frames
-    JN_SHARE_ITEMS = 4,  // Go reads the items of a slice from its source, and only when they are needed
+    JN_SHARE_FIELDS =
+        1, // Go evaluates locals anew for each field, fields for each heir, and keys for each search
+    JN_SKIP_THUNKS = 2, // Go passes values on through thunks, which only take frames
+    JN_SHARE_ITEMS = 4, // Go reads the items of a slice from its source, and only when they are needed
     JN_ALL_SHORTCUTS = 7,
 };
 
@@ -167,8 +160,10 @@ jn_value jn_force_under(jn_vm *vm, jn_lazy lazy, size_t frames);
 // A thunk that runs `produce` on three captures, of which unused ones may be JN_NO_CAPTURE.
 typedef jn_value jn_producer(jn_vm *vm, jn_lazy first, jn_lazy second, jn_lazy third);
 #define JN_NO_CAPTURE ((jn_lazy){0})
-enum { JN_DEFERRED_SIZE = 40 };
 jn_lazy jn_defer(jn_vm *vm, jn_producer *produce, jn_lazy first, jn_lazy second, jn_lazy third);
+
+// An array whose item i is produce(first, second, i). `second` may be JN_NO_CAPTURE.
+jn_array *jn_defer_each(jn_vm *vm, size_t count, jn_producer *produce, jn_lazy first, jn_lazy second);
 
 // Calls with positional arguments. It checks that `function` is one, and that they suit it.
 jn_value jn_call(jn_vm *vm, jn_value function, size_t count, const jn_lazy *items);
@@ -180,6 +175,9 @@ static inline jn_value jn_call1(jn_vm *vm, jn_value function, jn_lazy argument) 
 static inline jn_value jn_call2(jn_vm *vm, jn_value function, jn_lazy first, jn_lazy second) {
     return jn_call(vm, function, 2, (jn_lazy[]){first, second});
 }
+
+// Equal for two functions only if they do the same. It is for jn_notes_on, and cannot be called.
+jn_value jn_function_identity(jn_value function);
 
 // How many parameters have no default.
 size_t jn_function_arity(jn_value function);
@@ -222,6 +220,9 @@ jn_array *jn_array_concat(jn_vm *vm, jn_array *left, jn_array *right);
 
 // Gives `array` items of its own, which may then be changed. It does without all shortcuts.
 void jn_array_unshare(jn_vm *vm, jn_array *array);
+
+// An array, at first empty, in which to keep what is known of a pair of values. The last few are remembered.
+jn_array *jn_notes_on(jn_vm *vm, jn_value first, jn_value second);
 
 // Forces the item at `index`, which is in range.
 static inline jn_value jn_item(jn_vm *vm, jn_array *array, size_t index) {

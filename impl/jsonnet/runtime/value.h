@@ -45,7 +45,6 @@ typedef enum jn_kind {
     JN_KIND_BYTE_STORE,
     JN_KIND_BUILTIN,
     JN_KIND_HOST_FUNCTION,
-    JN_KIND_CONSTANT,
 
     JN_KIND_STRING,
     JN_KIND_ARRAY,

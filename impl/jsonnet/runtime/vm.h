@@ -38,7 +38,11 @@ typedef struct jn_cursor {
     const uint64_t *milestones; // evenly spaced offsets, or NULL
 } jn_cursor;
 
-enum { JN_CURSOR_COUNT = 4 };
+typedef struct jn_notes {
+    jn_value first, second, notes;
+} jn_notes;
+
+enum { JN_CURSOR_COUNT = 4, JN_NOTES_COUNT = 4 };
 
 struct jn_vm {
     ls_meter meter;
@@ -47,7 +51,8 @@ struct jn_vm {
     // and lies at the depth of the first of them.
     uint64_t *trace;
     size_t depth;
-    size_t room; // the lesser of the capacity and the limit
+    size_t limit; // `max_stack`, or with shortcuts a little less, to allow for the frames that they spare
+    size_t room;  // the lesser of the capacity and the limit
     size_t trace_capacity;
     const jn_node *site; // where an error is raised; set before anything that may raise or push
 
@@ -79,6 +84,7 @@ struct jn_vm {
     jn_buffer *buffers, *open_buffer;
     jn_cursor cursors[JN_CURSOR_COUNT];
     size_t next_cursor;
+    jn_notes notes[JN_NOTES_COUNT]; // the latest first
     jn_string type_names[JN_TYPE_NUMBER + 1];
     jn_string *characters[128];
 
@@ -128,10 +134,8 @@ JN_INLINE jn_frame *jn_frame_new(jn_vm *vm, jn_frame *parent, size_t slot_count)
     return frame;
 }
 
-// A literal has a thunk of its own, but that cannot remember having been forced, and takes a frame each time.
 JN_INLINE jn_lazy jn_delay(jn_vm *vm, const jn_node *node, jn_frame *frame) {
-    if (node->op == JN_OP_CONSTANT && vm->depth < vm->near_depth)
-        return (jn_lazy){(uintptr_t)&node->constant + JN_TAG_THUNK};
+    if (node->op == JN_OP_CONSTANT && vm->depth < vm->near_depth) return jn_ready(node->constant);
     jn_thunk *thunk = jn_allocate(vm, JN_KIND_THUNK, sizeof *thunk, 0);
     thunk->frame = frame;
     thunk->code = node;
@@ -212,13 +216,13 @@ JN_INLINE jn_value jn_run(jn_vm *vm, const jn_node *node, jn_frame *frame) {
 // The value of a literal or of a forced variable in `frame`, or else JN_ABSENT.
 JN_INLINE jn_value jn_peek(const jn_node *node, const jn_frame *frame) {
     if (node->op > JN_OP_SLOT) return JN_ABSENT;
-    if (node->op == JN_OP_CONSTANT) return node->constant.value;
+    if (node->op == JN_OP_CONSTANT) return node->constant;
     uint64_t bits = frame->slots[node->slot].bits;
     return jn_has_tag(bits, JN_TAG_THUNK) ? JN_ABSENT : (jn_value){bits};
 }
 
 JN_INLINE jn_value jn_operand(jn_vm *vm, const jn_node *node, jn_frame *frame) {
-    if (node->op == JN_OP_CONSTANT) return node->constant.value;
+    if (node->op == JN_OP_CONSTANT) return node->constant;
     if (node->op == JN_OP_SLOT && !jn_has_tag(frame->slots[node->slot].bits, JN_TAG_THUNK))
         return (jn_value){frame->slots[node->slot].bits};
     return jn_run(vm, node, frame);

@@ -8,13 +8,8 @@
 
 // ---- Making ----
 
-// An array whose item i is produce(first, second, i).
 static jn_value defer_each(jn_vm *vm, size_t count, jn_producer *produce, jn_value first, jn_value second) {
-    jn_expect_bytes(vm, count * (sizeof(jn_lazy) + JN_DEFERRED_SIZE));
-    jn_array *array = jn_array_new(vm, count);
-    for (size_t i = 0; i < count; i++)
-        array->items[i] = jn_defer(vm, produce, jn_ready(first), jn_ready(second), jstd_ready_index(i));
-    return jn_array_value(array);
+    return jn_array_value(jn_defer_each(vm, count, produce, jn_ready(first), jn_ready(second)));
 }
 
 static jn_value produce_made(jn_vm *vm, jn_lazy function, jn_lazy unused, jn_lazy index) {
@@ -25,7 +20,7 @@ static jn_value produce_made(jn_vm *vm, jn_lazy function, jn_lazy unused, jn_laz
 jn_value jstd_make_array(jn_vm *vm, const jn_argument *arguments) {
     int32_t size = jstd_need_int(vm, arguments[0].value);
     jn_value function = jn_need_function(vm, arguments[1].value);
-    return defer_each(vm, size < 0 ? 0 : (size_t)size, produce_made, function, JN_NULL);
+    return defer_each(vm, size < 0 ? 0 : (size_t)size, produce_made, function, JN_ABSENT);
 }
 
 // v0.21.0 crashes where `to` is more than one below `from`; that is empty here.

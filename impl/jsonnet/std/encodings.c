@@ -17,6 +17,19 @@ static jn_value array_of_bytes(jn_vm *vm, lockstep_text bytes) {
     return jn_array_value(array);
 }
 
+// Copies items as far as they are evaluated and are bytes, and returns how many.
+static size_t copy_ready_bytes(char *restrict bytes, const jn_array *array) {
+    size_t at = 0;
+    for (; at < jn_count(array); at++) {
+        // The sum has a whole number in its lowest bits. What is no number reads as NaN.
+        double number = jn_as_number((jn_value){array->items[at].bits});
+        uint8_t byte = (uint8_t)jn_number(number + 0x1p52).bits;
+        if (jstd_ready_index(byte).bits != array->items[at].bits) break;
+        bytes[at] = (char)byte;
+    }
+    return at;
+}
+
 jn_value jstd_encode_utf8(jn_vm *vm, const jn_argument *arguments) {
     return array_of_bytes(vm, jn_text(jn_need_string(vm, arguments[0].value)));
 }
@@ -25,7 +38,7 @@ jn_value jstd_decode_utf8(jn_vm *vm, const jn_argument *arguments) {
     jn_array *array = jn_need_array(vm, arguments[0].value);
     jn_step(vm, jn_count(array));
     char *bytes = jn_scratch(vm, jn_count(array) + 1, 1);
-    for (size_t i = 0; i < jn_count(array); i++) {
+    for (size_t i = copy_ready_bytes(bytes, array); i < jn_count(array); i++) {
         int byte = jstd_need_int(vm, jn_item(vm, array, i));
         if (byte < 0 || byte > 255) jn_raise(vm, "Bytes must be integers in range [0, 255], got %d", byte);
         bytes[i] = (char)byte;
@@ -60,7 +73,7 @@ static lockstep_text base64_input(jn_vm *vm, jn_value input) {
     jn_array *array = jn_as_array(input);
     jn_step(vm, jn_count(array));
     char *bytes = jn_scratch(vm, jn_count(array) + 1, 1);
-    for (size_t i = 0; i < jn_count(array); i++) {
+    for (size_t i = copy_ready_bytes(bytes, array); i < jn_count(array); i++) {
         jn_value item = jn_item(vm, array, i);
         jstd_require(vm, jn_is_number(item) && jstd_is_int(jn_as_number(item)),
                      "base64 encountered a non-integer value in the array, got ", item);

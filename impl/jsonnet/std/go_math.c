@@ -1,6 +1,7 @@
-// The constants and the order of operations are those of the published algorithms that Go uses: Cephes
-// for the circular functions, with Payne and Hanek's reduction; FreeBSD's logarithm; and Shibata's
-// exponential. Any rearrangement changes results.
+// Reproduces Go's math package on amd64, since a number's last bit shows in Jsonnet's output. The constants
+// and the order of operations are those of the published algorithms that Go uses: Stephen Moshier's Cephes
+// for the circular functions, with Payne and Hanek's reduction; FreeBSD's logarithm; and Naoki Shibata's
+// exponential. Any rearrangement changes results. docs/credits.md has the sources.
 #include "jsonnet/std/go_math.h"
 
 #include "base/text.h"

@@ -17,6 +17,10 @@ static jn_value need_key_function(jn_vm *vm, jn_value function) {
 static jn_value late_key_of(jn_vm *vm, jn_argument function, jn_value sequence, size_t index) {
     if (!jn_is_absent(function.value))
         return jn_call1(vm, jn_force(vm, function.lazy), jstd_defer_element(vm, sequence, index));
+    if (jn_is_array(sequence) && !jn_has_tag(jn_as_array(sequence)->items[index].bits, JN_TAG_THUNK)) {
+        jn_reach(vm, 2);
+        return jn_item(vm, jn_as_array(sequence), index);
+    }
     size_t mark = jn_enter(vm, 2);
     jn_value key = jn_index(vm, sequence, jn_number((double)index));
     jn_leave(vm, mark);
@@ -183,6 +187,40 @@ jn_value jstd_set_diff(jn_vm *vm, const jn_argument *arguments) {
     return combine(vm, arguments[0].value, arguments[1].value, arguments[2], ONLY_FIRST);
 }
 
+// The keys that earlier searches have found at the start of a long set, as far as they are numbers or strings
+// and rise. NULL if they are not kept.
+static jn_array *known_keys(jn_vm *vm, const cursor *set, jn_argument function) {
+    enum { LONG_SET = 16 };
+    if (set->length < LONG_SET || !jn_may_take(vm, JN_SHARE_FIELDS)) return NULL;
+    bool is_identity = jn_is_absent(function.value);
+    return jn_notes_on(vm, set->sequence,
+                       is_identity ? JN_NULL : jn_function_identity(jn_force(vm, function.lazy)));
+}
+
+static bool rises(jn_vm *vm, jn_array *keys, size_t index, jn_value key) {
+    jn_value earlier = jn_item(vm, keys, index);
+    return jn_type_of(earlier) == jn_type_of(key) && jn_compare(vm, earlier, key) < 0;
+}
+
+static size_t count_lesser(jn_vm *vm, jn_array *keys, jn_value key) {
+    size_t low = 0;
+    for (size_t high = jn_count(keys); low < high;) {
+        size_t middle = (low + high) / 2;
+        if (rises(vm, keys, middle, key)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static void learn_key(jn_vm *vm, jn_array *keys, const cursor *set) {
+    if (set->at != jn_count(keys) || !(jn_is_number(set->key) || jn_is_string(set->key))) return;
+    if (set->at == 0 || rises(vm, keys, set->at - 1, set->key)) jn_array_push(vm, keys, jn_ready(set->key));
+}
+
+// The walk skips what it is known to pass, so searching one set again and again takes logarithmic time.
 jn_value jstd_set_member(jn_vm *vm, const jn_argument *arguments) {
     jn_array *wanted = jn_array_new(vm, 1);
     // Go hands both on to std.setInter, the item in an array of its own.
@@ -192,8 +230,13 @@ jn_value jstd_set_member(jn_vm *vm, const jn_argument *arguments) {
     cursor a = cursor_over(vm, jn_array_value(wanted));
     jn_enter(vm, 4);
     cursor b = cursor_over(vm, arguments[1].value);
+    if (!has_more(&b)) return jn_boolean(false);
+    a.key = late_key_of(vm, function, a.sequence, 0);
+    jn_array *keys = known_keys(vm, &b, function);
+    if (keys) b.at = count_lesser(vm, keys, a.key);
     for (; has_more(&b); advance(vm, &b, NULL)) {
         int order = compare_heads(vm, &a, &b, function);
+        if (keys) learn_key(vm, keys, &b);
         if (order <= 0) return jn_boolean(order == 0);
     }
     return jn_boolean(false);

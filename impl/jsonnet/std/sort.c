@@ -1,7 +1,7 @@
 // Keys that are all numbers, or all strings, cannot fail to compare, so any stable sort will do: they get a
 // merge sort on integer ranks. For other keys the order of comparisons shows, in which error is raised and
-// which elements are evaluated. They get the algorithm that Go uses: insertion sort on blocks of 20, joined
-// by Kim and Kutzner's SymMerge.
+// which elements are evaluated. So they are compared in the order of Go's sort.Stable: insertion sort on
+// blocks of 20, joined by Pok-Son Kim and Arne Kutzner's symmetric merge. docs/credits.md has the sources.
 #include "jsonnet/std/sort.h"
 
 #include "base/sort.h"

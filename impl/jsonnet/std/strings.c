@@ -1,4 +1,5 @@
-// Taking strings apart, searching them and changing their case.
+// Taking strings apart, searching them and changing their case. std.equalsIgnoreCase follows the Unicode
+// Consortium's simple case folding, as Go's tables have it, so that the same letters are equal.
 #include "base/unicode.h"
 #include "base/utf8.h"
 #include "jsonnet/std/members.h"

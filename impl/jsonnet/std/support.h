@@ -96,7 +96,7 @@ static inline void jstd_charge_bytes(jn_vm *vm, size_t bytes) {
 }
 
 static inline jn_lazy jstd_ready_index(size_t index) {
-    return jn_ready(jn_number((double)index));
+    return jn_ready(jn_number((double)(int64_t)index));
 }
 
 #endif

@@ -11,7 +11,7 @@
 #define GO_JSONNET_VERSION "v0.21.0"
 #define GO_JSONNET_NEXT "v0.22.0"
 
-// The commands' memory, which is over twenty times what large real code bases need. An endless loop, a huge
+// The commands' memory, which is over twenty times what kube-prometheus needs. An endless loop, a huge
 // --indent or a very long chain would otherwise take all there is.
 enum { GO_TOOL_MAX_BYTES = 900 << 20 };
 

@@ -3,6 +3,7 @@
 #include "timer.h"
 
 #include <lockstep/jsonnet.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 static void evaluate(void *context, bool prints) {
@@ -29,6 +30,9 @@ static void evaluate(void *context, bool prints) {
 
 int main(int argc, char **argv) {
     timer_require(argc > 1, "an argument is missing");
+    // A warm JVM keeps its heap from one round to the next, and so does this process.
+    mallopt(M_TRIM_THRESHOLD, -1);
+    mallopt(M_MMAP_MAX, 0);
     timer_run(evaluate, (void *)(argv + 1));
     return 0;
 }
