@@ -102,7 +102,7 @@ set(CPACK_PACKAGE_NAME lockstep)
 set(CPACK_PACKAGE_CONTACT "The Lockstep project")
 set(CPACK_PACKAGE_DESCRIPTION
     "Finds, shrinks and groups the inputs on which two implementations of a language
-disagree. It has engines for GitHub Actions expressions and their fromJSON,
+disagree. It has engines for GitHub Actions workflows, expressions and fromJSON,
 Jsonnet, its YAML reader and polyspec templates, as commands and C libraries.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_SOURCE_DIR}/debian.cmake")

@@ -29,7 +29,8 @@ static bool settle(wf_engine *self, lockstep_expr_status status, wf_problem wher
     const ls_meter *theirs = &self->expressions->meter;
     const lockstep_expr_error *error = &self->expressions->error;
     if (theirs->stop != LOCKSTEP_STOP_NONE) return ls_meter_stop(&self->meter, theirs->stop);
-    if (!ls_meter_step(&self->meter, 1 + theirs->steps_granted - theirs->fuel)) return false;
+    // Its steps over long texts take about twice as long as ours.
+    if (!ls_meter_step(&self->meter, 1 + 2 * (theirs->steps_granted - theirs->fuel))) return false;
     if (status == LOCKSTEP_EXPR_OK) return true;
     if (status == LOCKSTEP_EXPR_NO_MEMORY) return ls_meter_stop(&self->meter, LOCKSTEP_STOP_OUT_OF_MEMORY);
     if (where.form == WF_NOWHERE && where.node->flags & WF_IN_JOB)

@@ -109,6 +109,14 @@ static bool add_bare_condition(finder *self, const wf_node *scalar, lockstep_tex
     return add(self, text, &place, offset < source.length ? offset : place.offset, true);
 }
 
+static size_t skip_spaces(lockstep_text text, size_t at) {
+    const char *end = text.data + text.length;
+    for (size_t space;
+         at < text.length && (space = expr_space_length(text.data + at, end, EXPR_SPACES_DOTNET));)
+        at += space;
+    return at;
+}
+
 // A scalar's text has lost its layout, so each of its openers is paired with the next one in the source.
 static bool add_pieces(finder *self, const wf_node *scalar, wf_piece piece) {
     lockstep_text text = wf_text(scalar);
@@ -123,7 +131,7 @@ static bool add_pieces(finder *self, const wf_node *scalar, wf_piece piece) {
             if ((written = ls_text_find(source, written, opener)) == source.length) break;
             opening = written;
             written += opener.length;
-            offset = (size_t)(expr_trim(ls_text_slice(source, written, source.length)).data - source.data);
+            offset = skip_spaces(source, written);
         }
         if (!piece.is_closed && !self->unclosed.start.line)
             self->unclosed =

@@ -79,6 +79,8 @@ expect 0 'jrsonnet js' offers lockstep oracles --check j
 expect 0 '' offers lockstep diff --corpus ''
 expect 0 'format parse render tokens' offers lockstep-template ''
 expect 0 '--delimiters --indent' offers lockstep-template format --
+expect 0 'check matrix plan' offers lockstep-workflow ''
+expect 0 'success failure cancelled' offers lockstep-workflow plan --status ''
 expect 0 's d l' offers lockstep-jsonnetfmt --string-style ''
 expect 0 '--tla-code --tla-code-file' offers lockstep-jsonnet --tla-c
 expect 0 '' offers lockstep-jsonnet ''

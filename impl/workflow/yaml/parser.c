@@ -190,9 +190,10 @@ static bool parse_pair(parser *self) {
 }
 
 // `node` is the latest one, and `parse_contents` reads its children.
-static inline bool fill(parser *self, const wf_node *node, bool parse_contents(parser *)) {
+static inline bool fill(parser *self, wf_node *node, bool parse_contents(parser *)) {
     if (!node) return false;
     wf_document *document = self->document;
+    if (self->text_end < node->start.offset) node->end = self->text_end = node->start.offset;
     if (self->level == WF_MAX_LEVELS) return wf_document_stop(document, WF_TOO_DEEP, node->start);
     if (self->level == self->meter->budget.max_depth) return ls_meter_stop(self->meter, LOCKSTEP_STOP_DEPTH);
     size_t index = document->count - 1;
@@ -201,7 +202,7 @@ static inline bool fill(parser *self, const wf_node *node, bool parse_contents(p
     self->level--;
     wf_node *filled = &document->nodes[index];
     filled->size = (uint32_t)(document->count - index);
-    filled->end = self->text_end > filled->start.offset ? self->text_end : filled->start.offset;
+    filled->end = self->text_end;
     return is_whole;
 }
 
@@ -304,11 +305,14 @@ static bool look_up_tag(parser *self, const wf_token *token, tag_name *name) {
 // The runner ignores the tags of collections, and gets no further than the first unknown tag of a scalar.
 static bool set_tag(parser *self, wf_node *scalar, tag_name name) {
     size_t length = name.prefix.length + name.suffix.length;
-    for (scalar->tag = WF_TAG_STR; scalar->tag < WF_TAG_OTHER; scalar->tag++) {
-        lockstep_text known = ls_text_of(wf_tag_names[scalar->tag]);
-        if (known.length == length && ls_text_starts_with(known, name.prefix) &&
-            ls_text_ends_with(known, name.suffix))
-            return true;
+    scalar->tag = WF_TAG_OTHER;
+    for (int tag = WF_TAG_STR; tag < WF_TAG_OTHER; tag++) {
+        lockstep_text known = ls_text_of(wf_tag_names[tag]);
+        if (known.length != length || !ls_text_starts_with(known, name.prefix) ||
+            !ls_text_ends_with(known, name.suffix))
+            continue;
+        scalar->tag = (uint8_t)tag;
+        return true;
     }
     if (self->document->other_tag.data) return true;
     char *joined = ls_arena_allocate(self->scanner.scratch, length);

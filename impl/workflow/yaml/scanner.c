@@ -192,7 +192,8 @@ static bool scan_stream_end(wf_scanner *self) {
 // A tab cannot indent, so it is not passed where a block's key could begin.
 static inline void skip_to_token(wf_scanner *self) {
     for (;;) {
-        const char *at = wf_skip_spaces(self->at);
+        const char *at = self->at + (*self->at == ' ');
+        if (*at == ' ') at = wf_skip_spaces(at);
         while (*at == '\t' && (self->level > 0 || !self->allows_key)) at = wf_skip_spaces(at + 1);
         self->at = at;
         if (*at == '#') wf_skip_line_text(self);

@@ -20,7 +20,8 @@ enum { MOST_SECONDS = 8, MOST_ENGINE_BYTES = 512 << 20, MOST_OUTPUT_BYTES = 256 
 static const char help[] =
     "Usage: lockstep-workflow check [--json] FILE...\n"
     "       lockstep-workflow matrix [--context FILE] [--event EVENT] [--json] FILE...\n"
-    "       lockstep-workflow plan [--context FILE] [--event EVENT] [--status STATUS] [--all] [--json] "
+    "       lockstep-workflow plan [--context FILE] [--event EVENT] [--status success|failure|cancelled] "
+    "[--all] [--json] "
     "FILE...\n"
     "Check GitHub Actions workflows exactly as the runner's parser does, and show what they will do.\n"
     "check reports each file's first error, matrix lists each job's runs, and plan adds conditions and "
