@@ -54,5 +54,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
     queue_await_demand(shared->queue); // here it does not count towards a run's time limit
     if (shared->mode == FUZZER_BYTES) return LLVMFuzzerMutate(data, size, max_size);
-    return breed_in_place(shared, data, size, max_size, seed);
+    return breed_over(shared, ls_text((const char *)data, size), data, size, max_size, seed);
 }

@@ -7,11 +7,12 @@
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
-static inline size_t breed_in_place(breeder *self, uint8_t *data, size_t size, size_t max_size,
-                                    unsigned seed) {
+// Replaces the `size` bytes of `data` with a child of `parent`, and returns its size.
+static inline size_t breed_over(breeder *self, lockstep_text parent, uint8_t *data, size_t size, size_t max_size,
+                                unsigned seed) {
     // The seed has only 31 bits: on its own it would repeat within a second.
     self->random.state += seed;
-    lockstep_text child = breeder_next(self, ls_text((const char *)data, size), max_size);
+    lockstep_text child = breeder_next(self, parent, max_size);
     // libFuzzer takes an empty result for a failure, and has already run the empty input.
     if (!child.length) return size < max_size ? size : max_size;
     memcpy(data, child.data, child.length);

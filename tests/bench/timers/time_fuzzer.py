@@ -37,7 +37,8 @@ def main() -> None:
         log.seek(0)
         executions = int(re.findall(r"number_of_executed_units: (\d+)", log.read())[-1])
         replay = [yardstick, "-runs=0", str(corpus), seeds]
-        report = subprocess.run(replay, cwd=folder, capture_output=True, errors="replace", check=False).stderr
+        frugal = os.environ | {"ASAN_OPTIONS": "quarantine_size_mb=1"}  # so that the peak is the fuzzer's
+        report = subprocess.run(replay, cwd=folder, env=frugal, capture_output=True, errors="replace").stderr
     print(re.findall(r" cov: (\d+)", report)[-1])
     print(spent / executions, file=sys.stderr)
 
