@@ -1,9 +1,11 @@
+// Reproduces how Go's strconv and encoding/base64, and go-jsonnet, read and write text, since output and messages
+// are compared byte for byte. What is printable comes from Unicode's tables, as Go has them.
 #include "base/go_text.h"
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "base/vector.h"
 
-#include <endian.h>
 #include <math.h>
 
 // The code points at which runs of printable and unprintable ones take turns.
@@ -52,28 +54,6 @@ void ls_go_append_quoted(ls_buffer *out, lockstep_text text) {
     ls_buffer_append_byte(out, '"');
 }
 
-typedef int8_t bytes16 __attribute__((vector_size(16)));
-typedef uint64_t words2 __attribute__((vector_size(16)));
-
-// How many of the 16 bytes come before the first that is a control, a quote, a backslash or beyond ASCII.
-static inline size_t plain_prefix(words2 words) {
-    bytes16 bytes = (bytes16)words;
-    words2 marks = (words2)((bytes < ' ') | (bytes == '"') | (bytes == '\\') | (bytes == 0x7F));
-    if (!(marks[0] | marks[1])) return 16;
-    return marks[0] ? __builtin_ctzll(le64toh(marks[0])) / 8 : 8 + __builtin_ctzll(le64toh(marks[1])) / 8;
-}
-
-// Copies 4 to 16 bytes as two halves that may overlap, and tells whether they are all plain.
-static inline bool copy_if_plain(char *out, const char *bytes, size_t length, size_t half) {
-    uint64_t first = 0x2020202020202020U;
-    uint64_t last = first;
-    memcpy(&first, bytes, half);
-    memcpy(&last, bytes + length - half, half);
-    memcpy(out, &first, half);
-    memcpy(out + length - half, &last, half);
-    return plain_prefix((words2){first, last}) == 16;
-}
-
 static char *write_escape(char *out, unsigned char byte) {
     *out++ = '\\';
     if (byte == '"' || byte == '\\') {
@@ -93,26 +73,22 @@ void ls_jsonnet_append_string(ls_buffer *out, lockstep_text text) {
     size_t at = 0;
     do {
         size_t stop = text.length - at < STRETCH ? text.length : at + STRETCH;
-        char *room = ls_buffer_reserve(out, (stop - at) * LONGEST_ESCAPE + 16);
+        char *room = ls_buffer_reserve(out, (stop - at) * LONGEST_ESCAPE + LS_VECTOR_SIZE + 2);
         if (!room) return;
         char *next = room;
         if (!at) *next++ = '"';
         while (at < stop) {
-            size_t left = stop - at;
-            if (left > 16) {
-                words2 words;
-                memcpy(&words, text.data + at, 16);
-                memcpy(next, &words, 16);
-                size_t plain = plain_prefix(words);
-                next += plain;
-                at += plain;
-                if (plain == 16) continue;
-            } else if (left >= 8 ? copy_if_plain(next, text.data + at, left, 8)
-                                 : left >= 4 && copy_if_plain(next, text.data + at, left, 4)) {
-                next += left;
-                at = stop;
-                break;
+            ls_vector bytes = ls_vector_load_before(text.data + at, text.data + stop);
+            ls_vector_store(next, bytes);
+            unsigned marks = ls_vector_bits((bytes < ' ') | (bytes == '"') | (bytes == '\\') | (bytes == 0x7F) | (bytes == 0xC2));
+            if (!marks) {
+                next += LS_VECTOR_SIZE;
+                at += LS_VECTOR_SIZE;
+                continue;
             }
+            next += __builtin_ctz(marks);
+            at += (size_t)__builtin_ctz(marks);
+            if (at == stop) break;
             unsigned char byte = (unsigned char)text.data[at++];
             if (byte == 0xC2 && at < text.length && (unsigned char)text.data[at] < 0xA0) {
                 next = write_escape(next, (unsigned char)text.data[at++]);

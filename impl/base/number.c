@@ -1,4 +1,5 @@
-// Common numbers take exact shortcuts. The rest go to the C library, in forms that hold no decimal
+// Common numbers take exact shortcuts: Clinger's, or arithmetic in 128 bits.
+// The rest go to the C library, in forms that hold no decimal
 // point or whose point is skipped, since the point is all that the locale changes.
 #include "base/number.h"
 

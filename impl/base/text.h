@@ -85,11 +85,11 @@ static inline char ls_to_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-// The value of a hexadecimal digit, or -1.
+// The value of a hexadecimal digit, or -1. It has no branch, since digits and letters come at random.
 static inline int ls_hex_value(int c) {
-    if (ls_is_digit(c)) return c - '0';
-    if (c >= 'a' && c <= 'f') return c - 'a' + 10;
-    return c >= 'A' && c <= 'F' ? c - 'A' + 10 : -1;
+    unsigned digit = (unsigned)c - '0';
+    unsigned letter = ((unsigned)c | 0x20) - 'a';
+    return (int)((digit < 10) * (digit + 1) + (letter < 6) * (letter + 11)) - 1;
 }
 
 // Reads the four hexadecimal digits of a \u escape, and returns how many of them were there.

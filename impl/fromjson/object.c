@@ -71,6 +71,24 @@ static inline bool position_precedes(const void *a, const void *b, void *context
            0;
 }
 
+// Hashes are spread evenly, so sharing them out among `count` buckets, in order, leaves little to sort.
+static inline size_t bucket_of(const lockstep_member *member, size_t count) {
+    return (size_t)((uint64_t)member->hash * count >> 32);
+}
+
+// `spare` has room for `count` positions.
+static void sort_positions(uint32_t *order, uint32_t *spare, size_t count, member_order by) {
+    memset(spare, 0, count * sizeof *spare);
+    for (size_t i = 0; i < count; i++) spare[bucket_of(&by.members[i], count)]++;
+    for (size_t i = 1; i < count; i++) spare[i] += spare[i - 1];
+    for (size_t i = count; i-- > 0;) order[--spare[bucket_of(&by.members[i], count)]] = (uint32_t)i;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        size_t bucket = bucket_of(&by.members[order[start]], count);
+        for (end = start + 1; end < count && bucket_of(&by.members[order[end]], count) == bucket;) end++;
+        ls_sort(order + start, end - start, sizeof *order, spare, position_precedes, &by);
+    }
+}
+
 // A large object has room after its members for two lists of positions.
 static size_t fill_large(lockstep_member *members, const lockstep_member *from, size_t count,
                          lockstep_keys keys, fromjson_repeats repeats) {
@@ -79,9 +97,8 @@ static size_t fill_large(lockstep_member *members, const lockstep_member *from, 
     for (size_t i = 0; i < count; i++) {
         members[i] = from[i];
         members[i].hash = lockstep_key_hash(from[i].key, from[i].key_length);
-        order[i] = (uint32_t)i;
     }
-    ls_sort(order, count, sizeof *order, moved_to, position_precedes, &(member_order){members, keys});
+    sort_positions(order, moved_to, count, (member_order){members, keys});
 
     memset(moved_to, 0, count * sizeof *moved_to);
     size_t distinct = 1;

@@ -1,3 +1,5 @@
+// Reproduces .NET 8's case folding and character categories, which decide which keys are equal and which bare
+// names are valid. The tables hold data of the Unicode Character Database 15.0; see docs/credits.md.
 #include "unicode.h"
 
 #include <stdlib.h>

@@ -30,6 +30,13 @@ void ls_tpl_append_json_string(ls_buffer *out, lockstep_text text, bool for_scri
     ls_buffer_append_byte(out, '"');
     size_t written = 0;
     for (size_t at = 0; at < text.length;) {
+        if ((unsigned char)text.data[at] < 0x80) {
+            ls_vector bytes = ls_vector_load_before(text.data + at, text.data + text.length);
+            unsigned marks = ls_vector_bits((bytes < ' ') | (bytes >= 0x80) | (bytes == '"') | (bytes == '\\') |
+                                            (bytes == '&') | ((bytes | 2) == '>'));
+            at += marks ? (size_t)__builtin_ctz(marks) : LS_VECTOR_SIZE;
+            if (!marks || at == text.length) continue;
+        }
         ls_rune rune = ls_utf8_decode(text.data + at, text.length - at);
         uint32_t c = rune.code_point;
         if (c < ' ' || c == '"' || c == '\\' || !rune.valid ||

@@ -30,6 +30,7 @@ typedef struct indenter {
     bool flat_blocks;
     tpl_line *lines;
     size_t line_count;
+    size_t recent_line; // the last that was looked for
 
     const tpl_tag *next_tag;
     const element *elements;
@@ -61,38 +62,45 @@ static bool find_lines(indenter *self) {
         line->indentation.start = at;
         while (tpl_is_blank(self->source[at])) at++;
         line->indentation.end = at;
-        while (at < self->length && self->source[at] != '\n') at++;
+        const char *feed = memchr(self->source + at, '\n', self->length - at);
+        at = feed ? (uint32_t)(feed - self->source) : self->length;
     }
     return true;
 }
 
-static tpl_line *line_holding(const indenter *self, uint32_t offset) {
-    size_t low = 0;
-    for (size_t high = self->line_count; high - low > 1;) {
+static tpl_line *line_holding(indenter *self, uint32_t offset) {
+    // It is nearly always close to the last one.
+    enum { NEAR = 2 };
+    size_t low = self->recent_line < NEAR ? 0 : self->recent_line - NEAR;
+    size_t high = self->recent_line + NEAR;
+    if (self->lines[low].indentation.start > offset) low = 0;
+    if (high >= self->line_count || self->lines[high].indentation.start <= offset) high = self->line_count;
+    while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
         *(self->lines[middle].indentation.start <= offset ? &low : &high) = middle;
     }
+    self->recent_line = low;
     return &self->lines[low];
 }
 
 // For the lines that start after `offset`.
-static void shift(const indenter *self, uint32_t offset, int32_t change) {
+static void shift(indenter *self, uint32_t offset, int32_t change) {
     line_holding(self, offset)[1].level += change;
 }
 
 // The same, but also for the line that holds `offset` if only blanks come before it.
-static void shift_early(const indenter *self, uint32_t offset, int32_t change) {
+static void shift_early(indenter *self, uint32_t offset, int32_t change) {
     tpl_line *line = line_holding(self, offset);
     line[line->indentation.end != offset].level += change;
 }
 
-static void outdent(const indenter *self, uint32_t offset) {
+static void outdent(indenter *self, uint32_t offset) {
     tpl_line *line = line_holding(self, offset);
     if (line->indentation.end == offset) line->outdented = true;
 }
 
 // For the lines that start strictly between `start` and `end`.
-static void freeze(const indenter *self, uint32_t start, uint32_t end) {
+static void freeze(indenter *self, uint32_t start, uint32_t end) {
     if (end <= start) return;
     line_holding(self, start)[1].frozen++;
     line_holding(self, end - 1)[1].frozen--;

@@ -79,7 +79,13 @@ static bool read_escape(reader *self, bool *unpaired) {
 
 static lockstep_text read_plain_run(reader *self) {
     size_t start = self->at;
-    while ((unsigned char)peek(self) >= ' ' && peek(self) != '"' && peek(self) != '\\') self->at++;
+    const char *end = self->text.data + self->text.length;
+    unsigned stops = 0;
+    while (!stops) {
+        ls_vector bytes = ls_vector_load_before(self->text.data + self->at, end);
+        stops = ls_vector_bits((bytes < ' ') | (bytes == '"') | (bytes == '\\'));
+        self->at += stops ? (size_t)__builtin_ctz(stops) : LS_VECTOR_SIZE;
+    }
     return ls_text_slice(self->text, start, self->at);
 }
 

@@ -4,6 +4,7 @@
 // Only scalars that lie on one line and need no unescaping are read here. The rest go to scalar.c.
 #include "yaml/direct.h"
 
+#include "base/utf8.h"
 #include "base/vector.h"
 #include "yaml/evaluate.h"
 #include "yaml/resolve.h"
@@ -29,6 +30,7 @@ typedef struct direct {
     const char *line_start;
     ptrdiff_t column; // -1 at the end of the document
     size_t depth_left;
+    bool is_tagged; // the plain scalar being read is a string, whatever it spells
 
     tally seen;
     size_t written_nodes;  // those that are no alias, and come from none
@@ -43,6 +45,7 @@ typedef struct direct {
 
 static const char *read_block_node(direct *self, const char *at, ptrdiff_t indent);
 static const char *read_flow_collection(direct *self, const char *at);
+static const char *read_tagged(direct *self, const char *at, ptrdiff_t indent, bool in_flow);
 
 // ---- Gaps ----
 
@@ -104,7 +107,7 @@ INLINE bool push_scalar(direct *self, lockstep_text text, bool is_plain) {
     if (!count_node(self, text.length) || !YAML_RESERVE(self->job->meter, self->values, 1)) return false;
     yaml_value *value = &self->values.items[self->values.count++];
     *value = yaml_string(text);
-    return !is_plain || !yaml_may_be_typed(text) || yaml_infer(self->job, value);
+    return !is_plain || !yaml_may_be_typed(text) || self->is_tagged || yaml_infer(self->job, value);
 }
 
 // "---" and "..." are left to the full reader wherever they stand.
@@ -183,7 +186,7 @@ INLINE const char *finish_plain(direct *self, const char *at, const char *end, p
 
 // ---- Anchors, aliases and merges ----
 
-// `at` is at the & or *.
+// `at` is at the &, * or !.
 static lockstep_text name_at(const char *at) {
     const char *end = at + 1;
     while (ls_is_word_byte(*end) || *end == '-') end++;
@@ -272,6 +275,7 @@ INLINE bool is_merge_key(const direct *self, const char *at) {
 INLINE const char *read_flow_node(direct *self, const char *at) {
     if (*at == '"' || *at == '\'') return read_quoted(self, at);
     if (*at == '[' || *at == '{') return read_flow_collection(self, at);
+    if (*at == '!') return read_tagged(self, at, -1, true);
     if (!starts_plain(at)) return *at == '*' ? read_alias(self, at) : NULL;
     const char *end = find_plain_end(at, true);
     return push_scalar(self, trimmed(at, end), true) ? end : NULL;
@@ -310,8 +314,27 @@ INLINE const char *read_below(direct *self, const char *at, ptrdiff_t indent, bo
 INLINE const char *read_inline(direct *self, const char *at, ptrdiff_t indent) {
     if (starts_plain(at)) return finish_plain(self, at, find_plain_end(at, false), indent);
     if (*at == '|' || *at == '>') return read_long_scalar(self, at, indent);
+    if (*at == '!') return read_tagged(self, at, indent, false);
     at = read_flow_node(self, at);
     return at ? finish_line(self, at) : NULL;
+}
+
+// "!!str", or an application's own tag such as "!Ref". Either makes a scalar a string, and no more.
+static const char *read_tagged(direct *self, const char *at, ptrdiff_t indent, bool in_flow) {
+    lockstep_text name = name_at(at[1] == '!' ? at + 1 : at);
+    if (!name.length || (at[1] == '!' && !ls_text_is(name, "str")) || !is_blank(name.data[name.length])) return NULL;
+    at = after_spaces(name.data + name.length);
+    if (*at == '!' || *at == '*') return NULL;
+    if (ends_line(at)) {
+        at = in_flow ? NULL : finish_line(self, at);
+        if (!at || self->column <= indent || *at == '!' || *at == '*') return NULL;
+        at = read_block_node(self, at, indent);
+        return at && YAML_TOP(self->values)->type >= TYPE_ARRAY ? at : NULL;
+    }
+    self->is_tagged = starts_plain(at);
+    at = in_flow ? read_flow_node(self, at) : read_inline(self, at, indent);
+    self->is_tagged = false;
+    return at;
 }
 
 // A name that is given twice is left to the full reader.
@@ -384,7 +407,7 @@ static const char *read_block_node(direct *self, const char *at, ptrdiff_t inden
 }
 
 static bool read_root(direct *self) {
-    const char *at = find_content(self, self->document->text.data);
+    const char *at = find_content(self, ls_utf8_skip_bom(self->document->text).data);
     if (self->column == 0 && memcmp(at, "---", 3) == 0) at = finish_line(self, at + 3);
     if (!at || !(at = read_block_node(self, at, -1)) || *at) return false;
     const yaml_value *root = YAML_TOP(self->values);
@@ -400,6 +423,7 @@ bool yaml_read_directly(yaml_job *job, const yaml_document *document, yaml_value
     self.document = document;
     self.values = *values;
     self.depth_left = allowed < MAX_DEPTH ? allowed : MAX_DEPTH;
+    self.is_tagged = false;
     self.seen = (tally){0};
     self.written_nodes = self.aliased_nodes = 0;
     self.aliased_share = 0;

@@ -1,3 +1,5 @@
+// Reproduces the order in which go-yaml v2's scanner, a port of Kirill Simonov's libyaml, decides on keys.
+//
 // A token that may start a key waits, with all that follow it, until a colon or the end of its line
 // decides. Which of two faults Go reports depends on how far it has read, so tokens wait exactly as long
 // as Go's do, and reading ends with the first token after the document's root.

@@ -1,3 +1,4 @@
+// Reproduces how go-yaml v2 types a scalar: by YAML 1.1's types, with Go's spellings of numbers.
 #include "yaml/resolve.h"
 
 #include "base/go_number.h"

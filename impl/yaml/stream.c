@@ -94,6 +94,11 @@ static void survey(yaml_document *self) {
     for (const char *at = self->text.data;;) {
         ls_vector bytes = ls_vector_load(at);
         unsigned unusual = ls_vector_bits(((ls_vector)(bytes - ' ') >= 0x7F - ' ') & (bytes != '\n'));
+        if (unusual) {
+            // Of the characters beyond ASCII, only some that start with these bytes matter.
+            if (ls_vector_bits(bytes >= 0x80)) self->is_ascii = false;
+            unusual &= ls_vector_bits((bytes < 0x80) | (bytes == 0xC2) | (bytes == 0xE2) | (bytes == 0xEF));
+        }
         if (!unusual) {
             at += LS_VECTOR_SIZE;
             continue;
@@ -102,10 +107,9 @@ static void survey(yaml_document *self) {
         if (at == end) return;
         ls_rune rune = ls_utf8_decode(at, (size_t)(end - at));
         uint32_t c = rune.code_point;
-        if (rune.length > 1) self->is_ascii = false;
         if (c == 0xFEFF && at > self->text.data) self->has_inner_bom = true;
         if (!self->forbidden && !is_allowed(c)) self->forbidden = at;
-        if (self->forbidden || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029 || c == 0xFEFF)
+        if (self->forbidden || self->has_inner_bom || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029)
             self->is_ordinary = false;
         at += rune.length;
     }

@@ -17,7 +17,7 @@ typedef struct yaml_document {
     const char *forbidden; // the first character that YAML does not allow, or NULL
     bool is_ascii;
     bool has_inner_bom;
-    bool is_ordinary; // nothing is forbidden, it has no byte order mark, and only line feeds end its lines
+    bool is_ordinary; // nothing is forbidden, it has no inner BOM, and only line feeds end its lines
     size_t offset;    // in the stream's source
 } yaml_document;
 

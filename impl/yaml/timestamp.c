@@ -1,3 +1,5 @@
+// Reproduces which texts go-yaml v2 takes for a timestamp, which are those that fit four layouts of Go's
+// time.Parse. It decides whether "!!timestamp" is an error.
 #include "yaml/resolve.h"
 
 // These take from the front of `rest`.

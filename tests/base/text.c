@@ -2,6 +2,7 @@
 
 #include "base/display.h"
 #include "base/file.h"
+#include "base/random.h"
 #include "base/utf8.h"
 
 #include <errno.h>
@@ -26,6 +27,21 @@ TEST(ill_formed_bytes_are_not_valid) {
         assert_int_equal(ls_utf8_valid_prefix(ls_text_of(test_format("12345678é%s", tails[i]))), 10);
     assert_int_equal(ls_utf8_count(LS_TEXT("aé😀\xFF")), 4);
     assert_int_equal(ls_utf8_utf16_length(LS_TEXT("aé😀\xFF")), 5);
+}
+
+TEST(long_texts_are_checked_as_their_characters_are) {
+    static const uint32_t edges[] = {'a', 0x80, 0x7FF, 0x800, 0xD7FF, 0xE000, 0xFFFF, 0x10000, 0x10FFFF};
+    ls_random random = {1};
+    for (size_t i = 0; i < 100000; i++) {
+        char bytes[80];
+        size_t length = 0;
+        while (length < i % 70 + 1) length += ls_utf8_encode(edges[ls_random_below(&random, LS_COUNT(edges))], bytes + length);
+        char *changed = &bytes[ls_random_below(&random, length)];
+        *changed = (char)(i % 2 ? ls_random_next(&random) : (unsigned char)*changed + ls_random_below(&random, 3) - 1);
+        size_t valid = 0;
+        for (ls_rune rune; valid < length && (rune = ls_utf8_decode(bytes + valid, length - valid)).valid;) valid += rune.length;
+        assert_int_equal(ls_utf8_valid_prefix(ls_text(bytes, length)), valid);
+    }
 }
 
 TEST(displayed_text_cannot_drive_a_terminal) {
@@ -61,6 +77,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_code_point_survives_encoding),
         cmocka_unit_test(ill_formed_bytes_are_not_valid),
+        cmocka_unit_test(long_texts_are_checked_as_their_characters_are),
         cmocka_unit_test(displayed_text_cannot_drive_a_terminal),
         cmocka_unit_test(replacing_keeps_permissions_and_links),
         cmocka_unit_test(an_endless_file_is_refused),

@@ -127,8 +127,7 @@ void jast_append_digits(ls_buffer *out, lockstep_text spelling) {
         if (spelling.data[i] != '_') ls_buffer_append_byte(out, spelling.data[i]);
 }
 
-// False if none of eight bytes is the quote, a backslash or beyond ASCII. Stopping at the last too makes this
-// cheaper than ls_word_find.
+// False if none of eight bytes is the quote, a backslash or beyond ASCII.
 static bool may_stop_string(const char *bytes, char quote) {
     uint64_t word = ls_word_load(bytes);
     uint64_t quotes = (word ^ ls_word_of((uint8_t)quote)) - ls_word_of(1);
