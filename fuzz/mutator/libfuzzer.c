@@ -8,8 +8,9 @@ enum { ONE_RAW_MUTATION_IN = 5 };
 // parent stays until it has had this many children.
 enum { FEWEST_CHILDREN = 6 };
 
-// A corpus fills with long inputs, since they go round loops more often, and a child costs about as much as its
-// parent. So that each entry gets a like share of the time, one of n times this length serves once in n times.
+// A corpus fills with long inputs, since they go round loops more often, and a child costs about as much as
+// its parent. So that each entry gets a like share of the time, one of n times this length serves once in n
+// times.
 enum { SHORT_PARENT = 400 };
 
 // Other engines that OSS-Fuzz links in lack it, and never call a custom mutator.

@@ -8,8 +8,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
 // Replaces the `size` bytes of `data` with a child of `parent`, and returns its size.
-static inline size_t breed_over(breeder *self, lockstep_text parent, uint8_t *data, size_t size, size_t max_size,
-                                unsigned seed) {
+static inline size_t breed_over(breeder *self, lockstep_text parent, uint8_t *data, size_t size,
+                                size_t max_size, unsigned seed) {
     // The seed has only 31 bits: on its own it would repeat within a second.
     self->random.state += seed;
     lockstep_text child = breeder_next(self, parent, max_size);

@@ -1,5 +1,6 @@
-// Reproduces where Go's strconv.ParseFloat misreads very long numbers, since go-jsonnet's answers show it. That
-// depends on when its quick method, Eisel and Lemire's, gives up, so those conditions are worked out here.
+// Reproduces where Go's strconv.ParseFloat misreads very long numbers, since go-jsonnet's answers show it.
+// That depends on when its quick method, Eisel and Lemire's, gives up, so those conditions are worked out
+// here.
 #include "base/go_number.h"
 
 #include "base/buffer.h"

@@ -1,5 +1,5 @@
-// Reproduces how Go's strconv and encoding/base64, and go-jsonnet, read and write text, since output and messages
-// are compared byte for byte. What is printable comes from Unicode's tables, as Go has them.
+// Reproduces how Go's strconv and encoding/base64, and go-jsonnet, read and write text, since output and
+// messages are compared byte for byte. What is printable comes from Unicode's tables, as Go has them.
 #include "base/go_text.h"
 
 #include "base/number.h"
@@ -80,7 +80,8 @@ void ls_jsonnet_append_string(ls_buffer *out, lockstep_text text) {
         while (at < stop) {
             ls_vector bytes = ls_vector_load_before(text.data + at, text.data + stop);
             ls_vector_store(next, bytes);
-            unsigned marks = ls_vector_bits((bytes < ' ') | (bytes == '"') | (bytes == '\\') | (bytes == 0x7F) | (bytes == 0xC2));
+            unsigned marks = ls_vector_bits((bytes < ' ') | (bytes == '"') | (bytes == '\\') |
+                                            (bytes == 0x7F) | (bytes == 0xC2));
             if (!marks) {
                 next += LS_VECTOR_SIZE;
                 at += LS_VECTOR_SIZE;

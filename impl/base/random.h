@@ -1,4 +1,5 @@
-// Seeded random numbers (Steele, Lea and Flood's SplitMix64, with Vigna's constants), the same on every machine.
+// Seeded random numbers (Steele, Lea and Flood's SplitMix64, with Vigna's constants), the same on every
+// machine.
 #ifndef LOCKSTEP_BASE_RANDOM_H
 #define LOCKSTEP_BASE_RANDOM_H
 

@@ -52,21 +52,23 @@ size_t ls_utf8_ascii_prefix(lockstep_text text) {
     return text.length;
 }
 
-// Whether the vector at `at` is right, given the three bytes before it. Each byte is judged by those alone, as
-// in Keiser and Lemire's method.
+// Whether the vector at `at` is right, given the three bytes before it. Each byte is judged by those alone,
+// as in Keiser and Lemire's method.
 static inline bool continues_validly(const char *at) {
     ls_vector bytes = ls_vector_load(at);
     ls_vector before = ls_vector_load(at - 1);
-    ls_matches is_owed = (before >= 0xC0) | (ls_vector_load(at - 2) >= 0xE0) | (ls_vector_load(at - 3) >= 0xF0);
+    ls_matches is_owed =
+        (before >= 0xC0) | (ls_vector_load(at - 2) >= 0xE0) | (ls_vector_load(at - 3) >= 0xF0);
     ls_matches wrong = (is_owed ^ ((bytes & 0xC0) == 0x80)) | ((bytes | 1) == 0xC1) | (bytes > 0xF4);
-    // After four first bytes the second is narrower: against overlong forms, surrogates, and too high a value.
+    // After four first bytes the second is narrower: against overlong forms, surrogates, and too high a
+    // value.
     wrong |= ((before == 0xE0) & (bytes < 0xA0)) | ((before == 0xED) & (bytes >= 0xA0)) |
              ((before == 0xF0) & (bytes < 0x90)) | ((before == 0xF4) & (bytes >= 0x90));
     return !ls_vector_bits(wrong);
 }
 
-// From the start of a character, 3 or more bytes in, to the start of a later one, while the text is dense with
-// valid characters beyond ASCII.
+// From the start of a character, 3 or more bytes in, to the start of a later one, while the text is dense
+// with valid characters beyond ASCII.
 static size_t skip_wide_text(lockstep_text text, size_t start) {
     size_t at = start;
     while (text.length - at >= LS_VECTOR_SIZE && ls_vector_bits(ls_vector_load(text.data + at) >= 0x80) &&
@@ -83,7 +85,8 @@ size_t ls_utf8_valid_prefix(lockstep_text text) {
         ls_rune rune = decode_multibyte(text.data + at, text.length - at);
         if (!rune.valid) break;
         at += rune.length;
-        if (at >= 3 && at < text.length && (unsigned char)text.data[at] >= 0x80) at = skip_wide_text(text, at);
+        if (at >= 3 && at < text.length && (unsigned char)text.data[at] >= 0x80)
+            at = skip_wide_text(text, at);
     }
     return at;
 }

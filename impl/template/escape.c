@@ -15,8 +15,8 @@ void ls_tpl_append_html(ls_buffer *out, lockstep_text text) {
 }
 
 static void append_json_escape(ls_buffer *out, uint32_t c) {
-    static const char letters[] = {
-        ['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f', ['\r'] = 'r', ['"'] = '"', ['\\'] = '\\'};
+    static const char letters[] = {['\b'] = 'b', ['\t'] = 't', ['\n'] = 'n', ['\f'] = 'f',
+                                   ['\r'] = 'r', ['"'] = '"',  ['\\'] = '\\'};
     static const char hex[] = "0123456789abcdef";
     if (c < sizeof letters && letters[c]) {
         ls_buffer_append(out, (char[]){'\\', letters[c]}, 2);
@@ -32,8 +32,8 @@ void ls_tpl_append_json_string(ls_buffer *out, lockstep_text text, bool for_scri
     for (size_t at = 0; at < text.length;) {
         if ((unsigned char)text.data[at] < 0x80) {
             ls_vector bytes = ls_vector_load_before(text.data + at, text.data + text.length);
-            unsigned marks = ls_vector_bits((bytes < ' ') | (bytes >= 0x80) | (bytes == '"') | (bytes == '\\') |
-                                            (bytes == '&') | ((bytes | 2) == '>'));
+            unsigned marks = ls_vector_bits((bytes < ' ') | (bytes >= 0x80) | (bytes == '"') |
+                                            (bytes == '\\') | (bytes == '&') | ((bytes | 2) == '>'));
             at += marks ? (size_t)__builtin_ctz(marks) : LS_VECTOR_SIZE;
             if (!marks || at == text.length) continue;
         }

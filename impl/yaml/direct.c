@@ -112,10 +112,10 @@ INLINE bool push_scalar(direct *self, lockstep_text text, bool is_plain) {
 
 // "---" and "..." are left to the full reader wherever they stand.
 INLINE bool starts_plain(const char *at) {
-    static const bool is_mark[256] = {
-        ['-'] = 1, ['.'] = 1, ['?'] = 1, [':'] = 1,  [','] = 1,  ['['] = 1,  [']'] = 1, ['{'] = 1,
-        ['}'] = 1, ['#'] = 1, ['&'] = 1, ['*'] = 1,  ['!'] = 1,  ['|'] = 1,  ['>'] = 1, ['%'] = 1,
-        ['@'] = 1, ['`'] = 1, ['"'] = 1, ['\''] = 1, ['\t'] = 1, ['\n'] = 1, ['\0'] = 1};
+    static const bool is_mark[256] = {['-'] = 1, ['.'] = 1,  ['?'] = 1,  [':'] = 1,  [','] = 1, ['['] = 1,
+                                      [']'] = 1, ['{'] = 1,  ['}'] = 1,  ['#'] = 1,  ['&'] = 1, ['*'] = 1,
+                                      ['!'] = 1, ['|'] = 1,  ['>'] = 1,  ['%'] = 1,  ['@'] = 1, ['`'] = 1,
+                                      ['"'] = 1, ['\''] = 1, ['\t'] = 1, ['\n'] = 1, ['\0'] = 1};
     if (!is_mark[(unsigned char)*at]) return true;
     return (*at == '-' || *at == '.') && !is_blank(at[1]) && (at[1] != *at || at[2] != *at);
 }
@@ -322,7 +322,8 @@ INLINE const char *read_inline(direct *self, const char *at, ptrdiff_t indent) {
 // "!!str", or an application's own tag such as "!Ref". Either makes a scalar a string, and no more.
 static const char *read_tagged(direct *self, const char *at, ptrdiff_t indent, bool in_flow) {
     lockstep_text name = name_at(at[1] == '!' ? at + 1 : at);
-    if (!name.length || (at[1] == '!' && !ls_text_is(name, "str")) || !is_blank(name.data[name.length])) return NULL;
+    if (!name.length || (at[1] == '!' && !ls_text_is(name, "str")) || !is_blank(name.data[name.length]))
+        return NULL;
     at = after_spaces(name.data + name.length);
     if (*at == '!' || *at == '*') return NULL;
     if (ends_line(at)) {

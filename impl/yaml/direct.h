@@ -1,6 +1,6 @@
 // The quick reader, for YAML as people and programs ordinarily write it. It makes values straight from the
-// text, with no tokens and no outline, and it has no messages. At a fault, or at a rarity such as a directive or an
-// explicit key, it gives up, and the full reader starts the document afresh.
+// text, with no tokens and no outline, and it has no messages. At a fault, or at a rarity such as a directive
+// or an explicit key, it gives up, and the full reader starts the document afresh.
 #ifndef LOCKSTEP_YAML_DIRECT_H
 #define LOCKSTEP_YAML_DIRECT_H
 

@@ -1,4 +1,5 @@
-// Reproduces go-yaml v2's order of merging, and its figures for excessive aliasing, which decide what it refuses.
+// Reproduces go-yaml v2's order of merging, and its figures for excessive aliasing, which decide what it
+// refuses.
 //
 // An alias is evaluated anew at each use, in Go's order, because Go's refusal of too much aliasing
 // depends on the running count of nodes. That refusal and `expansion_left` bound the work.

@@ -11,11 +11,11 @@ bool yaml_resolve(yaml_job *job, const yaml_node *scalar, yaml_value *out);
 static inline bool yaml_may_be_typed(lockstep_text text) {
     // The longest text that is typed, by its first byte; ANY for a number.
     enum { ANY = UINT8_MAX };
-    static const uint8_t longest[256] = {
-        ['0'] = ANY, ['1'] = ANY, ['2'] = ANY, ['3'] = ANY, ['4'] = ANY, ['5'] = ANY,
-        ['6'] = ANY, ['7'] = ANY, ['8'] = ANY, ['9'] = ANY, ['-'] = ANY, ['+'] = ANY,
-        ['.'] = ANY, ['~'] = 1,   ['t'] = 4,   ['T'] = 4,   ['f'] = 5,   ['F'] = 5,
-        ['y'] = 3,   ['Y'] = 3,   ['n'] = 4,   ['N'] = 4,   ['o'] = 3,   ['O'] = 3};
+    static const uint8_t longest[256] = {['0'] = ANY, ['1'] = ANY, ['2'] = ANY, ['3'] = ANY, ['4'] = ANY,
+                                         ['5'] = ANY, ['6'] = ANY, ['7'] = ANY, ['8'] = ANY, ['9'] = ANY,
+                                         ['-'] = ANY, ['+'] = ANY, ['.'] = ANY, ['~'] = 1,   ['t'] = 4,
+                                         ['T'] = 4,   ['f'] = 5,   ['F'] = 5,   ['y'] = 3,   ['Y'] = 3,
+                                         ['n'] = 4,   ['N'] = 4,   ['o'] = 3,   ['O'] = 3};
     if (!text.length) return true;
     size_t most = longest[(unsigned char)text.data[0]];
     return text.length <= most || most == ANY;

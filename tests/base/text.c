@@ -35,11 +35,14 @@ TEST(long_texts_are_checked_as_their_characters_are) {
     for (size_t i = 0; i < 100000; i++) {
         char bytes[80];
         size_t length = 0;
-        while (length < i % 70 + 1) length += ls_utf8_encode(edges[ls_random_below(&random, LS_COUNT(edges))], bytes + length);
+        while (length < i % 70 + 1)
+            length += ls_utf8_encode(edges[ls_random_below(&random, LS_COUNT(edges))], bytes + length);
         char *changed = &bytes[ls_random_below(&random, length)];
-        *changed = (char)(i % 2 ? ls_random_next(&random) : (unsigned char)*changed + ls_random_below(&random, 3) - 1);
+        *changed = (char)(i % 2 ? ls_random_next(&random)
+                                : (unsigned char)*changed + ls_random_below(&random, 3) - 1);
         size_t valid = 0;
-        for (ls_rune rune; valid < length && (rune = ls_utf8_decode(bytes + valid, length - valid)).valid;) valid += rune.length;
+        for (ls_rune rune; valid < length && (rune = ls_utf8_decode(bytes + valid, length - valid)).valid;)
+            valid += rune.length;
         assert_int_equal(ls_utf8_valid_prefix(ls_text(bytes, length)), valid);
     }
 }

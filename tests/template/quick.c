@@ -83,7 +83,7 @@ TEST(a_mark_is_escaped_at_any_place) {
         ls_buffer expected = {0};
         for (size_t at = 0; at < length; at++) {
             size_t byte = ls_random_below(&random, 4) <= i % 4
-                              ? (size_t) "\"\"&'<>"[ls_random_below(&random, 6)]
+                              ? (size_t)"\"\"&'<>"[ls_random_below(&random, 6)]
                               : ls_random_below(&random, 256);
             text[at] = (char)byte;
             ls_buffer_append_text(&expected,

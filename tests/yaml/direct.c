@@ -44,15 +44,18 @@ static const char *const texts[] = {
     "base: &base\n  a: 1\n  b: [x]\nmore: &more {a: 2, c: 3}\nlist: &l\n- &s text\n- *s\none:\n  <<: *base\n "
     " a: 0\n"
     "two:\n  b: 0\n  <<: [*more, *base]\n  c: [*l]\n",
-    "\xEF\xBB\xBFk: !Ref 1\nl: !If [!!str no, !x {m: 2}, !y 'z']\nm: &t !Join\n  - !Sub |\n    x\n  - 3\no: *t\n",
+    "\xEF\xBB\xBFk: !Ref 1\nl: !If [!!str no, !x {m: 2}, !y 'z']\nm: &t !Join\n  - !Sub |\n    x\n  - 3\no: "
+    "*t\n",
     "  long key number one: 1\n  long key number two: 2\n  l: 3\n  1: 4\n---\nplain\ntext\n---\n\"quoted\"\n",
 };
 
-static const char *const pieces[] = {
-    "\n",    "\n", "\n ",  "\n  ", " ",   "  ", ":",        ": ", "- ",   "-",      "#",
-    " #",    "\t", "\"",   "'",    "\\",  "[",  "]",        "{",  "}",    ",",      "?",
-    "? ",    "|",  ">+",   "&s ",  "&n ", "*s", "*base",    "*l", "<<: ", "!!str ", "!t ", "!", "\xEF\xBB\xBF", "\n---",
-    "\n...", "%",  ".inf", "null", "0",   "\r", "\xC2\x85", "é",  "a: "};
+static const char *const pieces[] = {"\n",       "\n",    "\n ",  "\n  ",   " ",    "  ",  ":",
+                                     ": ",       "- ",    "-",    "#",      " #",   "\t",  "\"",
+                                     "'",        "\\",    "[",    "]",      "{",    "}",   ",",
+                                     "?",        "? ",    "|",    ">+",     "&s ",  "&n ", "*s",
+                                     "*base",    "*l",    "<<: ", "!!str ", "!t ",  "!",   "\xEF\xBB\xBF",
+                                     "\n---",    "\n...", "%",    ".inf",   "null", "0",   "\r",
+                                     "\xC2\x85", "é",     "a: "};
 
 TEST(edited_documents_are_read_alike) {
     ls_random random = {1};
