@@ -1,5 +1,7 @@
 """The row that generates JSON from a grammar, beside Grammarinator. See docs/any-language.md."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Iterator

@@ -1,5 +1,7 @@
 """Runs the contenders for one piece of work in turn, and compares their outputs."""
 
+from __future__ import annotations
+
 import hashlib
 import itertools
 import json

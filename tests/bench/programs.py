@@ -1,5 +1,7 @@
 """Builds our programs, and finds or installs the peers and the public data."""
 
+from __future__ import annotations
+
 import os
 import shutil
 import subprocess
@@ -53,7 +55,7 @@ def simdjson_timer() -> Path:
     timer = built("lockstep_timer", BUILD / "tests/bench/liblockstep_timer.a")
     if not program.exists() or program.stat().st_mtime < max(source.stat().st_mtime, timer.stat().st_mtime):
         SCRATCH.mkdir(parents=True, exist_ok=True)
-        libraries = [timer, BUILD / "impl/base/liblockstep_base.a", "-lsimdjson"]
+        libraries = [str(timer), str(BUILD / "impl/base/liblockstep_base.a"), "-lsimdjson"]
         prepare("c++", "-O3", "-DNDEBUG", "-DSIMDJSON_THREADS_ENABLED=1", "-o", program, source, *libraries)
     return program
 

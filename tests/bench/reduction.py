@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Shrinks the same divergences with `lockstep reduce` and with Shrink Ray. See docs/hunting.md."""
 
+from __future__ import annotations
+
 import argparse
 import collections
 import itertools

@@ -200,7 +200,7 @@ def fuzzing() -> Iterator[Work]:
         words = subprocess.check_output([built("lockstep"), "gen", name, "--dictionary"], text=True)
         released = programs.released_fuzz_target(name)
         seeds = programs.ROOT / "corpora" / name / "seeds"
-        rest = [released, written(f"{name}.dict", words), seeds, os.environ.get("TIME", "60")]
+        rest = [*map(str, [released, written(f"{name}.dict", words), seeds]), os.environ.get("TIME", "60")]
         contenders = [
             Contender("lockstep", [*script, programs.fuzz_target(name), *rest], is_timer=True),
             Contender("released", [*script, released, *rest], is_timer=True),
