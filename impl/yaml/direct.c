@@ -45,7 +45,7 @@ typedef struct direct {
 
 static const char *read_block_node(direct *self, const char *at, ptrdiff_t indent);
 static const char *read_flow_collection(direct *self, const char *at);
-static const char *read_tagged(direct *self, const char *at, ptrdiff_t indent, bool in_flow);
+static const char *read_tagged_node(direct *self, const char *at, ptrdiff_t indent, bool in_flow);
 
 // ---- Gaps ----
 
@@ -275,7 +275,7 @@ INLINE bool is_merge_key(const direct *self, const char *at) {
 INLINE const char *read_flow_node(direct *self, const char *at) {
     if (*at == '"' || *at == '\'') return read_quoted(self, at);
     if (*at == '[' || *at == '{') return read_flow_collection(self, at);
-    if (*at == '!') return read_tagged(self, at, -1, true);
+    if (*at == '!') return read_tagged_node(self, at, -1, true);
     if (!starts_plain(at)) return *at == '*' ? read_alias(self, at) : NULL;
     const char *end = find_plain_end(at, true);
     return push_scalar(self, trimmed(at, end), true) ? end : NULL;
@@ -314,13 +314,13 @@ INLINE const char *read_below(direct *self, const char *at, ptrdiff_t indent, bo
 INLINE const char *read_inline(direct *self, const char *at, ptrdiff_t indent) {
     if (starts_plain(at)) return finish_plain(self, at, find_plain_end(at, false), indent);
     if (*at == '|' || *at == '>') return read_long_scalar(self, at, indent);
-    if (*at == '!') return read_tagged(self, at, indent, false);
+    if (*at == '!') return read_tagged_node(self, at, indent, false);
     at = read_flow_node(self, at);
     return at ? finish_line(self, at) : NULL;
 }
 
 // "!!str", or an application's own tag such as "!Ref". Either makes a scalar a string, and no more.
-static const char *read_tagged(direct *self, const char *at, ptrdiff_t indent, bool in_flow) {
+static const char *read_tagged_node(direct *self, const char *at, ptrdiff_t indent, bool in_flow) {
     lockstep_text name = name_at(at[1] == '!' ? at + 1 : at);
     if (!name.length || (at[1] == '!' && !ls_text_is(name, "str")) || !is_blank(name.data[name.length]))
         return NULL;
