@@ -378,7 +378,7 @@ static bool write_condition(evaluation *self, const wf_node *condition) {
 bool wf_evaluate_condition(wf_engine *engine, const wf_node *owner, bool *holds) {
     wf_node condition = {.as.text = "", .kind = LOCKSTEP_WORKFLOW_STRING, .file = owner->file};
     const wf_node *written = wf_get(owner, "if");
-    if (written && !wf_is_collection(written)) condition = *written;
+    if (written && (written->rule == RULE_JOB_IF || written->rule == RULE_STEP_IF)) condition = *written;
     evaluation self;
     begin(&self, engine, NULL);
     // A step's condition reaches the runner as bare text.

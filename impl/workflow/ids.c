@@ -32,11 +32,11 @@ void wf_append_to_id(ls_buffer *id, lockstep_text part) {
     char *start = ls_buffer_reserve(id, part.length);
     if (!start) return;
     char *to = start;
-    for (size_t at = 0; at < part.length; at++) {
-        char c = part.data[at];
-        if (ls_utf8_is_continuation(c)) continue;
-        *to++ = (char)(is_id_byte(c) ? c : '_');
-        if ((unsigned char)c >= 0xF0 && at + 1 < part.length) *to++ = '_'; // two UTF-16 units
+    for (size_t at = 0; at < part.length;) {
+        size_t length = ls_utf8_decode(part.data + at, part.length - at).length;
+        *to++ = (char)(is_id_byte(part.data[at]) ? part.data[at] : '_');
+        if (length == 4) *to++ = '_'; // two UTF-16 units
+        at += length;
     }
     id->length += (size_t)(to - start);
 }

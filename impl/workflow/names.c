@@ -11,7 +11,8 @@ static uint32_t *other_entry(wf_names *self, lockstep_text name) {
     size_t length = 0;
     for (size_t at = 0; at < name.length;) {
         ls_rune rune = ls_utf8_decode(name.data + at, name.length - at);
-        length += ls_utf8_encode(lockstep_fold(rune.code_point), folded + length);
+        folded[length] = name.data[at]; // an embedder's values may hold any bytes
+        length += rune.valid ? ls_utf8_encode(lockstep_fold(rune.code_point), folded + length) : 1;
         at += rune.length;
     }
     uint32_t *number = ls_table_find(&self->others, ls_text(folded, length));

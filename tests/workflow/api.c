@@ -262,6 +262,24 @@ TEST(an_embedders_value_may_be_of_any_depth) {
     close_sample(&self);
 }
 
+TEST(an_embedders_value_may_hold_any_bytes) {
+    fixture self = open_sample();
+    const char *bytes = repeated("\xF0", 10000);
+    const char *values =
+        test_format("{\"vars\": {%s \"%s\": [\"%s\"]}}", repeated("\"k%zu\": [1],", 20), bytes, bytes);
+    assert_int_equal(lockstep_fromjson(self.arena, values, strlen(values), NULL, &self.scope.values, NULL),
+                     LOCKSTEP_FROMJSON_OK);
+    lockstep_workflow_free(self.workflow);
+    lockstep_workflow_source source = {.text = LS_TEXT_INIT(JOB("strategy: {matrix: '${{ vars }}'}"))};
+    lockstep_text json;
+    assert_int_equal(lockstep_workflow_load(self.engine, &source, &self.workflow), LOCKSTEP_WORKFLOW_OK);
+    assert_int_equal(
+        lockstep_workflow_to_json(self.engine, self.workflow, LOCKSTEP_WORKFLOW_MATRIX, &self.scope, &json),
+        LOCKSTEP_WORKFLOW_OK);
+    assert_contains(json, test_format("\"%s\":\"%s\"", bytes, bytes));
+    close_sample(&self);
+}
+
 TEST(the_callers_arena_has_its_own_budget) {
     fixture self = open_sample();
     lockstep_arena *small = lockstep_arena_new(NULL, &(lockstep_budget){.max_bytes = 300});
@@ -335,6 +353,7 @@ int main(void) {
         cmocka_unit_test(the_whole_plan_has_every_runs_steps),
         cmocka_unit_test(any_budget_stops_the_work_or_changes_nothing),
         cmocka_unit_test(an_embedders_value_may_be_of_any_depth),
+        cmocka_unit_test(an_embedders_value_may_hold_any_bytes),
         cmocka_unit_test(the_callers_arena_has_its_own_budget),
         cmocka_unit_test(every_failed_allocation_is_survived),
     };

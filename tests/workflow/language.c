@@ -86,6 +86,18 @@ TEST(an_error_in_the_rules_comes_before_a_later_one_in_the_yaml) {
                 "main.yml (Line: 1, Col: 13): Unexpected value ''");
 }
 
+TEST(a_tag_may_have_escapes) {
+    assert_contains(plan_of("name: !a%C3%41 x"),
+                    "While parsing a tag, find an incorrect trailing UTF-8 octet.");
+    assert_contains(plan_of("name: !a%ED%A0%80 x"), "While parsing a tag, find an incorrect UTF-8 sequence.");
+    assert_text(plan_of("name: !a%C0%80 x"), "main.yml: Unexpected tag '!a\xEF\xBF\xBD\xEF\xBF\xBD'");
+}
+
+TEST(an_empty_key_in_brackets_swallows_the_next_token) {
+    assert_contains(plan_of(MATRIX("v: [? : 1]")), "did not find expected ',' or ']'.");
+    assert_loads("on: [? ]]\n" JOB(""));
+}
+
 TEST(filters_compare_loosely_and_by_leaves) {
     assert_text(matrices_of(MATRIX("v: [0, '', x, {k: 1, l: 2}], exclude: [{v: false}, {V: {k: '1'}}]")),
                 "{'a':[{'v':'x'}]}");
@@ -125,6 +137,8 @@ int main(void) {
         cmocka_unit_test(scalars_follow_the_core_schema),
         cmocka_unit_test(aliases_copy_but_do_not_merge),
         cmocka_unit_test(an_error_in_the_rules_comes_before_a_later_one_in_the_yaml),
+        cmocka_unit_test(a_tag_may_have_escapes),
+        cmocka_unit_test(an_empty_key_in_brackets_swallows_the_next_token),
         cmocka_unit_test(filters_compare_loosely_and_by_leaves),
         cmocka_unit_test(a_runs_name_lists_its_values),
         cmocka_unit_test(env_is_laid_in_layers_and_keeps_case),
