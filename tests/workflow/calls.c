@@ -62,7 +62,7 @@ TEST(it_may_not_ask_for_more_than_its_caller_has) {
     // What a file asks for is the most for the files that it calls.
     assert_contains(
         ask((question){CALL(""), .files = FILES("w.yml", "permissions: {}\njobs: {b: {uses: o/r/x@v}}",
-                                                "o/r/x@v", "permissions: {models: read}\n" JOB(""))}),
+                                                "o/r/x@v", JOB("permissions: {models: read}"))}),
         "w.yml (Line: 2, Col: 8): Error calling workflow 'o/r/x@v'.");
 }
 
