@@ -28,6 +28,13 @@ class Edit:
     wrong: str
 
 
+# Most inputs would pass the faults by, since those lie in the full readers.
+WITHOUT_QUICK_READERS = (
+    Edit("no quick YAML", "impl/yaml/direct.c", "yaml_read_directly", "", "if (job) return false;"),
+    Edit("no quick JSON", "impl/fromjson/plain.c", "fromjson_read_plain", "", "if (reader) return false;"),
+)
+
+
 @cache
 def sources_in(where: str) -> dict[str, str]:
     path = ROOT / where
@@ -53,7 +60,7 @@ def locate(edit: Edit) -> tuple[str, int, int]:
 def planted_sources(edits: Iterable[Edit]) -> dict[str, str]:
     """The new text of each file that has an edit. Anchors are found in the real sources."""
     by_file: dict[str, list[tuple[int, int, Edit]]] = {}
-    for edit in edits:
+    for edit in (*edits, *WITHOUT_QUICK_READERS):
         file, start, end = locate(edit)
         by_file.setdefault(file, []).append((start, end, edit))
     sources = {}
