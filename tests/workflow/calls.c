@@ -60,10 +60,11 @@ TEST(it_may_not_ask_for_more_than_its_caller_has) {
         "The nested job 'a' is requesting 'checks: read, issues: write', but is only allowed 'checks: none, "
         "issues: read'.");
     // What a file asks for is the most for the files that it calls.
-    assert_contains(
-        ask((question){CALL(""), .files = FILES("w.yml", "permissions: {}\njobs: {b: {uses: o/r/x@v}}",
-                                                "o/r/x@v", JOB("permissions: {models: read}"))}),
-        "w.yml (Line: 2, Col: 8): Error calling workflow 'o/r/x@v'.");
+    const char *inner = JOB("permissions: {models: read}");
+    const char *const *files =
+        FILES("w.yml", "permissions: {}\njobs: {b: {uses: o/r/x@v}}", "o/r/x@v", inner);
+    assert_contains(ask((question){CALL(""), .files = files}),
+                    "w.yml (Line: 2, Col: 8): Error calling workflow 'o/r/x@v'.");
 }
 
 TEST(a_local_path_lies_in_its_callers_repository) {

@@ -15,7 +15,7 @@
 enum { EXIT_REJECTED = 1, EXIT_USAGE = 2, KEEP_GOING = -1 };
 
 // For one file. A plan for a person takes many calls of the engine, each with a budget of its own.
-enum { MOST_SECONDS = 8, MOST_ENGINE_BYTES = 512 << 20, MOST_OUTPUT_BYTES = 256 << 20 };
+enum { MOST_SECONDS = 5, MOST_ENGINE_BYTES = 512 << 20, MOST_OUTPUT_BYTES = 256 << 20 };
 
 static const char help[] =
     "Usage: lockstep-workflow check [--json] FILE...\n"

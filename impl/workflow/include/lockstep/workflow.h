@@ -68,8 +68,8 @@ typedef struct lockstep_workflow_error {
 // ---- Engines ----
 
 // A short file can ask for hours of work, as a matrix of 10^9 runs that excludes them all does, and the
-// runner sets no bound on that. So here a budget's `max_steps` of 0 means this many, which take a few
-// seconds. UINT64_MAX is no bound.
+// runner sets no bound on that. So here a budget's `max_steps` of 0 means this many, which take a second
+// or two. UINT64_MAX is no bound.
 enum { LOCKSTEP_WORKFLOW_DEFAULT_STEPS = 100000000 };
 
 // Zero is the default of every field, also of those that later releases add.
