@@ -13,7 +13,7 @@ static const uint32_t printable_edges[] = {
 #include "base/printable_table.inc"
 };
 
-static bool is_printable(uint32_t code_point) {
+bool ls_go_is_printable(uint32_t code_point) {
     size_t low = 0;
     size_t high = LS_COUNT(printable_edges);
     while (low < high) {
@@ -44,7 +44,7 @@ void ls_go_append_quoted(ls_buffer *out, lockstep_text text) {
             append_escape(out, "abtnvfr"[point - '\a'], 0, 0);
         } else if (!rune.valid || point < ' ' || point == 0x7F) {
             append_escape(out, 'x', (unsigned char)text.data[at], 2);
-        } else if (is_printable(point)) {
+        } else if (ls_go_is_printable(point)) {
             ls_buffer_append(out, text.data + at, rune.length);
         } else {
             append_escape(out, point > 0xFFFF ? 'U' : 'u', point, point > 0xFFFF ? 8 : 4);

@@ -7,6 +7,9 @@
 // As Go reads a string's characters: with U+FFFD for each byte that is not valid UTF-8.
 void ls_go_append_repaired(ls_buffer *out, lockstep_text text);
 
+// As strconv.IsPrint: not a control character, a format mark or a space other than U+0020.
+bool ls_go_is_printable(uint32_t code_point);
+
 // As strconv.Quote, %q and %#v write a string. Invalid bytes become \xff.
 void ls_go_append_quoted(ls_buffer *out, lockstep_text text);
 

@@ -1,6 +1,7 @@
 #include "causes/diff.h"
 
-#include "causes/explainer.h"
+#include "causes/examiner.h"
+#include "model/engines.h"
 #include "os/clock.h"
 #include "os/console.h"
 #include "sides/adapters.h"
@@ -12,8 +13,9 @@ typedef struct diff_state {
     diff_job *job;
     corpus cases;
     pair sides;
-    triage sorter;
-    LIST(trial) backlog; // the cases that differ, and are not listed as known
+    triage books;
+    LIST(trial) backlog;   // the cases that differ, and are not listed as known
+    LIST(size_t) agreeing; // places in `cases`
 } diff_state;
 
 // A recording that was given as the corpus is what the user means to compare with. A project's cases are in
@@ -21,17 +23,17 @@ typedef struct diff_state {
 static const char *default_against(diff_state *self) {
     const pair_setup *setup = &self->job->setup;
     const language *lang = setup->side.lang;
-    bool is_next = strcmp(setup->names[IMPL], "c-next") == 0 && lang->next_reference;
-    const char *oracle = is_next ? lang->next_reference : lang->reference;
+    const char *oracle = reference_for(lang, setup->names[IMPL]);
     for (const recorded_pair *row = lang->pairs; row->impl && setup->side.op; row++)
         if (row->op && strcmp(row->op, setup->side.op) == 0) oracle = side_identity(row->against);
     const char *stored = NULL;
     for (size_t i = self->cases.cases.count; i-- > 0;)
-        if (self->cases.cases.items[i].recorded && strcmp(self->cases.cases.items[i].oracle, "c") != 0)
+        if (self->cases.cases.items[i].recorded && !is_engine_name(self->cases.cases.items[i].oracle))
             stored = self->cases.cases.items[i].oracle;
+    if (!stored && !oracle) return lang->grammar_path ? GRAMMAR_SIDE : NULL;
     if (self->cases.has_project && !stored) {
         const char *live =
-            adapter_is_installed(oracle) && strcmp(setup->names[IMPL], oracle) != 0 ? oracle : "c";
+            adapter_is_installed(oracle) && strcmp(setup->names[IMPL], oracle) != 0 ? oracle : ENGINE_NAME;
         if (strcmp(setup->names[IMPL], live) != 0) return live;
     }
     return side_recorded_name(stored ? stored : oracle, &self->cases.arena);
@@ -45,8 +47,8 @@ static bool add_cases_of(side *source, const char *op, corpus *into) {
 static bool add_default_cases(diff_state *self) {
     const pair_setup *setup = &self->job->setup;
     for (int i = AGAINST; i >= IMPL; i--) {
-        self->sorter.is_read_through[i] = self->sides.sides[i]->kind->add_cases != NULL;
-        if (self->sorter.is_read_through[i])
+        self->books.is_read_through[i] = self->sides.sides[i]->kind->add_cases != NULL;
+        if (self->books.is_read_through[i])
             return add_cases_of(self->sides.sides[i], setup->side.op, &self->cases);
     }
     side *reference = side_open(default_against(self), &setup->side);
@@ -59,10 +61,11 @@ static bool add_default_cases(diff_state *self) {
 
 static void count_case(void *context, const trial *done) {
     diff_state *self = context;
-    if (triage_count(&self->sorter, done)) {
+    if (triage_count(&self->books, done)) {
         *LIST_ADD(&self->backlog) = trial_copy(done, &self->cases.arena);
         self->job->waiting++;
     }
+    if (done->outcome == VERDICT_AGREED) *LIST_ADD(&self->agreeing) = self->job->compared;
     self->job->compared++;
 }
 
@@ -80,41 +83,42 @@ static void note_unreduced(const diff_state *self) {
          self->cases.lang->name, recorded == IMPL ? "impl" : "against", oracle);
 }
 
-// Only a run that fails anyway may leave a case unexplained, and only one whose symptom it shows.
-static bool can_wait(const diff_state *self, explainer *causes, const trial *next) {
-    const finding *found = self->sorter.findings.items;
-    while (found < LIST_END(&self->sorter.findings) && found->state != FINDING_NEW) found++;
-    return found < LIST_END(&self->sorter.findings) &&
-           explainer_has_symptom(causes, explainer_mark(causes, next).symptom);
-}
-
-// Small cases go first: they are quick, and larger ones soon shrink to one of them. Once the sides have
-// stopped, the rest are kept as they are.
+// Small cases go first: they are quick, and larger ones soon shrink to one of them. Only a run that fails
+// anyway may leave a case unexamined for want of time, and only one that fails as some finding does.
 static bool settle(diff_state *self, bool is_alive) {
     if (self->backlog.count == 0) return is_alive;
     qsort(self->backlog.items, self->backlog.count, sizeof(trial), compare_trials);
     double deadline = clock_seconds() + self->job->reduce_seconds;
-    explainer causes = {0};
-    bool reduces = self->job->reduces && explainer_open(&causes, &self->sorter);
+    examiner causes = {0};
+    is_alive = is_alive && (!self->job->reduces || examiner_open(&causes, &self->books));
     for (const trial *next = self->backlog.items; next < LIST_END(&self->backlog); next++) {
-        finding *filed = NULL;
-        if (reduces && is_alive && clock_seconds() > deadline && can_wait(self, &causes, next)) {
-            self->sorter.counts.unreduced++;
-        } else if (reduces && is_alive) {
-            is_alive = explain(&causes, next, &filed);
+        if (!is_alive || !self->job->reduces) {
+            triage_file_unreduced(&self->books, next, self->job->reduces);
+        } else if (clock_seconds() > deadline && triage_count_new(&self->books) &&
+                   examiner_has_failure(&causes, next)) {
+            triage_file(&self->books, next, &(cause_set){0});
         } else {
-            filed = reduces ? explain_briefly(&causes, next) : triage_file_alone(&self->sorter, next);
+            is_alive = examine(&causes, next);
         }
-        if (filed) *LIST_ADD(&filed->covers) = triage_digest(&self->sorter, next);
         self->job->waiting--;
     }
-    if (is_alive && causes.unreduced.count) note_unreduced(self);
-    explainer_close(&causes);
+    if (is_alive && causes.has_unreduced) note_unreduced(self);
+    examiner_close(&causes);
     return is_alive;
 }
 
+// They are kept with the findings that are accepted, so a run without new findings has no use for them.
+static void list_agreed(diff_state *self, finding_list *into) {
+    agreed_set set = {
+        self->cases.lang, {self->sides.identities[IMPL], self->sides.identities[AGAINST]}, .keys = {0}};
+    for (size_t i = 0; i < self->agreeing.count; i++)
+        *LIST_ADD(&set.keys) = agreed_key(set.lang, &self->cases.cases.items[self->agreeing.items[i]].asked);
+    agreed_add(&into->agreed, &set, &into->arena);
+    free(set.keys.items);
+}
+
 static const char *excuse_for_nothing(const diff_state *self, ls_arena *arena) {
-    const tally *counts = &self->sorter.counts;
+    const tally *counts = &self->books.counts;
     const char *lang = self->cases.lang->name;
     if (!counts->skipped)
         return arena_format(arena, "nothing was compared: the corpus holds no %s case", lang);
@@ -131,15 +135,15 @@ static diff_ending compare(diff_state *self) {
     diff_job *job = self->job;
     double start = clock_seconds();
     bool is_whole = pair_run(&self->sides, &self->cases, count_case, self);
-    is_whole = settle(self, is_whole) && triage_check_known(&self->sorter);
-    pair_finish(&self->sides, &self->sorter.known, &self->sorter.findings);
+    is_whole = settle(self, is_whole) && triage_check_known(&self->books);
+    pair_finish(&self->sides, &self->books.findings, &job->found.findings);
 
     run_summary run = run_summary_of(&self->sides);
-    run.counts = self->sorter.counts;
+    run.counts = self->books.counts;
     run.seconds = clock_seconds() - start;
     results_add_run(&job->found, &run);
-    for (size_t i = 0; i < self->sorter.findings.count; i++)
-        finding_list_add(&job->found.findings, &self->sorter.findings.items[i]);
+    triage_collect(&self->books, &job->found.findings);
+    if (triage_count_new(&self->books)) list_agreed(self, &job->found.findings);
     if (!is_whole) return DIFF_FAILED;
     job->excuse = excuse_for_nothing(self, &job->found.findings.arena);
     return tally_compared(&run.counts) ? DIFF_DONE : DIFF_EMPTY;
@@ -160,6 +164,9 @@ static diff_ending prepare_and_compare(diff_state *self) {
     }
     pair_setup setup = job->setup;
     if (!setup.names[AGAINST]) setup.names[AGAINST] = default_against(self);
+    if (!setup.names[AGAINST] &&
+        !problem("%s has no reference, so name a side with --against", self->cases.lang->name))
+        return DIFF_FAILED;
     if (!pair_open(&self->sides, &setup)) return DIFF_FAILED;
 
     for (int i = IMPL; i <= AGAINST; i++) {
@@ -170,8 +177,10 @@ static diff_ending prepare_and_compare(diff_state *self) {
         job->excuse = side_lack(one, lasting);
         return DIFF_LACKING;
     }
-    bool is_ready = triage_open(&self->sorter, &self->sides, job->known) &&
+    bool is_ready = triage_open(&self->books, &self->sides, job->known) &&
                     (*job->corpus_paths || add_default_cases(self));
+    self->books.has_fixed_cases = true;
+    self->books.is_own_corpus = *job->corpus_paths != NULL;
     return is_ready ? compare(self) : DIFF_FAILED;
 }
 
@@ -179,7 +188,8 @@ void diff_run(diff_job *job) {
     diff_state self = {job, corpus_make(job->setup.side.lang, job->setup.side.context), .backlog = {0}};
     job->ending = prepare_and_compare(&self);
     free(self.backlog.items);
-    triage_close(&self.sorter);
+    free(self.agreeing.items);
+    triage_close(&self.books);
     pair_close(&self.sides);
     corpus_free(&self.cases);
 }

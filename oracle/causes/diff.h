@@ -20,7 +20,7 @@ typedef struct diff_job {
     const char *known;               // as for known_load
     bool shares_corpus;              // with other languages' jobs, so a file may be meant for one of them
     bool reduces;
-    double reduce_seconds; // after which only new symptoms are reduced
+    double reduce_seconds; // after which only cases that fail in a new way are examined
 
     atomic_size_t compared, waiting; // for another thread to show
     diff_ending ending;

@@ -1,159 +1,246 @@
 #include "causes/triage.h"
 
+#include "causes/title.h"
 #include "model/digest.h"
 #include "store/known.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-typedef struct cover {
-    uint64_t digest;
-    size_t entry;
-} cover;
+// A hunt may meet one cause millions of times. A case from a file is found again by its place.
+enum { MAX_HUNTED_LINES = 1000, MAX_LISTED_BYTES = 64 << 10 };
 
-static int compare_covers(const void *left, const void *right) {
-    const cover *a = left;
-    const cover *b = right;
-    return (a->digest > b->digest) - (a->digest < b->digest);
+typedef struct listed_case {
+    covered_case covered;
+    size_t entry;
+} listed_case;
+
+// The new finding for cases that look like a known entry's, but agreed when that was accepted.
+typedef struct relapse {
+    size_t entry, finding;
+} relapse;
+
+static int compare_listed(const void *left, const void *right) {
+    const listed_case *a = left;
+    const listed_case *b = right;
+    if (a->covered.digest != b->covered.digest) return a->covered.digest > b->covered.digest ? 1 : -1;
+    return (a->entry > b->entry) - (a->entry < b->entry);
 }
 
-uint64_t triage_digest(const triage *self, const trial *done) {
+static uint64_t digest_of(const triage *self, const trial *done) {
     int first = strcmp(self->sides->identities[IMPL], self->sides->identities[AGAINST]) > 0;
     return digest_case(self->sides->how.lang, &done->asked, &done->answers[first], &done->answers[!first]);
 }
 
-// Gives an entry this run's names, and its answers their order.
-static void adopt(const triage *self, finding *entry) {
-    answer *answers = entry->minimal.answers;
-    if (strcmp(entry->identities[IMPL], self->sides->identities[IMPL]) != 0) {
-        answer other = answers[IMPL];
-        answers[IMPL] = answers[AGAINST];
-        answers[AGAINST] = other;
-    }
+static void name_sides(const triage *self, finding *found) {
     for (int i = IMPL; i <= AGAINST; i++) {
-        entry->names[i] = self->sides->sides[i]->name;
-        entry->identities[i] = self->sides->identities[i];
+        found->names[i] = self->sides->sides[i]->name;
+        found->identities[i] = self->sides->identities[i];
     }
-    entry->trusted = self->sides->trusted;
+    found->trusted = self->sides->trusted;
+}
+
+static void add_entry(triage *self, const finding *stored) {
+    finding *entry = finding_list_add(&self->findings, stored);
+    if (strcmp(entry->identities[IMPL], self->sides->identities[IMPL]) != 0)
+        finding_swap_sides(entry, &self->findings.arena);
+    name_sides(self, entry);
+    for (size_t k = 0; k < entry->covers.count; k++)
+        *LIST_ADD(&self->listed) = (listed_case){entry->covers.items[k], self->known_count};
+    if (!finding_is_lapse(entry))
+        *LIST_ADD(&self->listed) = (listed_case){{digest_of(self, &entry->minimal), 1}, self->known_count};
+    entry->covers.count = entry->count = 0;
+    self->known_count++;
 }
 
 bool triage_open(triage *self, pair *sides, const char *known) {
-    *self = (triage){sides, .findings = finding_list_make(), .known = finding_list_make()};
+    *self = (triage){sides, .findings = finding_list_make(), .fixed = finding_list_make()};
     finding_list all = finding_list_make();
     bool loaded = known_load(sides->how.lang, known, &all);
-    for (size_t i = 0; i < all.count; i++) {
-        if (all.items[i].lang != sides->how.lang || !finding_is_between(&all.items[i], sides->identities))
-            continue;
-        finding *entry = finding_list_add(&self->known, &all.items[i]);
-        adopt(self, entry);
-        *LIST_ADD(&entry->covers) = triage_digest(self, &entry->minimal);
-        for (size_t k = 0; k < entry->covers.count; k++)
-            *LIST_ADD(&self->covers) = (cover){entry->covers.items[k], self->known.count - 1};
-        entry->covers.count = 0;
-    }
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].lang == sides->how.lang && finding_is_between(&all.items[i], sides->identities))
+            add_entry(self, &all.items[i]);
+    const agreed_set *agreed = agreed_find(&all.agreed, sides->how.lang, sides->identities);
+    if (agreed) agreed_add(&self->accepted, agreed, &self->findings.arena);
     finding_list_free(&all);
-    self->met = ls_arena_zeroed(&self->known.arena, self->known.count, sizeof *self->met);
-    for (size_t i = 0; i < self->known.count; i++)
-        request_map_add(&self->entries_by_case, &self->known.items[i].minimal.asked, &self->met[i]);
-    if (self->covers.count) qsort(self->covers.items, self->covers.count, sizeof(cover), compare_covers);
+
+    ls_arena *arena = &self->findings.arena;
+    self->met = ls_arena_zeroed(arena, self->known_count, sizeof *self->met);
+    for (size_t i = 0; i < self->known_count; i++) {
+        self->met[i].asked = self->findings.items[i].minimal.asked;
+        request_map_add(&self->entries_by_case, &self->met[i].asked, &self->met[i]);
+    }
+    if (self->listed.count)
+        qsort(self->listed.items, self->listed.count, sizeof(listed_case), compare_listed);
     return loaded;
 }
 
 void triage_close(triage *self) {
     finding_list_free(&self->findings);
-    finding_list_free(&self->known);
-    free(self->covers.items);
+    finding_list_free(&self->fixed);
+    agreed_free(&self->accepted);
+    free(self->listed.items);
+    free(self->relapses.items);
     request_map_free(&self->entries_by_case);
     *self = (triage){0};
 }
 
-static finding *finding_of_entry(triage *self, const finding *entry) {
-    finding *found = finding_list_find(&self->findings, entry->id, NULL);
-    return found ? found : finding_list_add(&self->findings, entry);
+static void list_input(triage *self, const trial *done, const cause_set *causes, const char *state) {
+    json_writer writer = {.out = &self->findings.inputs};
+    json_open(&writer, NULL, '{');
+    language_write(self->sides->how.lang, &writer);
+    json_write_string(&writer, "impl", self->sides->identities[IMPL]);
+    if (!done->file || request_size(&done->asked) <= MAX_LISTED_BYTES) request_write(&done->asked, &writer);
+    json_write_string(&writer, "file", done->file);
+    if (done->line) json_write_number(&writer, "line", (double)done->line);
+    json_open(&writer, "findings", '[');
+    for (size_t i = 0; i < causes->count; i++)
+        json_write_string(&writer, NULL, self->findings.items[causes->items[i]].id);
+    json_close(&writer, ']');
+    json_write_string(&writer, "state", state);
+    json_close(&writer, '}');
+    ls_buffer_append_byte(&self->findings.inputs, '\n');
 }
 
-static void add_cases(triage *self, finding *found, uint64_t weight) {
-    found->count += weight;
-    if (found->state != FINDING_KNOWN) return;
-    self->counts.differing -= weight;
-    self->counts.known += weight;
+static void add_input(triage *self, const trial *done, const cause_set *causes) {
+    bool is_known = causes->count > 0 && !causes->is_incomplete;
+    bool is_listed = self->has_fixed_cases || !causes->count;
+    for (size_t i = 0; i < causes->count; i++) {
+        finding *found = &self->findings.items[causes->items[i]];
+        is_known &= found->state == FINDING_KNOWN;
+        is_listed |= found->count++ < MAX_HUNTED_LINES;
+        found->is_in_corpus |= self->is_own_corpus;
+        if (found->state == FINDING_NEW || self->is_own_corpus)
+            finding_add_example(found, &(input_example){done->asked.input, done->file, done->line},
+                                &self->findings.arena);
+    }
+    self->counts.unreduced += !causes->count;
+    self->counts.differing -= is_known;
+    self->counts.known += is_known;
+    if (is_listed) list_input(self, done, causes, is_known ? "known" : causes->count ? "new" : "unexamined");
+}
+
+// The entries that list the case. None, unless they are as many as it has causes.
+static cause_set entries_listing(const triage *self, uint64_t digest) {
+    size_t low = 0;
+    for (size_t high = self->listed.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (self->listed.items[middle].covered.digest < digest) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    cause_set found = {0};
+    const char *counted[MAX_CAUSES]; // the user's list and the shipped one may both have an entry
+    uint32_t needed = UINT32_MAX;
+    for (const listed_case *next = self->listed.items + low;
+         next < LIST_END(&self->listed) && next->covered.digest == digest; next++) {
+        const char *id = self->findings.items[next->entry].id;
+        size_t same = 0;
+        while (same < found.count && strcmp(counted[same], id) != 0) same++;
+        if (next->covered.causes < needed) needed = next->covered.causes;
+        if (same < found.count || found.count == MAX_CAUSES) continue;
+        counted[found.count] = id;
+        found.items[found.count++] = next->entry;
+    }
+    return found.count >= needed ? found : (cause_set){0};
 }
 
 bool triage_count(triage *self, const trial *done) {
     tally_count(&self->counts, self->sides->trusted, done);
     trial *met = request_map_find(&self->entries_by_case, &done->asked);
-    if (met && !met->is_answered[IMPL]) *met = trial_copy(done, &self->known.arena);
+    if (met && !met->is_answered[IMPL]) *met = trial_copy(done, &self->findings.arena);
     if (!verdict_differs(done->outcome)) return false;
-    if (!self->covers.count) return true;
-    const cover *listed = bsearch(&(cover){triage_digest(self, done), 0}, self->covers.items,
-                                  self->covers.count, sizeof(cover), compare_covers);
-    if (listed) add_cases(self, finding_of_entry(self, &self->known.items[listed->entry]), 1);
-    return !listed;
+    cause_set listing = self->listed.count ? entries_listing(self, digest_of(self, done)) : (cause_set){0};
+    if (listing.count) add_input(self, done, &listing);
+    return !listing.count;
 }
 
-bool triage_recount(triage *self, const trial *before, const trial *after) {
+void triage_uncount(triage *self, const trial *done) {
     self->counts.differing--;
-    self->counts.evaluated -= before->answers[self->sides->trusted].status == ANSWER_OK;
-    return triage_count(self, after);
+    self->counts.evaluated -= done->answers[self->sides->trusted].status == ANSWER_OK;
 }
 
-bool triage_has(triage *self, const char *id) {
-    return finding_list_find(&self->findings, id, NULL) || finding_list_find(&self->known, id, NULL);
-}
-
-uint64_t triage_count_of(triage *self, const char *id) {
-    const finding *found = finding_list_find(&self->findings, id, NULL);
-    return found ? found->count : 0;
-}
-
-static void set_case(triage *self, finding *found, const trial *original, const explanation *cause) {
-    ls_arena *arena = &self->findings.arena;
-    const trial *source = original ? original : cause->minimal;
-    trial minimal = *cause->minimal;
-    minimal.file = source->file;
-    minimal.line = source->line;
-    found->minimal = trial_copy(&minimal, arena);
-    found->is_confirmed = cause->is_confirmed;
-    ls_buffer text = harness_buffer();
-    request_append_text(&source->asked, &text);
-    found->original = arena_take(arena, &text);
-}
-
-static finding *add_finding(triage *self, const char *id) {
-    finding fresh = {.id = id, .lang = self->sides->how.lang};
-    memcpy((void *)fresh.identities, (const void *)self->sides->identities, sizeof fresh.identities);
-    adopt(self, &fresh);
-    return finding_list_add(&self->findings, &fresh);
-}
-
-finding *triage_file(triage *self, const trial *original, uint64_t weight, const explanation *cause) {
-    const finding *entry = finding_list_find(&self->known, cause->id, NULL);
-    finding *found =
-        entry ? finding_of_entry(self, entry) : finding_list_find(&self->findings, cause->id, NULL);
-    if (!found) {
-        set_case(self, found = add_finding(self, cause->id), original, cause);
-    } else if (!entry && request_compare(&cause->minimal->asked, &found->minimal.asked) < 0) {
-        set_case(self, found, original, cause);
+// The words of an answer change from one release to the next, so they are no part of an id.
+static const char *id_for(triage *self, const trial *minimal) {
+    answer statuses[2] = {{.status = minimal->answers[!self->sides->trusted].status},
+                          {.status = minimal->answers[self->sides->trusted].status}};
+    const language *lang = self->sides->how.lang;
+    for (uint64_t number = digest_case(lang, &minimal->asked, &statuses[0], &statuses[1]) >> 40;; number++) {
+        const char *id = arena_format(&self->findings.arena, "%s-%06" PRIx64, lang->name, number & 0xFFFFFF);
+        if (!finding_list_find(&self->findings, id, NULL)) return id;
     }
-    add_cases(self, found, weight);
-    return found;
 }
 
-finding *triage_file_alone(triage *self, const trial *original) {
-    char storage[128];
-    ls_buffer id = ls_buffer_over(&harness_meter, storage, sizeof storage);
-    uint64_t digest = triage_digest(self, original);
-    ls_buffer_format(&id, "%s-%012" PRIx64, self->sides->how.lang->name, digest >> 16);
-    finding *found = triage_file(self, original, 1,
-                                 &(explanation){ls_buffer_text(&id).data, original, !original->has_stand_in});
-    ls_buffer_free(&id);
-    return found;
+size_t triage_add_finding(triage *self, const trial *minimal, const trial *source) {
+    ls_buffer original = harness_buffer();
+    request_append_text(&source->asked, &original);
+    finding fresh = {.id = id_for(self, minimal),
+                     .lang = self->sides->how.lang,
+                     .minimal = *minimal,
+                     .is_confirmed = !minimal->has_stand_in,
+                     .original = ls_buffer_text(&original)};
+    fresh.minimal.file = source->file;
+    fresh.minimal.line = source->line;
+    name_sides(self, &fresh);
+    finding *added = finding_list_add(&self->findings, &fresh);
+    added->title = finding_title(added, &self->findings.arena);
+    ls_buffer_free(&original);
+    return self->findings.count - 1;
+}
+
+static size_t relapse_of(triage *self, size_t entry, const trial *done) {
+    for (size_t i = 0; i < self->relapses.count; i++)
+        if (self->relapses.items[i].entry == entry) return self->relapses.items[i].finding;
+    size_t index = triage_add_finding(self, done, done);
+    finding *added = &self->findings.items[index];
+    added->title = arena_format(&self->findings.arena, "%s, but agreed when %s was accepted", added->title,
+                                self->findings.items[entry].id);
+    *LIST_ADD(&self->relapses) = (relapse){entry, index};
+    return index;
+}
+
+void triage_file(triage *self, const trial *done, const cause_set *causes) {
+    cause_set filed = *causes;
+    bool had_agreed = self->accepted.count &&
+                      agreed_has(self->accepted.items, agreed_key(self->sides->how.lang, &done->asked));
+    uint64_t digest = self->has_fixed_cases ? digest_of(self, done) : 0;
+    for (size_t i = 0; i < filed.count; i++) {
+        // A side that answers at random agreed by chance.
+        const finding *found = &self->findings.items[filed.items[i]];
+        if (had_agreed && found->state == FINDING_KNOWN && found->minimal.outcome != VERDICT_FLAKY)
+            filed.items[i] = relapse_of(self, filed.items[i], done);
+        if (self->has_fixed_cases)
+            *LIST_ADD(&self->findings.items[filed.items[i]].covers) =
+                (covered_case){digest, (uint32_t)filed.count};
+    }
+    add_input(self, done, &filed);
+}
+
+void triage_file_unreduced(triage *self, const trial *done, bool joins) {
+    ls_arena scratch = harness_arena();
+    failure fails = failure_of(&self->sides->how, done, &scratch);
+    size_t index = joins ? self->known_count : self->findings.count;
+    for (; index < self->findings.count; index++) {
+        const finding *other = &self->findings.items[index];
+        if (other->pattern_count || other->minimal.outcome != done->outcome) continue;
+        failure theirs = failure_of(&self->sides->how, &other->minimal, &scratch);
+        if (failure_alike(&fails, &theirs)) break;
+    }
+    ls_arena_free(&scratch);
+    if (index == self->findings.count) triage_add_finding(self, done, done);
+    triage_file(self, done, &(cause_set){{index}, .count = 1});
+}
+
+size_t triage_count_new(const triage *self) {
+    return self->findings.count - self->known_count;
 }
 
 // A recording rarely holds a minimal input. The entry's own answer is that oracle's, though.
-static bool check_entry(triage *self, const finding *entry, ls_arena *arena) {
-    trial again = self->met[entry - self->known.items];
-    again.asked = entry->minimal.asked;
+static bool check_entry(triage *self, size_t index, ls_arena *arena) {
+    const finding *entry = &self->findings.items[index];
+    trial again = self->met[index];
     for (int i = IMPL; i <= AGAINST; i++) {
         if (again.is_answered[i] || !self->is_read_through[i]) continue;
         again.answers[i].status = ANSWER_UNRECORDED;
@@ -162,29 +249,39 @@ static bool check_entry(triage *self, const finding *entry, ls_arena *arena) {
     if (!pair_ask(self->sides, &again, 1, arena)) return false;
     for (int i = IMPL; i <= AGAINST; i++)
         if (again.answers[i].status == ANSWER_UNRECORDED) again.answers[i] = entry->minimal.answers[i];
+    // At a coarser level than the entry's own it would only seem fixed.
     comparison how = self->sides->how;
-    how.level = entry->minimal.outcome == VERDICT_MESSAGE ? COMPARE_MESSAGE : COMPARE_VALUE;
-    if (entry->minimal.outcome == VERDICT_STATUS && self->sides->how.level == COMPARE_STATUS)
-        how.level = COMPARE_STATUS;
+    compare_level needed = entry->minimal.outcome == VERDICT_MESSAGE ? COMPARE_MESSAGE
+                           : entry->minimal.outcome == VERDICT_VALUE ? COMPARE_VALUE
+                                                                     : COMPARE_STATUS;
+    if (how.level < needed) how.level = needed;
     if (compare_answers(&how, &again.asked, &again.answers[IMPL], &again.answers[AGAINST], arena) !=
         VERDICT_AGREED)
         return true;
     finding fixed = *entry;
     fixed.state = FINDING_FIXED;
     memcpy(fixed.minimal.answers, again.answers, sizeof again.answers);
-    finding_list_add(&self->findings, &fixed);
+    finding_list_add(&self->fixed, &fixed);
     return true;
 }
 
 bool triage_check_known(triage *self) {
     ls_arena arena = harness_arena();
     bool checked = true;
-    for (size_t i = 0; i < self->known.count && checked; i++) {
-        const finding *entry = &self->known.items[i];
-        if (entry->minimal.outcome != VERDICT_FLAKY && ls_text_is(entry->minimal.asked.op, self->sides->op))
-            checked = check_entry(self, entry, &arena);
+    for (size_t i = 0; i < self->known_count && checked; i++) {
+        const trial *minimal = &self->findings.items[i].minimal;
+        if (minimal->outcome != VERDICT_FLAKY && ls_text_is(minimal->asked.op, self->sides->op))
+            checked = check_entry(self, i, &arena);
         ls_arena_reset(&arena);
     }
     ls_arena_free(&arena);
     return checked;
+}
+
+void triage_collect(const triage *self, finding_list *into) {
+    for (size_t i = 0; i < self->findings.count; i++)
+        if (i >= self->known_count || self->findings.items[i].count)
+            finding_list_add(into, &self->findings.items[i]);
+    finding_list_add_all(into, &self->fixed);
+    ls_buffer_append(&into->inputs, self->findings.inputs.data, self->findings.inputs.length);
 }

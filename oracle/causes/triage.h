@@ -1,55 +1,64 @@
-// From a pair's answers to its findings: counts every case, and sorts those that differ into known and new.
+// The books of one pair's run: it counts every case, and files each that differs under its findings.
 #ifndef LOCKSTEP_CAUSES_TRIAGE_H
 #define LOCKSTEP_CAUSES_TRIAGE_H
 
 #include "model/request_map.h"
 #include "sides/pair.h"
 
+enum { MAX_CAUSES = 16 };
+
+// What one input's difference is put down to. A finding is named by its index in `triage.findings`.
+typedef struct cause_set {
+    size_t items[MAX_CAUSES];
+    size_t count;
+    bool is_incomplete; // with these taken out it still differed, in a way that nobody has accepted
+} cause_set;
+
 typedef struct triage {
     pair *sides;
-    tally counts; // a case that differs counts as differing until it proves to be known
-    finding_list findings;
-    finding_list known; // the entries for this language and pair
-    LIST(struct cover) covers;
+    tally counts;          // a case that differs counts as differing until it proves to be known
+    finding_list findings; // the pair's known entries, met or not, and then what is new; only ever added to
+    size_t known_count;
+
+    bool is_own_corpus;   // set it if the user named the cases
+    bool has_fixed_cases; // set it if the same cases will come again, as in a diff; findings then list them
+    bool is_read_through[2]; // set it for a recording that was the corpus: it has no answer that did not come
+                             // up
+
+    agreed_list accepted; // the cases that agreed when the known entries were accepted
+    LIST(struct listed_case) listed;
     request_map entries_by_case; // to the entry's place in `met`
     trial *met;                  // for each entry, this run's answers to its case, if it came up
-    bool is_read_through[2];     // a recording that was the corpus: it has no answer that did not come up
+    LIST(struct relapse) relapses;
+    finding_list fixed;
 } triage;
 
 // `known` is as for known_load. Says why when it fails. Close it either way.
 bool triage_open(triage *self, pair *sides, const char *known);
 void triage_close(triage *self);
 
-// Counts a case. Returns whether it differs and no known entry lists it: triage_file then takes it.
+// Counts a case. Returns whether it differs and known entries do not list it. It must then be filed.
 bool triage_count(triage *self, const trial *done);
 
-// Takes back a differing case that was asked again, and counts its new answers. Returns as triage_count.
-bool triage_recount(triage *self, const trial *before, const trial *after);
+// Takes back a case that triage_count took, so that it can be counted with new answers.
+void triage_uncount(triage *self, const trial *done);
 
-// Whether a finding or a known entry has this id.
-bool triage_has(triage *self, const char *id);
+// Adds a finding whose id follows from `minimal`, and returns its index. `source` is what it came from.
+size_t triage_add_finding(triage *self, const trial *minimal, const trial *source);
 
-// How many cases its finding stands for so far.
-uint64_t triage_count_of(triage *self, const char *id);
+// Files a case under its causes. With none it counts as not examined.
+void triage_file(triage *self, const trial *done, const cause_set *causes);
 
-// What a differing case comes down to.
-typedef struct explanation {
-    const char *id;
-    const trial *minimal;
-    bool is_confirmed;
-} explanation;
+// Files it as it is, under a finding that covers the very cases that it lists and no others. `joins` lets it
+// join one that fails alike.
+void triage_file_unreduced(triage *self, const trial *done, bool joins);
 
-// Adds `original`, and `weight` - 1 cases like it, to the finding for its cause. `original` may be NULL, for
-// a difference that was met on the way. The address holds until the next call.
-finding *triage_file(triage *self, const trial *original, uint64_t weight, const explanation *cause);
+size_t triage_count_new(const triage *self);
 
-// The same for a case that stands for itself alone.
-finding *triage_file_alone(triage *self, const trial *original);
-
-// The digest under which a finding covers `done`.
-uint64_t triage_digest(const triage *self, const trial *done);
-
-// Adds a `fixed` finding for each known entry that both sides now answer alike. False as for side_receive.
+// Finds the known entries that both sides now answer alike. False as for side_receive.
 bool triage_check_known(triage *self);
+
+// Adds the run's findings and differing inputs to `into`.
+void triage_collect(const triage *self, finding_list *into);
 
 #endif

@@ -1,5 +1,6 @@
 #include "hunt/resume.h"
 
+#include "model/text.h"
 #include "os/console.h"
 #include "os/files.h"
 
@@ -19,44 +20,48 @@ static bool set_aside(const char *path, const char *folder, ls_arena *arena) {
     return rename(path, aside) == 0 || file_problem("rename", path);
 }
 
-// What is flaky or slow is kept unasked, and so is what would kill the engine in this process.
-static bool take_up(explainer *causes, const finding *old, ls_arena *arena) {
-    triage *sorter = causes->sorter;
-    trial again = old->minimal;
-    bool is_lethal = kills_engine(sorter->sides, &again);
-    if (again.outcome != VERDICT_FLAKY && again.outcome != VERDICT_TIMEOUT && !is_lethal) {
-        again.is_answered[IMPL] = again.is_answered[AGAINST] = false;
-        if (!pair_ask(sorter->sides, &again, 1, arena)) return false;
+// The lines that list inputs of the findings that are kept. Those that were not examined are so now.
+static bool take_up_inputs(examiner *causes, lockstep_text lines) {
+    triage *books = causes->books;
+    ls_arena arena = harness_arena();
+    bool is_well = true;
+    for (size_t start = 0, end = 0; start < lines.length && is_well;
+         start = end + 1, ls_arena_reset(&arena)) {
+        end = ls_text_find(lines, start, LS_TEXT("\n"));
+        const cJSON *object = json_parse_in(&arena, ls_text_slice(lines, start, end));
+        const char *id = cJSON_GetStringValue(cJSON_GetArrayItem(json_member(object, "findings"), 0));
+        const finding *found = id ? finding_list_find(&books->findings, id, NULL) : NULL;
+        if (found && found->state == FINDING_NEW)
+            ls_buffer_append_text(&books->findings.inputs, ls_text_slice(lines, start, end + 1));
+        trial again = {0};
+        if (id || !cJSON_IsObject(object) || request_read(object, &arena, &again.asked)) continue;
+        is_well = pair_ask(books->sides, &again, 1, &arena) &&
+                  (!triage_count(books, &again) || examine(causes, &again));
     }
-    if (again.outcome == VERDICT_AGREED) {
-        note("%s no longer differs: %s", old->id, text_preview(again.asked.input).text);
-        return true;
-    }
-    if (again.outcome == VERDICT_SKIPPED) again = old->minimal;
-    finding *kept = triage_file(sorter, NULL, 0, &(explanation){old->id, &again, old->is_confirmed});
-    kept->count += old->count;
-    kept->found_after = old->found_after;
-    kept->original = ls_arena_text(&sorter->findings.arena, old->original);
-    for (size_t i = 0; i < old->variant_count; i++)
-        finding_add_variant(kept, old->variants[i], &sorter->findings.arena);
-    if (!is_lethal) explainer_recall(causes, &again);
-    return true;
+    ls_arena_free(&arena);
+    return is_well;
 }
 
-bool resume_findings(explainer *causes, const char *folder) {
+bool resume_findings(examiner *causes, const char *folder, finding_list *lapses) {
+    const pair *sides = causes->books->sides;
     results old = results_make();
     ls_arena *arena = &old.findings.arena;
-    const char *path = arena_format(arena, "%s/findings.json", folder);
-    bool is_well = !path_exists(path) || results_read(path, &old);
+    const char *path = arena_format(arena, "%s/" RESULTS_FILE, folder);
+    bool is_well = !path_exists(path) || (results_read(path, &old) && results_read_companions(path, &old));
     // At a coarser level, findings that still differ would seem not to.
-    bool is_ours =
-        !old.findings.count || !old.runs.count || old.runs.items[0].level <= causes->sorter->sides->how.level;
-    for (size_t i = 0; i < old.findings.count; i++)
-        is_ours &= belongs_to(&old.findings.items[i], causes->sorter->sides);
+    bool is_ours = !old.findings.count || !old.runs.count || old.runs.items[0].level <= sides->how.level;
+    for (size_t i = 0; i < old.findings.count; i++) is_ours &= belongs_to(&old.findings.items[i], sides);
     if (is_well && !is_ours) is_well = set_aside(path, folder, arena);
-    for (size_t i = 0; i < old.findings.count && is_well && is_ours; i++)
-        if (old.findings.items[i].state != FINDING_FIXED)
-            is_well = take_up(causes, &old.findings.items[i], arena);
+    for (const finding *next = old.findings.items; next < LIST_END(&old.findings) && is_well && is_ours;
+         next++) {
+        if (finding_is_lapse(next)) {
+            finding_list_add(lapses, next)->state = FINDING_NEW;
+        } else if (next->state != FINDING_FIXED && !examiner_take_up(causes, next)) {
+            note("%s no longer differs: %s", next->id, text_preview(next->minimal.asked.input).text);
+        }
+        is_well = !causes->oracle.has_failed;
+    }
+    is_well = is_well && (!is_ours || take_up_inputs(causes, ls_buffer_text(&old.findings.inputs)));
     results_free(&old);
     return is_well;
 }

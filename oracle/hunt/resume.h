@@ -1,11 +1,11 @@
-// Takes up the findings that an earlier hunt left in a folder.
+// A hunt goes on from the findings that an earlier one left in its folder.
 #ifndef LOCKSTEP_HUNT_RESUME_H
 #define LOCKSTEP_HUNT_RESUME_H
 
-#include "causes/explainer.h"
+#include "causes/examiner.h"
 
-// Those that still differ are filed again, under their ids. A file from other sides is set aside, not
-// replaced. False, having said why, if the file is damaged or a side gives up.
-bool resume_findings(explainer *causes, const char *folder);
+// Takes up those that still differ, with their ids, and the inputs that were left unexamined. Those of
+// another comparison are set aside. Says why when it fails.
+bool resume_findings(examiner *causes, const char *folder, finding_list *lapses);
 
 #endif

@@ -36,6 +36,10 @@ typedef struct answer {
     bool is_left_out; // with ANSWER_UNSUPPORTED: the side had declared that it lacks what the case needs
 } answer;
 
+// How the message of a crash starts when the process ended. The rest of that line says how, and its log
+// follows.
+#define CRASH_ENDING "it ended with "
+
 // An answer with only a status and a message, which it borrows.
 static inline answer answer_saying(answer_status status, const char *message) {
     return (answer){.status = status, .fields[FIELD_MESSAGE] = ls_text_of(message)};

@@ -72,6 +72,19 @@ const grammar *language_grammar(const language *self, const char *without, ls_ar
     return grammar_load(&setup, arena, &error);
 }
 
+void language_parse(const language *self, void *parser, lockstep_text source, syntax *out) {
+    syntax_clear(out);
+    if (self->spans) self->spans(parser, source, out);
+    syntax_finish(out, source);
+}
+
+const char *const *texts_of_rule(const simplest_texts *table, const char *rule) {
+    static const char *const none[] = {NULL};
+    for (; table && table->rule && rule; table++)
+        if (strcmp(table->rule, rule) == 0) return table->texts;
+    return none;
+}
+
 bool language_has_op(const language *self, lockstep_text op) {
     for (const char *const *known = self->ops; known && *known; known++)
         if (ls_text_is(op, *known)) return true;

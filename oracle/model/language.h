@@ -93,6 +93,9 @@ typedef struct language {
     // Optional; ends with a row of zeros.
     const simplest_texts *simplest;
 
+    // Optional, in the same form: for a rule, one text that parses but fails when it is evaluated.
+    const simplest_texts *failing;
+
     // Optional: source text for the value of `node`, a span of `asked->input`, taken on its own. Its
     // `data` is NULL if there is none.
     lockstep_text (*value_of)(void *engine, const request *asked, const syntax_span *node, ls_arena *arena);
@@ -158,6 +161,12 @@ grammar_setup language_grammar_setup(const language *self, const char *without);
 
 // A generator of `rules` whose pools hold what is in `context`, which may be empty. `op` may be NULL.
 generator *language_generator(const grammar *rules, const char *op, lockstep_text context);
+
+// Replaces `out` with the finished syntax of `source`. `parser` is what language_open gave.
+void language_parse(const language *self, void *parser, lockstep_text source, syntax *out);
+
+// The texts that `table` has for `rule`, ending with NULL. Either argument may be NULL.
+const char *const *texts_of_rule(const simplest_texts *table, const char *rule);
 
 bool language_has_op(const language *self, lockstep_text op);
 

@@ -10,6 +10,17 @@ size_t text_shared_start(lockstep_text a, lockstep_text b) {
     return at;
 }
 
+size_t text_column(lockstep_text text, size_t at) {
+    size_t start = at;
+    while (start > 0 && text.data[start - 1] != '\n') start--;
+    return at - start;
+}
+
+bool text_is_quoted(lockstep_text text) {
+    return text.length > 1 && text.data[0] == text.data[text.length - 1] && text.data[0] > ' ' &&
+           !ls_is_word_byte(text.data[0]);
+}
+
 lockstep_text text_replace(lockstep_text text, const char *part, const char *replacement, ls_arena *arena) {
     ls_buffer changed = harness_buffer();
     for (const char *found; text.length && (found = memmem(text.data, text.length, part, strlen(part)));) {

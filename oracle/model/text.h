@@ -7,6 +7,12 @@
 // How many bytes the two start with in common.
 size_t text_shared_start(lockstep_text a, lockstep_text b);
 
+// How many bytes stand before `at` on its line.
+size_t text_column(lockstep_text text, size_t at);
+
+// Whether it starts and ends with the same mark, as a string does in most languages.
+bool text_is_quoted(lockstep_text text);
+
 // A terminated copy with each `part`, which is not empty, replaced.
 lockstep_text text_replace(lockstep_text text, const char *part, const char *replacement, ls_arena *arena);
 

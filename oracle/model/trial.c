@@ -12,3 +12,9 @@ const char *side_identity(const char *name) {
     size_t length = strlen(RECORDED_PREFIX);
     return strncmp(name, RECORDED_PREFIX, length) == 0 ? name + length : name;
 }
+
+bool are_same_pair(const char *const a[2], const char *const b[2]) {
+    for (int i = IMPL; i <= AGAINST; i++)
+        if (strcmp(a[IMPL], b[i]) == 0 && strcmp(a[AGAINST], b[!i]) == 0) return true;
+    return false;
+}

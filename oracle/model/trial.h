@@ -20,6 +20,9 @@ typedef struct trial {
 
 trial trial_copy(const trial *self, ls_arena *arena);
 
+// Whether two pairs of names are the same, in either order.
+bool are_same_pair(const char *const a[2], const char *const b[2]);
+
 #define RECORDED_PREFIX "recorded:"
 
 // An implementation's name without its `recorded:`.

@@ -1,8 +1,9 @@
 #include "base/utf8.h"
+#include "model/text.h"
 #include "reduce/edits.h"
 
 // A text that stays long is at a limit, where only its size matters, so it gets a sample of the edits.
-enum { MAX_PLACES = 48, SLIDING_RUN = 3, SHORT_TEXT = 300, MAX_PAIRED = 12 };
+enum { MAX_PLACES = 48, SLIDING_RUN = 3, SHORT_TEXT = 300, MAX_LOWERED_DIGITS = 6 };
 
 void propose_runs(draft *self, const size_t *starts, const size_t *ends, size_t count) {
     size_t run = 1;
@@ -56,6 +57,22 @@ void drop_gaps(draft *self) {
     }
 }
 
+// What lies between two tokens may be all that matters, alone or beside the simplest text.
+void keep_one_piece(draft *self) {
+    const simplest_texts *simplest = self->lang->simplest;
+    for (size_t i = 0, start = 0; i <= self->tree.token_count && i < MAX_PLACES; i++) {
+        size_t end = i < self->tree.token_count ? self->tree.tokens[i].start : self->text.length;
+        lockstep_text gap = ls_text_slice(self->text, start, end);
+        if (i < self->tree.token_count) start = self->tree.tokens[i].end;
+        if (!gap.length || ls_text_is(gap, " ")) continue;
+        propose(self, 0, self->text.length, gap);
+        ls_buffer beside = harness_buffer();
+        ls_buffer_append_text(&beside, gap);
+        if (simplest && simplest->rule) ls_buffer_append_string(&beside, simplest->texts[0]);
+        propose_whole(self, &beside);
+    }
+}
+
 void drop_tokens(draft *self) {
     size_t count = self->tree.token_count;
     size_t *starts = ls_arena_array(&self->arena, count, sizeof *starts);
@@ -79,7 +96,8 @@ void drop_brackets(draft *self) {
         while (word > 0 && ls_is_word_byte(text[word - 1])) word--;
         lockstep_text inside = ls_text_slice(self->text, start + 1, at);
         propose(self, 0, self->text.length, inside);
-        propose(self, word, at + 1, LS_TEXT("0"));
+        if (self->lang->simplest && self->lang->simplest->rule)
+            propose(self, word, at + 1, ls_text_of(self->lang->simplest->texts[0]));
         propose(self, word, at + 1, inside);
         propose_cut(self, start + 1, at);
     }
@@ -94,8 +112,7 @@ static bool is_at(lockstep_text text, size_t at, lockstep_text part) {
 }
 
 static bool is_quoted(const draft *self, const syntax_span *token) {
-    char first = self->text.data[token->start];
-    return token->end - token->start > 1 && (first == '\'' || first == '"');
+    return text_is_quoted(syntax_text(token, self->text));
 }
 
 // Replaces `part`, in either case, within every quoted token. Operands that must match shrink only together.
@@ -124,7 +141,10 @@ static void propose_everywhere(draft *self, lockstep_text part, lockstep_text re
     size_t places = 0;
     for (size_t at = 0; at < self->text.length;) {
         bool is_found = is_at(self->text, at, part);
-        ls_buffer_append_text(&changed, is_found ? replacement : ls_text(self->text.data + at, 1));
+        bool is_capital = is_found && ls_to_lower(self->text.data[at]) != self->text.data[at];
+        ls_buffer_append_text(&changed, !is_found ? ls_text(self->text.data + at, 1)
+                                        : is_capital && ls_text_is(replacement, "a") ? LS_TEXT("A")
+                                                                                     : replacement);
         at += is_found ? part.length : 1;
         places += is_found;
     }
@@ -143,25 +163,19 @@ void drop_everywhere(draft *self) {
         lockstep_text character = ls_text_slice(self->text, at, end);
         propose_within_quotes(self, character, LS_TEXT(""));
         propose_within_quotes(self, character, LS_TEXT("a"));
+        if (ls_is_letter(*character.data)) propose_everywhere(self, character, LS_TEXT("a"));
         if (ls_is_digit(*character.data)) propose_everywhere(self, character, LS_TEXT(""));
     }
 }
 
-static bool is_comparison(lockstep_text token) {
-    return (token.length == 1 && (*token.data == '<' || *token.data == '>')) ||
-           (token.length == 2 && token.data[1] == '=' && ls_is_one_of(*token.data, "<>=!"));
-}
-
 void simplify_tokens(draft *self) {
-    static const char *const comparisons[] = {"<", ">", "=="};
     for (size_t i = 0; i < self->tree.token_count && i < MAX_PLACES; i++) {
         const syntax_span *token = &self->tree.tokens[i];
         lockstep_text text = syntax_text(token, self->text);
-        for (size_t k = 0; is_comparison(text) && k < LS_COUNT(comparisons); k++)
-            propose(self, token->start, token->end, ls_text_of(comparisons[k]));
         bool is_string = is_quoted(self, token);
         if (!is_string && !ls_is_word_byte(*text.data)) continue;
         if (is_string) text = ls_text_slice(text, 1, text.length - 1);
+        if (is_string) propose(self, token->start, token->end, LS_TEXT("0"));
         if (text.length < 2) continue;
         propose_everywhere(self, text, LS_TEXT("0"));
         propose_everywhere(self, text, LS_TEXT("a"));
@@ -181,11 +195,20 @@ static bool is_in_bare_word(const draft *self, size_t at) {
     return false;
 }
 
+// A bracket or a quote is there for its partner, and cannot change alone.
+static bool is_structural(const draft *self, size_t at) {
+    for (size_t i = 0; i < self->tree.token_count; i++) {
+        const syntax_span *token = &self->tree.tokens[i];
+        if (is_quoted(self, token) && (at == token->start || at + 1 == token->end)) return true;
+    }
+    return ls_is_one_of(self->text.data[at], "()[]{}");
+}
+
 void simplify_characters(draft *self) {
     for (size_t at = 0, end = 0; at < self->text.length && at < SHORT_TEXT; at = end) {
         end = character_end(self->text, at);
         char first = self->text.data[at];
-        if (is_in_bare_word(self, at) || ls_is_one_of(first, "()[]{}'\",")) continue;
+        if (is_in_bare_word(self, at) || is_structural(self, at)) continue;
         lockstep_text character = ls_text_slice(self->text, at, end);
         const char *plainer = ls_is_digit(first) ? "01" : (unsigned char)first < ' ' ? "0a \n" : "0a";
         for (; *plainer; plainer++) {
@@ -193,58 +216,19 @@ void simplify_characters(draft *self) {
                 propose_everywhere(self, character, ls_text(plainer, 1));
             propose(self, at, end, ls_text(plainer, 1));
         }
-        if (end - at > 1) propose(self, at, end, LS_TEXT("\xC3\xA9"));
         if (ls_to_lower(first) != first)
             propose(self, at, end, ls_arena_text(&self->arena, ls_text(&(char){ls_to_lower(first)}, 1)));
     }
 }
 
-static void propose_pair(draft *self, size_t first, size_t second, const char *const replacements[2]) {
-    ls_buffer changed = harness_buffer();
-    ls_buffer_append_string(&changed, replacements[0]);
-    ls_buffer_append_text(&changed, ls_text_slice(self->text, character_end(self->text, first), second));
-    ls_buffer_append_string(&changed, replacements[1]);
-    propose(self, first, character_end(self->text, second), arena_take(&self->arena, &changed));
-}
-
-// Two characters beyond ASCII may be needed only to match each other, in one case or in both.
-void simplify_pairs(draft *self) {
-    static const char *const pairs[][2] = {{"", ""}, {"a", "A"}, {"A", "a"}, {"\xC3\xA9", "\xC3\x89"}};
-    size_t places[MAX_PAIRED];
-    size_t count = 0;
-    for (size_t at = 0; at < self->text.length && count < MAX_PAIRED; at = character_end(self->text, at))
-        if (self->text.data[at] & 0x80) places[count++] = at;
-    for (size_t kind = 0; kind < LS_COUNT(pairs); kind++)
-        for (size_t first = 0; first < count; first++)
-            for (size_t second = first + 1; second < count; second++)
-                propose_pair(self, places[first], places[second], pairs[kind]);
-}
-
-void undo_escapes(draft *self) {
-    enum { ESCAPE_BYTES = 6 };
-    for (size_t at = 0; at + ESCAPE_BYTES <= self->text.length && at < SHORT_TEXT; at++) {
-        const char *escape = self->text.data + at;
-        uint32_t code_point = 0;
-        size_t length = escape[0] == '\\' && escape[1] == 'u' ? 2 : 0;
-        while (length > 0 && length < ESCAPE_BYTES && ls_hex_value(escape[length]) >= 0)
-            code_point = code_point * 16 + (uint32_t)ls_hex_value(escape[length++]);
-        char *raw = ls_arena_allocate(&self->arena, LS_UTF8_MAX);
-        if (length == ESCAPE_BYTES)
-            propose(self, at, at + length, ls_text(raw, ls_utf8_encode(code_point, raw)));
-    }
-}
-
-// Functions that go wrong in the same way on the same arguments come to have one name.
-void swap_calls(draft *self) {
-    for (size_t i = 0; i + 1 < self->tree.token_count && i < MAX_PAIRED; i++) {
-        const syntax_span *name = &self->tree.tokens[i];
-        if (!ls_is_letter(self->text.data[name->start]) ||
-            self->text.data[self->tree.tokens[i + 1].start] != '(')
-            continue;
-        for (size_t k = 0; k < self->words.count && self->words.items[k].length <= name->end - name->start;
-             k++) {
-            propose(self, name->start, name->end, self->words.items[k]);
-            self->edits.items[self->edits.count - 1].must_keep_value = true;
-        }
+// Where a fault starts at some value, every number beyond it comes down to that one.
+void lower_numbers(draft *self) {
+    for (size_t start = 0, end = 0; start < self->text.length && start < SHORT_TEXT; start = end + 1) {
+        unsigned value = 0;
+        for (end = start; end < self->text.length && ls_is_digit(self->text.data[end]); end++)
+            value = value * 10 + (unsigned)(self->text.data[end] - '0');
+        if (end - start > MAX_LOWERED_DIGITS || value < 3) continue;
+        for (unsigned step = value / 2; step > 0; step /= 2)
+            propose(self, start, end, ls_text_of(arena_format(&self->arena, "%u", value - step)));
     }
 }

@@ -1,3 +1,5 @@
+#include "gen/edit.h"
+#include "model/text.h"
 #include "reduce/edits.h"
 
 // Where a tree is larger, it is the edits near its root that pay.
@@ -11,6 +13,17 @@ static size_t width(const syntax_span *node) {
     return node->end - node->start;
 }
 
+// Where lines are indented, those of a part that moves must move with it.
+static void propose_hoist(draft *self, const syntax_span *replaced, const syntax_span *heir) {
+    lockstep_text text = syntax_text(heir, self->text);
+    propose(self, replaced->start, replaced->end, text);
+    if (!memchr(text.data, '\n', text.length)) return;
+    ls_buffer moved = harness_buffer();
+    append_reindented(&moved, text, text_column(self->text, heir->start),
+                      text_column(self->text, replaced->start));
+    propose(self, replaced->start, replaced->end, arena_take(&self->arena, &moved));
+}
+
 // The nearest descendants that could stand in place of node `index`. Returns the widest, or 0.
 static size_t visit_heirs(draft *self, size_t index, const syntax_span *replaced) {
     const syntax_span *nodes = self->tree.nodes;
@@ -20,7 +33,7 @@ static size_t visit_heirs(draft *self, size_t index, const syntax_span *replaced
             i++;
             continue;
         }
-        if (replaced) propose(self, replaced->start, replaced->end, syntax_text(&nodes[i], self->text));
+        if (replaced) propose_hoist(self, replaced, &nodes[i]);
         if (!widest || width(&nodes[i]) > width(&nodes[widest])) widest = i;
         i = nodes[i].after;
     }
@@ -34,8 +47,7 @@ static void hoist_from_afar(draft *self, size_t index) {
     for (size_t at = index, depth = 1; (at = visit_heirs(self, at, NULL)); depth++)
         if (depth > 1 && (depth & (depth - 1)) == 0) far[count++] = at;
     const syntax_span *node = &self->tree.nodes[index];
-    while (count > 0)
-        propose(self, node->start, node->end, syntax_text(&self->tree.nodes[far[--count]], self->text));
+    while (count > 0) propose_hoist(self, node, &self->tree.nodes[far[--count]]);
 }
 
 void hoist_children(draft *self) {
@@ -75,16 +87,14 @@ void drop_items(draft *self) {
 void use_simplest(draft *self) {
     for (size_t i = 0; i < self->tree.node_count && self->edits.count < MAX_EDITS; i++) {
         const syntax_span *node = &self->tree.nodes[i];
-        for (const simplest_texts *row = self->lang->simplest; row && row->rule; row++)
-            for (const char *const *text = row->texts; has_rule(node, row->rule) && *text; text++)
-                propose(self, node->start, node->end, ls_text_of(*text));
+        for (const char *const *text = texts_of_rule(self->lang->simplest, node->rule); *text; text++)
+            propose(self, node->start, node->end, ls_text_of(*text));
     }
 }
 
 static bool is_one_literal(draft *self, lockstep_text text) {
     syntax tree = {0};
-    self->lang->spans(self->parser, text, &tree);
-    syntax_finish(&tree, text);
+    language_parse(self->lang, self->parser, text, &tree);
     bool is_literal = false;
     for (size_t i = 0; i < tree.node_count; i++)
         is_literal |= tree.nodes[i].flags & SYNTAX_LITERAL && width(&tree.nodes[i]) == text.length;
@@ -106,10 +116,51 @@ void use_values(draft *self) {
         lockstep_text value = self->lang->value_of(self->parser, self->whole, node, &self->arena);
         if (!value.data || value.length > width(node) + MAX_GROWTH) continue;
         propose(self, node->start, node->end, value);
-        self->edits.items[self->edits.count - 1].may_grow =
+        last_edit(self)->may_grow =
             !holds_literal(&self->tree, i) ||
             (!(node->flags & SYNTAX_LITERAL) && value.length <= width(node) + MAX_LITERAL_GROWTH &&
              is_one_literal(self, value));
+    }
+}
+
+static bool holds_name(const syntax *tree, size_t index) {
+    for (size_t i = index; i < tree->nodes[index].after; i++)
+        if (tree->nodes[i].flags & SYNTAX_NAME) return true;
+    return false;
+}
+
+// A name that the input itself binds has no value on its own. But what it is bound to stands somewhere in the
+// text, so each other part is tried in its place.
+void inline_names(draft *self) {
+    const syntax_span *nodes = self->tree.nodes;
+    size_t count = self->tree.node_count < MAX_VALUES ? self->tree.node_count : MAX_VALUES;
+    for (size_t use = 1; use < count; use++) {
+        if (nodes[use].flags & SYNTAX_NAME || !holds_name(&self->tree, use) ||
+            holds_literal(&self->tree, use))
+            continue;
+        for (size_t other = 1; other < count; other++) {
+            bool is_apart = nodes[other].end <= nodes[use].start || nodes[other].start >= nodes[use].end;
+            if (!is_apart || !has_rule(&nodes[other], nodes[use].rule)) continue;
+            lockstep_text text = ls_arena_text(&self->arena, syntax_text(&nodes[other], self->text));
+            propose(self, nodes[use].start, nodes[use].end, text);
+            last_edit(self)->may_grow = !holds_name(&self->tree, other) || holds_literal(&self->tree, other);
+        }
+    }
+}
+
+// Two cases that differ only in the order of their operands come to be one.
+void swap_neighbours(draft *self) {
+    const syntax_span *nodes = self->tree.nodes;
+    for (size_t i = 0; i < self->tree.node_count && i < MAX_VALUES; i++) {
+        const syntax_span *next = &nodes[nodes[i].after];
+        if (nodes[i].after == self->tree.node_count || next->parent != nodes[i].parent ||
+            !has_rule(next, nodes[i].rule))
+            continue;
+        ls_buffer swapped = harness_buffer();
+        ls_buffer_append_text(&swapped, syntax_text(next, self->text));
+        ls_buffer_append_text(&swapped, ls_text_slice(self->text, nodes[i].end, next->start));
+        ls_buffer_append_text(&swapped, syntax_text(&nodes[i], self->text));
+        propose(self, nodes[i].start, next->end, arena_take(&self->arena, &swapped));
     }
 }
 

@@ -115,6 +115,11 @@ void show_finding(ls_buffer *out, const finding *found) {
         if (found->minimal.line) ls_buffer_format(out, ":%zu", found->minimal.line);
     }
     ls_buffer_append_byte(out, '\n');
+    if (found->title) {
+        ls_buffer_append_string(out, "  ");
+        ls_display_append(out, ls_text_of(found->title));
+        ls_buffer_append_byte(out, '\n');
+    }
     if (finding_is_lapse(found)) {
         show_lapse(out, found);
         return;

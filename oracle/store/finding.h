@@ -2,11 +2,25 @@
 #ifndef LOCKSTEP_STORE_FINDING_H
 #define LOCKSTEP_STORE_FINDING_H
 
-#include "model/trial.h"
+#include "store/agreed.h"
+#include "store/pattern.h"
 
 typedef enum finding_state { FINDING_NEW, FINDING_KNOWN, FINDING_FIXED } finding_state;
 
-enum { FINDING_VARIANTS = 16 };
+enum { FINDING_VARIANTS = 16, FINDING_EXAMPLES = 10 };
+
+// One of the inputs that a finding stands for.
+typedef struct input_example {
+    lockstep_text input; // cut if it is long
+    const char *file;    // may be NULL
+    size_t line;
+} input_example;
+
+// A case with both its answers, that was put down to `causes` findings. It is known only if all of them are.
+typedef struct covered_case {
+    uint64_t digest;
+    uint32_t causes;
+} covered_case;
 
 // The evidence for a failure that no single input repeats (sides/lapses.h). Such a finding is flaky, its
 // count is that of the failures, and its case is only the request that was open at the first.
@@ -33,7 +47,15 @@ typedef struct finding {
     const char *source;        // the known.json that lists it; NULL if it is new
     lockstep_text variants[FINDING_VARIANTS]; // its minimal forms, as text, the shortest first
     size_t variant_count;
-    LIST(uint64_t) covers; // digests of the cases that it stands for
+
+    const char *title;       // one line; may be NULL
+    const pattern *patterns; // that of the minimal case first; none if it was not reduced
+    size_t pattern_count;
+    lockstep_text nearest; // an input like the minimal one, on which the sides agree; `data` may be NULL
+    bool is_in_corpus;     // an input of the user's own corpus shows it
+    input_example examples[FINDING_EXAMPLES];
+    size_t example_count;
+    LIST(covered_case) covers;
     lapse_record lapse;
 } finding;
 
@@ -47,10 +69,13 @@ typedef struct finding_list {
     ls_arena arena;
     ls_table places; // by id, of the first `indexed`
     size_t indexed;
+
+    agreed_list agreed; // the cases that agreed in the runs that found them
+    ls_buffer inputs;   // those that differed, as the lines of INPUTS_FILE
 } finding_list;
 
 static inline finding_list finding_list_make(void) {
-    return (finding_list){.arena = harness_arena()};
+    return (finding_list){.arena = harness_arena(), .inputs = harness_buffer()};
 }
 
 void finding_list_free(finding_list *self);
@@ -58,22 +83,36 @@ void finding_list_free(finding_list *self);
 // Adds a copy. The address holds until the next is added.
 finding *finding_list_add(finding_list *self, const finding *original);
 
+// Adds a copy of all that `more` holds.
+void finding_list_add_all(finding_list *self, const finding_list *more);
+
 // Adds one from its JSON form. Returns NULL, or what is wrong.
 const char *finding_list_read(finding_list *self, const cJSON *object);
 
 // The first with this id that is not fixed, and is between `identities` unless that is NULL; or NULL.
 finding *finding_list_find(finding_list *self, const char *id, const char *const *identities);
 
-// New ones first, then by language and pair; the shortest input first.
+// New ones first, then by language and pair. Within those, what the user's corpus shows goes first, and what
+// needs an exotic input last. Findings that are alike stand together, those with the most inputs first.
 void finding_list_sort(finding_list *self);
 
 const char *finding_state_name(finding_state state);
 
-// Whether it is between these two identities, in either order.
-bool finding_is_between(const finding *self, const char *const identities[2]);
+static inline bool finding_is_between(const finding *self, const char *const identities[2]) {
+    return are_same_pair(self->identities, identities);
+}
 
 // Keeps a copy of `text`, if it is new and among the shortest.
 void finding_add_variant(finding *self, lockstep_text text, ls_arena *arena);
+
+// Keeps a copy, unless it has one for that example. `is_first` puts it before the others.
+void finding_add_pattern(finding *self, const pattern *added, bool is_first, ls_arena *arena);
+
+// Keeps a copy if there is room.
+void finding_add_example(finding *self, const input_example *added, ls_arena *arena);
+
+// Gives it its sides in the other order.
+void finding_swap_sides(finding *self, ls_arena *arena);
 
 // Sorts `covers`, and drops repeats.
 void finding_sort_covers(finding *self);

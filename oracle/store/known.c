@@ -5,6 +5,9 @@
 #include "store/paths.h"
 #include "store/stored.h"
 
+// Format 2 adds patterns and the cases that agreed. A release that ignored those would accept too much.
+enum { KNOWN_FORMAT = 2 };
+
 static bool read_entries(const char *path, const cJSON *entries, finding_list *into) {
     if (!cJSON_IsArray(entries)) return problem("%s: \"known\" is missing, or is not a list", path);
     const char *source = arena_format(&into->arena, "%s", path);
@@ -22,7 +25,8 @@ static bool read_entries(const char *path, const cJSON *entries, finding_list *i
 bool known_read(const char *path, finding_list *into) {
     cJSON *object = read_json_file(path);
     if (!object) return false;
-    const char *fault = stored_check_format(object);
+    const char *fault = stored_check_format_up_to(object, KNOWN_FORMAT);
+    if (!fault) fault = agreed_read(object, &into->agreed, &into->arena);
     bool read =
         fault ? problem("%s: %s", path, fault) : read_entries(path, json_member(object, "known"), into);
     cJSON_Delete(object);
@@ -41,13 +45,14 @@ bool known_write(const char *path, finding_list *entries) {
     ls_buffer text = harness_buffer();
     json_writer writer = {.out = &text, .indented_depth = 4};
     json_open(&writer, NULL, '{');
-    json_write_number(&writer, "format", STORED_FORMAT);
+    json_write_number(&writer, "format", KNOWN_FORMAT);
     json_open(&writer, "known", '[');
     for (size_t i = 0; i < entries->count; i++) {
         finding_sort_covers(&entries->items[i]);
         finding_write(&entries->items[i], &writer, true);
     }
     json_close(&writer, ']');
+    agreed_write(&entries->agreed, &writer);
     json_close(&writer, '}');
     ls_buffer_append_byte(&text, '\n');
     bool written = write_file(path, ls_buffer_text(&text));

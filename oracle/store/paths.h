@@ -15,6 +15,10 @@
 #define RESULTS_FILE "findings.json"
 #define REQUESTS_ENDING ".requests"
 
+// Beside that: each differing input with its findings, and the cases that agreed (store/agreed.h).
+#define INPUTS_FILE "findings-inputs.jsonl"
+#define AGREED_FILE "findings-agreed.json"
+
 // The subfolder in which a hunt keeps its fuzzer's corpus.
 #define HUNT_CORPUS "fuzzer-corpus"
 

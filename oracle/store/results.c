@@ -1,5 +1,6 @@
 #include "store/results.h"
 
+#include "base/utf8.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "store/stored.h"
@@ -78,6 +79,7 @@ static void write_tally(const tally *counts, json_writer *writer) {
     json_write_number(writer, "unreduced", (double)counts->unreduced);
     json_write_number(writer, "evaluated", (double)counts->evaluated);
     json_write_number(writer, "left_out", (double)counts->left_out);
+    if (counts->avoided) json_write_number(writer, "avoided", (double)counts->avoided);
 }
 
 static tally read_tally(const cJSON *object) {
@@ -85,7 +87,8 @@ static tally read_tally(const cJSON *object) {
                    stored_count(object, "skipped"),    stored_count(object, "differing"),
                    stored_count(object, "unrecorded"), stored_count(object, "unsupported"),
                    stored_count(object, "unreduced"),  stored_count(object, "evaluated"),
-                   stored_count(object, "left_out"),   stored_count(object, "relaxed")};
+                   stored_count(object, "left_out"),   stored_count(object, "relaxed"),
+                   stored_count(object, "avoided")};
 }
 
 static void write_run(const run_summary *run, json_writer *writer) {
@@ -191,4 +194,27 @@ bool results_read(const char *path, results *into) {
                             read_each(path, findings, "finding", read_one_finding, into);
     cJSON_Delete(object);
     return read;
+}
+
+bool results_read_companions(const char *path, results *into) {
+    finding_list *findings = &into->findings;
+    const char *slash = strrchr(path, '/');
+    if (!path_is_folder(path) && strcmp(slash ? slash + 1 : path, RESULTS_FILE) != 0) return true;
+    const char *folder = path_is_folder(path) ? path
+                         : slash ? arena_format(&findings->arena, "%.*s", (int)(slash - path), path)
+                                 : ".";
+    const char *inputs = arena_format(&findings->arena, "%s/" INPUTS_FILE, folder);
+    lockstep_text lines = {0};
+    if (path_exists(inputs) && !read_file(inputs, &findings->arena, &lines)) return false;
+    ls_buffer_append_text(&findings->inputs, ls_utf8_skip_bom(lines));
+    if (lines.length && lines.data[lines.length - 1] != '\n') ls_buffer_append_byte(&findings->inputs, '\n');
+
+    const char *agreed = arena_format(&findings->arena, "%s/" AGREED_FILE, folder);
+    if (!path_exists(agreed)) return true;
+    cJSON *object = read_json_file(agreed);
+    if (!object) return false;
+    const char *fault = stored_check_format(object);
+    if (!fault) fault = agreed_read(object, &findings->agreed, &findings->arena);
+    cJSON_Delete(object);
+    return !fault || problem("%s: %s", agreed, fault);
 }

@@ -65,6 +65,9 @@ void results_append_json(const results *self, ls_buffer *out);
 // Adds what a folder, or a findings.json, holds.
 bool results_read(const char *path, results *into);
 
+// Adds the lines of the INPUTS_FILE and the sets of the AGREED_FILE that lie beside it, if any do.
+bool results_read_companions(const char *path, results *into);
+
 // Whether a run may leave its results in `folder`: a findings.json there must be Lockstep's, and only a hunt
 // goes on from a hunt's.
 bool results_may_go_in(const char *folder, bool is_hunt);

@@ -4,6 +4,7 @@
 #include "os/files.h"
 #include "store/corpus.h"
 #include "store/results.h"
+#include "store/stored.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -110,6 +111,27 @@ static void find_earlier_files(folder_state *self) {
     cJSON_Delete(object);
 }
 
+// These go with the findings.json, and are replaced or removed with it.
+static bool write_companions(folder_state *self, finding_list *findings) {
+    ls_buffer agreed = harness_buffer();
+    if (findings->agreed.count) {
+        json_writer writer = {.out = &agreed, .indented_depth = 3};
+        json_open(&writer, NULL, '{');
+        json_write_number(&writer, "format", STORED_FORMAT);
+        agreed_write(&findings->agreed, &writer);
+        json_close(&writer, '}');
+    }
+    const named_text files[] = {{INPUTS_FILE, ls_buffer_text(&findings->inputs)},
+                                {AGREED_FILE, arena_take(&self->arena, &agreed)}};
+    bool written = true;
+    for (size_t i = 0; i < LS_COUNT(files) && written; i++) {
+        const char *path = path_of(self, files[i].name);
+        if (files[i].text.length) written = write_file(path, files[i].text);
+        if (!files[i].text.length) unlink(path);
+    }
+    return written;
+}
+
 bool results_write(results *self, const char *folder) {
     folder_state into = {folder, .arena = harness_arena()};
     find_earlier_files(&into);
@@ -117,7 +139,8 @@ bool results_write(results *self, const char *folder) {
     finding_list_sort(&self->findings);
     results_append_json(self, &text);
     bool written = write_file(path_of(&into, RESULTS_FILE), ls_buffer_text(&text)) &&
-                   for_each_file(&into, &self->findings, write_new);
+                   for_each_file(&into, &self->findings, write_new) &&
+                   write_companions(&into, &self->findings);
     for (const char *const *name = path_list(folder, &into.arena); written && name && *name; name++)
         if (ls_table_find(&into.earlier, ls_text_of(*name)) &&
             !ls_table_find(&into.written, ls_text_of(*name)))

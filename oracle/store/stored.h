@@ -7,10 +7,14 @@
 enum { STORED_FORMAT = 1 };
 
 // NULL, or what is wrong with the "format" of `object`.
-static inline const char *stored_check_format(const cJSON *object) {
+static inline const char *stored_check_format_up_to(const cJSON *object, int latest) {
     double format = cJSON_GetNumberValue(json_member(object, "format"));
-    if (format > STORED_FORMAT) return "its \"format\" is that of a later Lockstep";
-    return format == STORED_FORMAT ? NULL : "\"format\" is missing, or is not a format version";
+    if (format > latest) return "its \"format\" is that of a later Lockstep";
+    return format >= 1 && format == (int)format ? NULL : "\"format\" is missing, or is not a format version";
+}
+
+static inline const char *stored_check_format(const cJSON *object) {
+    return stored_check_format_up_to(object, STORED_FORMAT);
 }
 
 // A copy of a member that is a name or a sentence, or NULL.

@@ -35,4 +35,5 @@ void tally_add(tally *self, const tally *more) {
     self->unreduced += more->unreduced;
     self->evaluated += more->evaluated;
     self->left_out += more->left_out;
+    self->avoided += more->avoided;
 }

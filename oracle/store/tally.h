@@ -12,6 +12,7 @@ typedef struct tally {
     uint64_t evaluated;               // of the compared: those that the trusted side accepted
     uint64_t left_out;                // a side had declared that it lacks what they need
     uint64_t relaxed;                 // the sides agreed only under a rule of model/relax.h
+    uint64_t avoided;                 // a hunt did not send them: they looked like what it had found
 } tally;
 
 static inline uint64_t tally_compared(const tally *self) {

@@ -154,14 +154,13 @@ TEST(a_known_entry_covers_its_cause_until_it_is_fixed) {
     assert_exit(diff_known("exec:sh adapter"), 0);
 }
 
-TEST(a_known_flaky_entry_takes_in_what_sometimes_agrees_without_reducing_it) {
+TEST(a_known_flaky_entry_takes_in_what_reduces_to_it) {
     scene_begin();
     scene_inputs("true && 7");
     write_known("flaky", "wrong");
-    scene_write("adapter", test_format("tee asked | %s flaky 7", faulty("wrong", "8") + strlen("exec:")));
+    scene_write("adapter", test_format("%s flaky 7", faulty("wrong", "8") + strlen("exec:")));
     assert_exit(diff_known("exec:sh adapter"), 0);
     assert_int_equal(last_diff()->runs.items[0].counts.known, 1);
-    assert_text(shell("grep -vc -e setup -e 'true && 7' asked").out, "0\n");
 
     scene_inputs("true && 8");
     assert_exit(diff_known("exec:sh adapter"), 1);
@@ -243,7 +242,7 @@ int main(void) {
         cmocka_unit_test(files_are_read_as_people_save_them),
         cmocka_unit_test(a_recording_keeps_its_own_context),
         cmocka_unit_test(a_known_entry_covers_its_cause_until_it_is_fixed),
-        cmocka_unit_test(a_known_flaky_entry_takes_in_what_sometimes_agrees_without_reducing_it),
+        cmocka_unit_test(a_known_flaky_entry_takes_in_what_reduces_to_it),
         cmocka_unit_test(a_damaged_known_list_is_refused),
         cmocka_unit_test(findings_that_cannot_be_saved_are_still_shown),
         cmocka_unit_test(the_workflows_agree),

@@ -96,9 +96,9 @@ TEST(a_divergence_met_on_the_way_is_its_own_finding) {
     assert_text(found->items[1].minimal.asked.input, "77");
 }
 
-TEST(past_its_time_a_diff_reduces_only_new_symptoms) {
+TEST(past_its_time_a_diff_examines_only_what_fails_in_a_new_way) {
     scene_begin();
-    scene_inputs("177", "2277", "33338");
+    scene_inputs("77", "2277", "'aaaa8'");
     assert_exit(lockstep("diff", "expr", "--impl", two_faults(), "--against", "c", "--corpus", "inputs",
                          "--reduce-seconds", "1e-9"),
                 1);
@@ -229,7 +229,7 @@ int main(void) {
         cmocka_unit_test(agreement_cannot_be_reduced),
         cmocka_unit_test(one_cause_is_one_finding_with_a_steady_id),
         cmocka_unit_test(a_divergence_met_on_the_way_is_its_own_finding),
-        cmocka_unit_test(past_its_time_a_diff_reduces_only_new_symptoms),
+        cmocka_unit_test(past_its_time_a_diff_examines_only_what_fails_in_a_new_way),
         cmocka_unit_test(flaky_is_told_from_real),
         cmocka_unit_test(the_engine_stands_in_for_a_recording),
         cmocka_unit_test(where_the_engine_differs_the_smallest_recorded_input_stands),

@@ -41,8 +41,8 @@ class Run:
         return self.status == 1 and any(each["state"] == "new" for each in self.results["findings"])
 
     def inputs(self) -> list[dict] | None:
-        """The lines of inputs.jsonl, which a release with format 1 does not write."""
-        path = self.out / "inputs.jsonl"
+        """The lines of findings-inputs.jsonl, which a release with format 1 does not write."""
+        path = self.out / "findings-inputs.jsonl"
         return [json.loads(line) for line in path.read_bytes().splitlines()] if path.exists() else None
 
 

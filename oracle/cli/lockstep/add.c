@@ -2,6 +2,7 @@
 #include "cli/lockstep/sides.h"
 #include "languages/template/conform/update.h"
 #include "model/digest.h"
+#include "model/engines.h"
 #include "os/clock.h"
 #include "os/files.h"
 #include "sides/adapters.h"
@@ -25,16 +26,18 @@ typedef struct keeper {
     arguments *given;
     LIST(side *) references; // opened when first needed, one for each language
     LIST(ledger) ledgers;
+    const agreed_list *agreed; // in the runs that are read
     size_t added, unchanged;
 } keeper;
 
 // The live reference if it is installed, or else `c`.
-static side *reference_for(keeper *self, const language *lang) {
+static side *reference_side(keeper *self, const language *lang) {
     for (size_t i = 0; i < self->references.count; i++)
         if (self->references.items[i]->setup.lang == lang) return self->references.items[i];
     side_setup setup = {lang, .timeout = SIDE_DEFAULT_TIMEOUT};
     if (!corpus_context(lang, &self->given->arena, &setup.context)) return NULL;
-    side *opened = open_serving(adapter_is_installed(lang->reference) ? lang->reference : "c", &setup);
+    side *opened =
+        open_serving(adapter_is_installed(lang->reference) ? lang->reference : ENGINE_NAME, &setup);
     if (!opened) return NULL;
     opened->may_always_fail = opened->is_quiet = true;
     return *LIST_ADD(&self->references) = opened;
@@ -51,8 +54,11 @@ static bool right_answer(keeper *self, const finding *found, corpus_case *out) {
     const language *lang = found->lang;
     *out = (corpus_case){found->minimal.asked, &found->minimal.answers[found->trusted], lang->reference,
                          .line = 0};
-    if (!is_stand_in(found) && strcmp(found->identities[found->trusted], lang->reference) == 0) return true;
-    side *reference = reference_for(self, lang);
+    if (!lang->reference) out->oracle = found->identities[found->trusted];
+    if (!lang->reference ||
+        (!is_stand_in(found) && is_reference_name(lang, found->identities[found->trusted])))
+        return true;
+    side *reference = reference_side(self, lang);
     answer *given = LS_ARENA_NEW(&self->given->arena, answer);
     if (!reference || !side_ask(reference, &out->asked, &self->given->arena, given)) return false;
     out->recorded = given;
@@ -120,7 +126,7 @@ static bool add_fixture(keeper *self, const finding *found) {
     }
     if (path_exists(path)) return ++self->unchanged;
     if (!fixture_write(path, lang, &kept)) return false;
-    note("added %s%s", path, strcmp(kept.oracle, "c") == 0 ? ", with the answer of c" : "");
+    note("added %s%s", path, is_engine_name(kept.oracle) ? ", with the answer of c" : "");
     return ++self->added;
 }
 
@@ -128,10 +134,10 @@ static bool add_fixture(keeper *self, const finding *found) {
 static bool confirm(keeper *self, finding *entry) {
     if (!is_stand_in(entry)) return true;
     entry->is_confirmed = false;
-    if (strcmp(entry->identities[entry->trusted], entry->lang->reference) != 0) return true;
+    if (!is_reference_name(entry->lang, entry->identities[entry->trusted])) return true;
     corpus_case right;
     if (!right_answer(self, entry, &right)) return false;
-    if (strcmp(right.oracle, "c") == 0 || right.recorded->status == ANSWER_UNSUPPORTED) return true;
+    if (is_engine_name(right.oracle) || right.recorded->status == ANSWER_UNSUPPORTED) return true;
     answer *stood_in = &entry->minimal.answers[entry->trusted];
     comparison how = {entry->lang, .level = COMPARE_VALUE};
     if (compare_answers(&how, &right.asked, stood_in, right.recorded, &self->given->arena) != VERDICT_AGREED)
@@ -143,9 +149,9 @@ static bool confirm(keeper *self, finding *entry) {
 }
 
 static void warn_if_ours(const finding *entry) {
-    const char *const against_reference[] = {"c", entry->lang->reference};
+    const char *const against_reference[] = {ENGINE_NAME, entry->lang->reference};
     verdict class = entry->minimal.outcome;
-    if (finding_is_between(entry, against_reference) && class <= VERDICT_STATUS)
+    if (entry->lang->reference && finding_is_between(entry, against_reference) && class <= VERDICT_STATUS)
         note("%s is a difference between c and its reference, which is a bug to report rather than to accept",
              entry->id);
 }
@@ -157,13 +163,19 @@ static bool merge(finding_list *entries, const finding *entry) {
         warn_if_ours(finding_list_add(entries, entry));
         return true;
     }
+    if (strcmp(same->identities[IMPL], entry->identities[IMPL]) != 0)
+        finding_swap_sides(same, &entries->arena);
     finding_sort_covers(same);
     size_t covered = same->covers.count;
     for (size_t i = 0; i < entry->covers.count; i++) *LIST_ADD(&same->covers) = entry->covers.items[i];
     finding_sort_covers(same);
+    size_t patterns = same->pattern_count;
+    for (size_t i = 0; i < entry->pattern_count; i++)
+        finding_add_pattern(same, &entry->patterns[i], false, &entries->arena);
+    if (!same->title) same->title = entry->title;
     bool is_reworded = entry->reason && strcmp(same->reason, entry->reason) != 0;
     if (is_reworded) same->reason = entry->reason;
-    return is_reworded || same->covers.count > covered;
+    return is_reworded || same->covers.count > covered || same->pattern_count > patterns;
 }
 
 static ledger *ledger_of(keeper *self, const language *lang) {
@@ -183,6 +195,8 @@ static bool add_known(keeper *self, const finding *found, const char *reason) {
     entry.state = FINDING_KNOWN;
     entry.reason = reason;
     if (!list->is_read || !confirm(self, &entry)) return false;
+    const agreed_set *agreed = agreed_find(self->agreed, found->lang, found->identities);
+    if (agreed) agreed_add(&list->entries.agreed, agreed, &list->entries.arena);
     if (merge(&list->entries, &entry)) {
         *LIST_ADD(&list->listed) = found->id;
     } else {
@@ -223,7 +237,8 @@ static bool is_chosen(const arguments *given, size_t first_id, const finding *fo
 
 static bool read_findings(const arguments *given, size_t first_id, results *into) {
     for (size_t i = 0; i < first_id; i++)
-        if (!results_read(given->words[i], into)) return false;
+        if (!results_read(given->words[i], into) || !results_read_companions(given->words[i], into))
+            return false;
     for (size_t i = first_id; i < given->word_count; i++)
         if (!finding_list_find(&into->findings, given->words[i], NULL))
             return problem("%s has no finding %s to keep", given->words[first_id - 1], given->words[i]);
@@ -235,8 +250,8 @@ static int run(arguments *given) {
     if (given->word_count == 0 && !usage_problem(given, "name the folder that holds findings.json"))
         return EXIT_SETUP;
     catch_interrupts();
-    keeper self = {given, .added = 0};
     results found = results_make();
+    keeper self = {given, .agreed = &found.findings.agreed};
     size_t first_id = count_folders(given);
     bool is_ready = read_findings(given, first_id, &found);
     bool is_well = is_ready;

@@ -83,8 +83,7 @@ static bool gather(const plan *self, results *all) {
         is_whole &= job->ending == DIFF_DONE;
         for (size_t i = 0; i < job->found.runs.count && !is_idle; i++)
             results_add_run(all, &job->found.runs.items[i]);
-        for (size_t i = 0; i < job->found.findings.count; i++)
-            finding_list_add(&all->findings, &job->found.findings.items[i]);
+        finding_list_add_all(&all->findings, &job->found.findings);
     }
     if (!is_whole || all->runs.count) return is_whole;
     return problem("%s", self->jobs.count ? self->jobs.items[0].excuse : "no language has that op");
@@ -132,7 +131,7 @@ const command diff_command = {
             {"without", "A,B", "Grammar features whose cases are left out", 0},
             {"out", "DIR", "Where findings go (lockstep-out/diff)", 0},
             {"recorded-pairs", NULL, "Run every pair that needs no live oracle, as `make diff` does", 0},
-            {"reduce-seconds", "N", "After this long, reduce only cases with a new symptom (300)", 0},
+            {"reduce-seconds", "N", "After this long, examine only cases that fail in a new way (300)", 0},
             {"no-reduce", NULL, "Report each differing case as it is", 0},
             {"jobs", "N", "How many cores to use (all)", 0},
             FLAGS_OF_SIDES,

@@ -105,7 +105,7 @@ const command hunt_command = {
                             {"without", "A,B", "Grammar features to leave out", 0},
                             {"max-inputs", "N", "Stop after comparing this many", 0},
                             {"max-findings", "N", "Stop after this many new findings", 0},
-                            {"no-reduce", NULL, "Only keep one input for each symptom", 0},
+                            {"no-reduce", NULL, "Only keep one input for each way of failing", 0},
                             FLAGS_OF_SIDES,
                             FLAG_JSON,
                             {0}},

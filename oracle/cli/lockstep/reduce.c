@@ -1,21 +1,21 @@
 // lockstep reduce: the smallest input that shows the same divergence.
-#include "causes/explainer.h"
+#include "causes/shrink.h"
 #include "cli/lockstep/sides.h"
 #include "os/clock.h"
 #include "report/show.h"
 
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 300, MAX_BYTES = 512 << 20 };
+enum { DEFAULT_SECONDS = 300 };
 
-static int print_result(const arguments *given, const explainer *causes, const trial *smallest) {
+static int print_result(const arguments *given, const probe *oracle, const trial *smallest) {
     ls_buffer out = harness_buffer();
     if (flag_given(given, "json")) {
         json_writer writer = {.out = &out};
         json_open(&writer, NULL, '{');
         request_write(&smallest->asked, &writer);
         json_write_string(&writer, "class", verdict_name(smallest->outcome));
-        json_write_number(&writer, "oracle_calls", (double)causes->oracle.calls + 1);
+        json_write_number(&writer, "oracle_calls", (double)oracle->calls + 1);
         json_open(&writer, "answers", '{');
         answer_write(&smallest->answers[IMPL], &writer, "impl");
         answer_write(&smallest->answers[AGAINST], &writer, "against");
@@ -23,20 +23,19 @@ static int print_result(const arguments *given, const explainer *causes, const t
         json_close(&writer, '}');
         ls_buffer_append_byte(&out, '\n');
     } else if (isatty(STDOUT_FILENO)) {
-        side *const *sides = causes->oracle.live.sides;
+        side *const *sides = oracle->live.sides;
         show_answers(&out, &smallest->asked, (const char *[]){sides[IMPL]->name, sides[AGAINST]->name},
                      smallest->answers, 2, true);
     } else {
-        corpus_append_case_file(causes->oracle.live.how.lang, &smallest->asked, &out);
+        corpus_append_case_file(oracle->live.how.lang, &smallest->asked, &out);
         return print_exactly(&out) ? EXIT_CLEAN : EXIT_SETUP;
     }
     return print(&out) ? EXIT_CLEAN : EXIT_SETUP;
 }
 
-static int shrink_and_print(arguments *given, explainer *causes, const request *asked) {
-    pair *live = &causes->oracle.live;
+static int shrink_and_print(arguments *given, probe *oracle, const request *asked) {
+    pair *live = &oracle->live;
     trial original = {.asked = *asked};
-    const trial *smallest = NULL;
     if (!pair_is_live(live) || !pair_ask(live, &original, 1, &given->arena)) return EXIT_SETUP;
     if (!verdict_differs(original.outcome)) {
         problem("there is nothing to reduce: %s and %s %s at the %s level", live->sides[IMPL]->name,
@@ -45,11 +44,12 @@ static int shrink_and_print(arguments *given, explainer *causes, const request *
                 level_name(live->how.level));
         return EXIT_SETUP;
     }
-    if (causes->oracle.stand_in >= 0) note("%s stands in for the recording", causes->oracle.engine->name);
-    causes->least_batch = 1;
-    bool is_whole = explainer_shrink(causes, &original, &smallest);
+    if (oracle->stand_in >= 0) note("%s stands in for the recording", oracle->engine->name);
+    shrinking job = {probe_adopt(oracle, &original), .least_batch = 1};
+    if (job.best) shrink(oracle, &job);
+    bool is_whole = !oracle->has_failed;
     if (!is_whole) note("stopped early; this is the smallest so far");
-    int status = print_result(given, causes, smallest ? smallest : &original);
+    int status = print_result(given, oracle, job.best ? &job.best->done : &original);
     return is_whole ? status : EXIT_SETUP;
 }
 
@@ -64,17 +64,13 @@ static int run(arguments *given) {
         return EXIT_SETUP;
     catch_interrupts();
     pair sides;
-    triage sorter = {0};
-    explainer causes = {0};
+    probe oracle = {0};
     int status = EXIT_SETUP;
-    if (pair_open(&sides, &setup) && triage_open(&sorter, &sides, "none") &&
-        explainer_open(&causes, &sorter)) {
-        causes.case_budget = seconds;
-        causes.case_bytes = MAX_BYTES;
-        status = shrink_and_print(given, &causes, &asked);
+    if (pair_open(&sides, &setup) && probe_open(&oracle, &sides)) {
+        probe_begin(&oracle, seconds);
+        status = shrink_and_print(given, &oracle, &asked);
     }
-    explainer_close(&causes);
-    triage_close(&sorter);
+    probe_close(&oracle);
     pair_close(&sides);
     return status;
 }

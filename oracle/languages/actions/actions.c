@@ -207,7 +207,15 @@ static lockstep_text expr_value_of(void *engine, const request *asked, const syn
     if (!node->rule || strcmp(node->rule, "expr") != 0) return ls_text(NULL, 0);
     request part = {.input = syntax_text(node, asked->input), .context = asked->context};
     answer given = run_expr(engine, &part, arena);
-    return actions_expr_literal(&given, arena);
+    lockstep_text value = actions_expr_literal(&given, arena);
+    // A literal cannot be indexed without parentheses.
+    bool is_indexed = node->end < asked->input.length && ls_is_one_of(asked->input.data[node->end], ".[");
+    if (!value.data || !is_indexed || ls_text_ends_with(value, LS_TEXT(")"))) return value;
+    ls_buffer enclosed = harness_buffer();
+    ls_buffer_append_byte(&enclosed, '(');
+    ls_buffer_append_text(&enclosed, value);
+    ls_buffer_append_byte(&enclosed, ')');
+    return arena_take(arena, &enclosed);
 }
 
 const language expr_language = {
@@ -231,6 +239,7 @@ const language expr_language = {
     .uses_feature = actions_expr_uses_feature,
     .spans = expr_spans,
     .simplest = actions_expr_simplest,
+    .failing = (const simplest_texts[]){{"expr", (const char *const[]){"fromJSON('')", NULL}}, {0}},
     .value_of = expr_value_of,
 };
 

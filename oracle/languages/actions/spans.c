@@ -204,6 +204,7 @@ const simplest_texts actions_json_simplest[] = {{"value", simplest_values}, {"ke
 const simplest_texts actions_expr_simplest[] = {
     {"expr", (const char *const[]){"0", "1", "''", "'a'", "null", "true", "false", "fromJSON('[]')",
                                    "fromJSON('{}')", NULL}},
+    {"target", (const char *const[]){"(0)", "('')", "fromJSON('[]')", "fromJSON('{}')", NULL}},
     {"selector", (const char *const[]){"", ".a", ".*", "[0]", NULL}},
     {"fromjson.value", simplest_values},
     {"fromjson.key", simplest_keys},

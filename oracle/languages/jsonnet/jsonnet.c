@@ -111,5 +111,6 @@ const language jsonnet_language = {
     .file_use_of = jsonnet_file_use,
     .spans = jsonnet_spans,
     .simplest = jsonnet_simplest,
+    .failing = (const simplest_texts[]){{"expr", (const char *const[]){"0()", NULL}}, {0}},
     .value_of = value_of,
 };

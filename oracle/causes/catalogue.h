@@ -1,0 +1,51 @@
+// The patterns of a run's findings, known or new, arranged for looking a case up.
+#ifndef LOCKSTEP_CAUSES_CATALOGUE_H
+#define LOCKSTEP_CAUSES_CATALOGUE_H
+
+#include "causes/outline.h"
+#include "causes/probe.h"
+#include "store/finding.h"
+
+#define NO_FINDING SIZE_MAX
+
+// One pattern of one finding.
+typedef struct form {
+    size_t finding;
+    pattern shape;
+    outline lines;
+} form;
+
+typedef struct catalogue {
+    probe *oracle;
+    LIST(form) forms;
+    ls_table by_outline;
+    ls_arena arena;
+
+    // Of the case that catalogue_read last saw.
+    const observation *current;
+    syntax tree;
+    outline lines;
+} catalogue;
+
+static inline catalogue catalogue_make(probe *oracle) {
+    return (catalogue){oracle, .arena = harness_arena()};
+}
+
+void catalogue_free(catalogue *self);
+
+// Sets `tree` and `lines` to those of `seen`.
+void catalogue_read(catalogue *self, const observation *seen);
+
+// It borrows `shape`'s parts.
+void catalogue_add(catalogue *self, size_t index, const pattern *shape);
+
+// Notes that cases with this outline, which fail as `seen` does, reduce to a finding.
+void catalogue_remember(catalogue *self, const observation *seen, size_t index);
+
+// The finding that a differing case is an instance of, or NO_FINDING. It asks no oracle.
+size_t catalogue_find(catalogue *self, const observation *seen);
+
+// Whether any finding fails alike.
+bool catalogue_has_failure(const catalogue *self, const failure *fails);
+
+#endif

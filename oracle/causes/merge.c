@@ -1,0 +1,260 @@
+#include "causes/merge.h"
+
+#include "causes/generalise.h"
+#include "model/text.h"
+
+// No minimal case is this large unless its size is the point.
+enum { LIMIT_ELEMENTS = 40, LIMIT_BYTES = 160 };
+
+static bool is_telling(const failure *fails) {
+    return gist_is_telling(&fails->gists[IMPL]) || gist_is_telling(&fails->gists[AGAINST]);
+}
+
+typedef enum bulk { BULK_SMALL, BULK_MANY_PARTS, BULK_LONG_PART } bulk;
+
+static bulk bulk_of(const outline *lines) {
+    if (lines->elements.count >= LIMIT_ELEMENTS) return BULK_MANY_PARTS;
+    return lines->text.length >= LIMIT_BYTES ? BULK_LONG_PART : BULK_SMALL;
+}
+
+static bool is_made_of(const outline *whole, const outline *parts) {
+    return outline_has_all(whole, parts, ELEMENT_WORD) && outline_has_all(whole, parts, ELEMENT_MARK);
+}
+
+static bool is_built_alike(const outline *a, const outline *b) {
+    return is_made_of(a, b) && is_made_of(b, a);
+}
+
+size_t find_same_limit(catalogue *known, const observation *seen, bool is_minimal) {
+    catalogue_read(known, seen);
+    const outline *lines = &known->lines;
+    if (bulk_of(lines) == BULK_SMALL) return NO_FINDING;
+    for (const form *next = known->forms.items; next < LIST_END(&known->forms); next++) {
+        if (bulk_of(&next->lines) == BULK_SMALL || !failure_akin(&next->shape.fails, &seen->fails)) continue;
+        bool is_as_long = is_minimal && lines->text.length == next->lines.text.length;
+        bool is_same_kind =
+            bulk_of(&next->lines) == bulk_of(lines) && failure_alike(&next->shape.fails, &seen->fails);
+        if (is_as_long || (is_same_kind && (is_telling(&seen->fails) || is_built_alike(lines, &next->lines))))
+            return next->finding;
+    }
+    return NO_FINDING;
+}
+
+// A panic names the check that failed. The same one, under the same functions, is the same fault.
+static bool is_same_crash(const form *other, const outline *lines, const failure *fails) {
+    return fails->outcome == VERDICT_CRASH && is_telling(fails) &&
+           outline_count(&other->lines, ELEMENT_WORD) && outline_has_all(lines, &other->lines, ELEMENT_WORD);
+}
+
+size_t find_same_chance(catalogue *known, const observation *seen, const failure *fails) {
+    catalogue_read(known, seen);
+    for (const form *next = known->forms.items; next < LIST_END(&known->forms); next++)
+        if (failure_akin(&next->shape.fails, fails) &&
+            outline_has_all(&known->lines, &next->lines, ELEMENT_WORD))
+            return next->finding;
+    return NO_FINDING;
+}
+
+// How two cases fared with the same variants of a part that they share.
+typedef struct profile {
+    size_t both, neither, only_first, only_second;
+} profile;
+
+// `start` is where the part stands in `first`, and `other_start` in `second`. `rule` may be NULL.
+static void add_to_profile(probe *oracle, profile *counts, const request *first, size_t start,
+                           const request *second, size_t other_start, size_t length, const char *rule) {
+    lockstep_text texts[MAX_NEIGHBOURS];
+    size_t count = list_neighbours(ls_text_slice(first->input, start, start + length), &oracle->arena, texts);
+    for (const char *const *text = texts_of_rule(oracle->lang->simplest, rule);
+         *text && count < MAX_NEIGHBOURS; text++)
+        texts[count++] = ls_text_of(*text);
+    observation *variants[2 * MAX_NEIGHBOURS];
+    for (size_t i = 0; i < count; i++) {
+        variants[2 * i] = probe_look_edited(oracle, first, start, start + length, texts[i]);
+        variants[2 * i + 1] = probe_look_edited(oracle, second, other_start, other_start + length, texts[i]);
+    }
+    probe_ask(oracle, variants, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        bool ours = observation_differs(variants[2 * i]);
+        bool theirs = observation_differs(variants[2 * i + 1]);
+        ++*(ours     ? (theirs ? &counts->both : &counts->only_first)
+            : theirs ? &counts->only_second
+                     : &counts->neither);
+    }
+}
+
+// Given what the other side made of the part, as it is or as a string, the trusted side answers as that one
+// did.
+static bool carries_over(probe *oracle, const observation *whole, const syntax_span *node,
+                         const observation *alone) {
+    int trusted = oracle->live.trusted;
+    lockstep_text wrong = alone->done.answers[!trusted].fields[FIELD_TEXT];
+    if (ls_text_ends_with(wrong, LS_TEXT("\n"))) wrong.length--;
+    const char *const *quotes = texts_of_rule(oracle->lang->simplest, node->rule);
+    while (*quotes && !text_is_quoted(ls_text_of(*quotes))) quotes++;
+    for (int margin = 0; margin <= (*quotes != NULL) && alone->done.outcome == VERDICT_VALUE; margin++) {
+        const char *quote = *quotes ? *quotes : "";
+        const char *text =
+            arena_format(&oracle->arena, "%.*s%.*s%.*s", margin, quote, LS_PRINTF_TEXT(wrong), margin, quote);
+        const trial *given = &probe_ask_one(oracle, probe_look_edited(oracle, &whole->done.asked, node->start,
+                                                                      node->end, ls_text_of(text)))
+                                  ->done;
+        if (given->outcome != VERDICT_SKIPPED && given->answers[trusted].status == ANSWER_OK &&
+            probe_same_answer(oracle, &given->asked, &given->answers[trusted],
+                              &whole->done.answers[!trusted]))
+            return true;
+    }
+    return false;
+}
+
+bool follows_its_part(probe *oracle, const observation *whole, const syntax_span *node,
+                      const observation *inner) {
+    if (carries_over(oracle, whole, node, inner)) return true;
+    request alone = whole->done.asked;
+    alone.input = syntax_text(node, alone.input);
+    profile counts = {0};
+    add_to_profile(oracle, &counts, &whole->done.asked, node->start, &alone, 0, alone.input.length, NULL);
+    return counts.both > 1 && !counts.only_first && counts.both * 2 >= counts.only_second;
+}
+
+// The one word or mark in which two outlines differ, if they are otherwise built alike; or SIZE_MAX.
+static size_t only_other_token(const outline *ours, const outline *theirs) {
+    size_t found = SIZE_MAX;
+    if (ours->elements.count != theirs->elements.count) return SIZE_MAX;
+    for (size_t i = 0; i < ours->elements.count; i++) {
+        element_kind kind = ours->elements.items[i].kind;
+        if (kind != theirs->elements.items[i].kind) return SIZE_MAX;
+        if (kind >= ELEMENT_NAME || ls_text_equal(outline_text(ours, i), outline_text(theirs, i))) continue;
+        if (found != SIZE_MAX) return SIZE_MAX;
+        found = i;
+    }
+    return found;
+}
+
+static bool is_simplest(const language *lang, lockstep_text text) {
+    for (const simplest_texts *row = lang->simplest; row && row->rule; row++)
+        for (const char *const *simple = row->texts; *simple; simple++)
+            if (ls_text_is(text, *simple)) return true;
+    return false;
+}
+
+// Which of these two results is, follows more from the plain values around a fault than from the fault.
+static bool is_incidental(difference how) {
+    return how == DIFFERENCE_SIGN || how == DIFFERENCE_NUMBER || how == DIFFERENCE_TRUTH ||
+           how == DIFFERENCE_TEXT;
+}
+
+// Both need the same rare kind of text under the same words, so one repair mends both. An error that names
+// the trouble vouches for the marks around it; otherwise those must be the same too.
+static bool needs_same_rarity(const form *other, const outline *lines, const failure *fails) {
+    const failure *theirs = &other->shape.fails;
+    if (lines->rarest == RARE_NONE || lines->rarest != other->lines.rarest ||
+        !failure_same_nulls(fails, theirs) ||
+        (fails->how != theirs->how && !(is_incidental(fails->how) && is_incidental(theirs->how))))
+        return false;
+    if (is_telling(fails) && lines->rarest <= RARE_FOREIGN)
+        return outline_has_all(lines, &other->lines, ELEMENT_WORD);
+    return is_built_alike(lines, &other->lines);
+}
+
+static bool has_same_excerpts(const failure *a, const failure *b) {
+    return a->how != DIFFERENCE_TRUTH && ls_text_equal(a->excerpts[IMPL], b->excerpts[IMPL]) &&
+           ls_text_equal(a->excerpts[AGAINST], b->excerpts[AGAINST]);
+}
+
+// Two spellings of one input: built alike, and each side gives the same uncommon result for both.
+static bool has_same_results(const form *other, const outline *lines, const failure *fails) {
+    enum { UNCOMMON_BYTES = 5 };
+    return lines->frame == other->lines.frame && has_same_excerpts(fails, &other->shape.fails) &&
+           fails->excerpts[IMPL].length + fails->excerpts[AGAINST].length > UNCOMMON_BYTES;
+}
+
+// The evidence that needs no oracle.
+static bool looks_same(catalogue *known, const observation *seen, const form *other) {
+    if (!failure_akin(&other->shape.fails, &seen->fails) ||
+        !ls_text_equal(other->shape.example.op, seen->done.asked.op))
+        return false;
+    catalogue_read(known, seen);
+    return is_same_crash(other, &known->lines, &seen->fails) ||
+           needs_same_rarity(other, &known->lines, &seen->fails) ||
+           has_same_results(other, &known->lines, &seen->fails);
+}
+
+// Two operators or functions share a fault if they go wrong on the same unusual operands, and on no others.
+static bool shares_trigger(catalogue *known, observation *minimal, const form *other) {
+    probe *oracle = known->oracle;
+    const request *asked = &minimal->done.asked;
+    if (!failure_alike(&other->shape.fails, &minimal->fails) || minimal->done.outcome >= VERDICT_TIMEOUT)
+        return false;
+    catalogue_read(known, minimal);
+    size_t place = only_other_token(&known->lines, &other->lines);
+    if (place == SIZE_MAX) return false;
+    element token = known->lines.elements.items[place];
+    bool is_rare_operand = token.kind == ELEMENT_MARK && known->lines.rarest != RARE_NONE;
+    lockstep_text theirs = outline_text(&other->lines, place);
+    observation *swapped =
+        probe_ask_one(oracle, probe_look_edited(oracle, asked, token.start, token.end, theirs));
+    if (!observation_differs(swapped) ||
+        (catalogue_find(known, swapped) != other->finding && !looks_same(known, swapped, other)))
+        return false;
+    if (is_rare_operand) return true;
+
+    // Plain operands go wrong in many places, so then the two must also go wrong in the same words.
+    bool vouches = is_telling(&minimal->fails) || has_same_excerpts(&minimal->fails, &swapped->fails);
+    catalogue_read(known, minimal);
+    profile counts = {0};
+    for (const syntax_span *next = known->tree.nodes; next < known->tree.nodes + known->tree.node_count;
+         next++) {
+        bool is_leaf = next->after == (size_t)(next - known->tree.nodes) + 1;
+        if (!is_leaf || (next->start < token.end && next->end > token.start)) continue;
+        vouches |=
+            next->flags & SYNTAX_LITERAL && !is_simplest(oracle->lang, syntax_text(next, asked->input));
+        size_t moved =
+            next->start < token.start ? next->start : next->start + theirs.length - (token.end - token.start);
+        add_to_profile(oracle, &counts, asked, next->start, &swapped->done.asked, moved,
+                       next->end - next->start, next->rule);
+    }
+    return vouches && counts.neither > 0 && counts.both > 1 && !counts.only_first && !counts.only_second;
+}
+
+// Whether the side that refuses says the same of nonsense in a literal's place, as a parser does.
+static bool is_stock_error(catalogue *known, const observation *minimal, int refusing) {
+    probe *oracle = known->oracle;
+    catalogue_read(known, minimal);
+    for (const element *next = known->lines.elements.items; next < LIST_END(&known->lines.elements); next++) {
+        if (next->kind != ELEMENT_LITERAL) continue;
+        const trial *broken =
+            &probe_ask_one(oracle, probe_look_edited(oracle, &minimal->done.asked, next->start, next->end,
+                                                     LS_TEXT("@0@")))
+                 ->done;
+        gist said = gist_of(oracle->lang, &broken->asked, &broken->answers[refusing], &oracle->arena);
+        if (gist_alike(&said, &minimal->fails.gists[refusing])) return true;
+    }
+    return ls_text_is(minimal->done.answers[refusing].fields[FIELD_STAGE], "parse") ||
+           !outline_count(&known->lines, ELEMENT_LITERAL);
+}
+
+// One function that refuses two cases in the same particular words does so in one place.
+static bool has_same_refusal(catalogue *known, const observation *minimal, const form *other) {
+    int refusing = minimal->fails.gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
+    if (minimal->done.outcome != VERDICT_STATUS || !failure_alike(&other->shape.fails, &minimal->fails) ||
+        !is_telling(&minimal->fails))
+        return false;
+    catalogue_read(known, minimal);
+    const outline *lines = &known->lines;
+    bool is_same_place = outline_count(&other->lines, ELEMENT_WORD)
+                             ? outline_has_all(lines, &other->lines, ELEMENT_WORD)
+                             : is_built_alike(lines, &other->lines);
+    return is_same_place && !is_stock_error(known, minimal, refusing);
+}
+
+size_t find_same_cause(catalogue *known, observation *minimal) {
+    size_t found = find_same_limit(known, minimal, true);
+    for (size_t i = 0; i < known->forms.count && found == NO_FINDING; i++)
+        if (looks_same(known, minimal, &known->forms.items[i])) found = known->forms.items[i].finding;
+    for (size_t i = 0; i < known->forms.count && found == NO_FINDING; i++)
+        if (has_same_refusal(known, minimal, &known->forms.items[i]) ||
+            shares_trigger(known, minimal, &known->forms.items[i]))
+            found = known->forms.items[i].finding;
+    return found;
+}

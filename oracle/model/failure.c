@@ -1,0 +1,258 @@
+#include "model/failure.h"
+
+#include "base/hash.h"
+#include "base/utf8.h"
+#include "model/text.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MAX_GIST_BYTES = 400,
+    LEAST_WORDS = 3, // fewer are only a label, such as "fatal error:"
+    MAX_NUMBER_BYTES = 400,
+    MAX_EXCERPT_BYTES = 40,
+};
+
+// Fifteen digits are what a double always keeps.
+static const double rounding_error = 1e-14;
+
+// Gists
+
+static size_t line_end(lockstep_text text, size_t at) {
+    return ls_text_find(text, at, LS_TEXT("\n"));
+}
+
+static size_t count_words(lockstep_text text) {
+    size_t count = 0;
+    for (size_t at = 1; at < text.length; at++)
+        count += ls_is_letter(text.data[at]) && ls_is_letter(text.data[at - 1]) &&
+                 (at == 1 || !ls_is_letter(text.data[at - 2]));
+    return count;
+}
+
+// An error says what is wrong on its first line, and then where. A crash may first print a trace, whose
+// frames are indented, and after a blank line its threads.
+static void append_telling_lines(ls_buffer *out, lockstep_text message, bool is_crash) {
+    size_t words = 0;
+    for (size_t at = 0; at < message.length && out->length < MAX_GIST_BYTES;) {
+        lockstep_text line = ls_text_slice(message, at, line_end(message, at));
+        at += line.length + 1;
+        if (!line.length && words >= LEAST_WORDS && memchr(out->data, '\n', out->length)) return;
+        if (!line.length || (is_crash && words && ls_is_one_of(*line.data, " \t"))) continue;
+        if (words) ls_buffer_append_byte(out, '\n');
+        ls_buffer_append_text(out, text_head(line, MAX_GIST_BYTES));
+        words += count_words(text_head(line, MAX_GIST_BYTES));
+        if (words >= LEAST_WORDS && (!is_crash || !ls_text_starts_with(message, LS_TEXT(CRASH_ENDING))))
+            return;
+    }
+}
+
+// Just past the quotation that opens at `start`. It may hold its own mark, but then not before a space.
+static size_t quotation_end(lockstep_text text, size_t start) {
+    for (size_t at = start + 1; at < text.length; at++) {
+        size_t next = at + 1;
+        while (next < text.length && ls_is_one_of(text.data[next], ".,:;)]")) next++;
+        if (text.data[at] == text.data[start] &&
+            (next == text.length || ls_is_one_of(text.data[next], " \n")))
+            return next;
+    }
+    return text.length;
+}
+
+static bool is_echo(const request *asked, lockstep_text word) {
+    bool is_held = ls_text_holds(asked->input, word) || ls_text_holds(asked->options, word);
+    for (size_t i = 0; i < asked->file_count && !is_held; i++)
+        is_held = ls_text_holds(asked->files[i].text, word) ||
+                  ls_text_holds(ls_text_of(asked->files[i].name), word);
+    return is_held;
+}
+
+static void add_word(gist *self, lockstep_text word, bool is_fixed) {
+    uint64_t bit = ls_hash_text(0, word) % (64 * GIST_WORDS);
+    self->words[bit / 64] |= 1ULL << bit % 64;
+    if (is_fixed) self->fixed[bit / 64] |= 1ULL << bit % 64;
+}
+
+gist gist_make(answer_status status, lockstep_text text, const request *asked) {
+    gist made = {status, text, .words = {0}};
+    // How a process ended counts whole, with the number of its status or signal.
+    size_t at = ls_text_starts_with(text, LS_TEXT(CRASH_ENDING)) ? line_end(text, 0) : 0;
+    if (at) add_word(&made, ls_text_slice(text, 0, at), true);
+    while (at < text.length) {
+        size_t start = at;
+        bool has_digit = false;
+        for (; at < text.length && ls_is_word_byte(text.data[at]); at++)
+            has_digit |= ls_is_digit(text.data[at]);
+        lockstep_text word = ls_text_slice(text, start, at);
+        if (word.length > 1 && !has_digit) add_word(&made, word, !is_echo(asked, word));
+        if (word.length) continue;
+        bool opens = ls_is_one_of(text.data[at], "'\"`") && (at == 0 || !ls_is_word_byte(text.data[at - 1]));
+        at = opens ? quotation_end(text, at) : at + 1;
+    }
+    return made;
+}
+
+gist gist_of(const language *lang, const request *asked, const answer *given, ls_arena *arena) {
+    if (given->status != ANSWER_ERROR && given->status != ANSWER_CRASH)
+        return (gist){.status = given->status};
+    answer normal = answer_normalized(lang, asked, given, arena);
+    char storage[2 * MAX_GIST_BYTES];
+    ls_buffer text = ls_buffer_over(&harness_meter, storage, sizeof storage);
+    append_telling_lines(&text, normal.fields[FIELD_MESSAGE], given->status == ANSWER_CRASH);
+    if (normal.fields[FIELD_CODE].length)
+        ls_buffer_format(&text, " (%.*s)", LS_PRINTF_TEXT(normal.fields[FIELD_CODE]));
+    return gist_make(given->status, arena_take(arena, &text), asked);
+}
+
+bool gist_holds(const gist *whole, const gist *part) {
+    uint64_t missing = 0;
+    for (size_t i = 0; i < GIST_WORDS; i++) missing |= part->fixed[i] & ~whole->words[i];
+    return whole->status == part->status && !missing;
+}
+
+bool gist_alike(const gist *a, const gist *b) {
+    return gist_holds(a, b) && gist_holds(b, a);
+}
+
+bool gist_is_telling(const gist *self) {
+    int count = 0;
+    for (size_t i = 0; i < GIST_WORDS; i++) count += __builtin_popcountll(self->fixed[i]);
+    return count >= LEAST_WORDS;
+}
+
+uint64_t gist_hash(const gist *self) {
+    uint64_t hash = self->status;
+    for (size_t i = 0; i < GIST_WORDS; i++) hash = ls_hash_mix(hash + 1, self->fixed[i]);
+    return hash;
+}
+
+// Results
+
+static bool is_in_number(lockstep_text text, size_t at) {
+    char byte = text.data[at];
+    bool follows_digit = at > 0 && ls_is_digit(text.data[at - 1]);
+    if (ls_is_one_of(byte, "+-"))
+        return !follows_digit && (byte == '-' || (at > 0 && ls_is_one_of(text.data[at - 1], "eE")));
+    return ls_is_digit(byte) || (follows_digit && ls_is_one_of(byte, ".eE"));
+}
+
+// The number around `at`, or else the word, or else the character.
+static lockstep_text scalar_at(lockstep_text text, size_t at) {
+    size_t start = at;
+    size_t end = at;
+    while (start > 0 && is_in_number(text, start - 1)) start--;
+    while (end < text.length && is_in_number(text, end)) end++;
+    if (end > start && (end > start + 1 || text.data[start] != '-')) return ls_text_slice(text, start, end);
+    while (start > 0 && at - start < MAX_EXCERPT_BYTES && ls_is_letter(text.data[start - 1])) start--;
+    while (end < text.length && end - at < MAX_EXCERPT_BYTES && ls_is_letter(text.data[end])) end++;
+    if (end == at && at < text.length) end++;
+    while (start > 0 && start < text.length && ls_utf8_is_continuation(text.data[start])) start--;
+    while (end < text.length && ls_utf8_is_continuation(text.data[end])) end++;
+    return ls_text_slice(text, start, end);
+}
+
+// A rounded spelling may overflow, so the value is kept finite.
+static bool read_number(lockstep_text text, double *number) {
+    char digits[MAX_NUMBER_BYTES + 1];
+    if (text.length == 0 || text.length > MAX_NUMBER_BYTES || ls_is_letter(*text.data)) return false;
+    memcpy(digits, text.data, text.length);
+    digits[text.length] = '\0';
+    char *end = NULL;
+    *number = fmax(fmin(strtod(digits, &end), DBL_MAX), -DBL_MAX);
+    return !*end;
+}
+
+static bool is_truth(lockstep_text text) {
+    return ls_text_is(text, "true") || ls_text_is(text, "false");
+}
+
+static bool is_reordering(lockstep_text a, lockstep_text b) {
+    if (a.length != b.length) return false;
+    long surplus[256] = {0};
+    for (size_t i = 0; i < a.length; i++) surplus[(unsigned char)a.data[i]]++;
+    for (size_t i = 0; i < b.length; i++)
+        if (--surplus[(unsigned char)b.data[i]] < 0) return false;
+    return true;
+}
+
+static difference difference_between(lockstep_text a, lockstep_text b, lockstep_text excerpts[2]) {
+    size_t at = text_shared_start(a, b);
+    lockstep_text ours = excerpts[IMPL] = scalar_at(a, at);
+    lockstep_text theirs = excerpts[AGAINST] = scalar_at(b, at);
+    double x = 0;
+    double y = 0;
+    bool are_numbers = !ls_text_equal(ours, theirs) && read_number(ours, &x) && read_number(theirs, &y);
+    if (are_numbers && x == -y && signbit(x) != signbit(y)) return DIFFERENCE_SIGN;
+    if (are_numbers && x == y) return DIFFERENCE_SPELLING;
+    if (are_numbers && fabs(x - y) <= fabs(x) * rounding_error) return DIFFERENCE_ROUNDING;
+    if (is_truth(ours) && is_truth(theirs) && ours.length != theirs.length) return DIFFERENCE_TRUTH;
+    if (ours.length < a.length && is_reordering(a, b)) return DIFFERENCE_ORDER;
+    return are_numbers ? DIFFERENCE_NUMBER : DIFFERENCE_TEXT;
+}
+
+char excerpt_sort(lockstep_text excerpt) {
+    if (!excerpt.length) return 0;
+    if (ls_text_is(excerpt, "null")) return 'n';
+    if (*excerpt.data & 0x80) return 'u';
+    return ls_is_alphanumeric(excerpt.data[excerpt.length - 1]) ? 'a' : *excerpt.data;
+}
+
+static void describe_results(failure *self, const comparison *how, const trial *done, ls_arena *arena) {
+    answer a = answer_normalized(how->lang, &done->asked, &done->answers[IMPL], arena);
+    answer b = answer_normalized(how->lang, &done->asked, &done->answers[AGAINST], arena);
+    // A value's JSON says more of it than its string form does, but not every side gives it.
+    answer_field field = FIELD_JSON;
+    if (!a.fields[field].data || !b.fields[field].data || !field_differs(&a, &b, field)) field = FIELD_TEXT;
+    self->how = difference_between(a.fields[field], b.fields[field], self->excerpts);
+    if (!field_differs(&a, &b, field)) self->how = DIFFERENCE_TEXT;
+    for (int i = IMPL; i <= AGAINST; i++) self->sorts[i] = excerpt_sort(self->excerpts[i]);
+}
+
+// Failures
+
+failure failure_of(const comparison *how, const trial *done, ls_arena *arena) {
+    failure made = {.outcome = done->outcome};
+    const answer *answers = done->answers;
+    if (done->outcome == VERDICT_FLAKY) {
+        for (int i = IMPL; i <= AGAINST; i++) made.gists[i].status = answers[i].status;
+        return made;
+    }
+    bool has_broken = answers[IMPL].status >= ANSWER_CRASH || answers[AGAINST].status >= ANSWER_CRASH;
+    for (int i = IMPL; i <= AGAINST; i++)
+        if (!has_broken || answers[i].status >= ANSWER_CRASH)
+            made.gists[i] = gist_of(how->lang, &done->asked, &answers[i], arena);
+    if (answers[IMPL].status == ANSWER_OK && answers[AGAINST].status == ANSWER_OK) {
+        describe_results(&made, how, done, arena);
+    } else if (!has_broken && ls_text_equal(made.gists[IMPL].text, made.gists[AGAINST].text) &&
+               answers[IMPL].status == answers[AGAINST].status) {
+        made.how = DIFFERENCE_PLACE;
+    }
+    return made;
+}
+
+failure failure_copy(const failure *self, ls_arena *arena) {
+    failure copy = *self;
+    for (int i = IMPL; i <= AGAINST; i++) {
+        copy.gists[i].text = ls_arena_text(arena, self->gists[i].text);
+        copy.excerpts[i] = ls_arena_text(arena, self->excerpts[i]);
+    }
+    return copy;
+}
+
+bool failure_akin(const failure *a, const failure *b) {
+    return a->outcome == b->outcome && gist_alike(&a->gists[IMPL], &b->gists[IMPL]) &&
+           gist_alike(&a->gists[AGAINST], &b->gists[AGAINST]);
+}
+
+uint64_t failure_hash(const failure *self) {
+    uint64_t hash = ls_hash_mix(self->outcome, gist_hash(&self->gists[IMPL]));
+    return ls_hash_mix(ls_hash_mix(hash, self->how), gist_hash(&self->gists[AGAINST]));
+}
+
+const char *difference_name(difference self) {
+    static const char *const names[DIFFERENCE_COUNT] = {NULL,    "spelling", "rounding", "sign", "number",
+                                                        "truth", "order",    "text",     "place"};
+    return names[self];
+}
