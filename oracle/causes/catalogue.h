@@ -42,7 +42,7 @@ void catalogue_add(catalogue *self, size_t index, const pattern *shape);
 // Notes that cases with this outline, which fail as `seen` does, reduce to a finding.
 void catalogue_remember(catalogue *self, const observation *seen, size_t index);
 
-// The finding that a differing case is an instance of, or NO_FINDING. It asks no oracle.
+// The finding that a differing case is an instance of, or NO_FINDING.
 size_t catalogue_find(catalogue *self, const observation *seen);
 
 // Whether any finding fails alike.

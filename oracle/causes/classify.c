@@ -162,10 +162,26 @@ static size_t file_flaky(classifier *self, observation *minimal, steadiness trie
         if (known->forms.items[i].finding >= self->owner->books->known_count &&
             failure_akin(&known->forms.items[i].shape.fails, &kept->fails))
             index = known->forms.items[i].finding;
-    self->trail.count = 0; // what looked like progress was chance
+
     return index != NO_FINDING
                ? index
                : present(self, NO_FINDING, kept, &(pattern){kept->done.asked, .fails = kept->fails});
+}
+
+// A steady fault can shrink to a flaky one that happened to fail alike. Cuts the trail back to where it was
+// steady; NULL if it never was.
+static observation *last_steady_step(classifier *self) {
+    size_t steady = 0;
+    for (size_t flaky = self->trail.count; steady < flaky;) {
+        size_t middle = steady ? steady + (flaky - steady) / 2 : 0;
+        if (probe_repeat(self->oracle, self->trail.items[middle].seen).unsteady < 0) {
+            steady = middle + 1;
+        } else {
+            flaky = middle;
+        }
+    }
+    self->trail.count = steady;
+    return steady ? self->trail.items[steady - 1].seen : NULL;
 }
 
 static bool is_plainer_form(const classifier *self, size_t index, const observation *minimal) {
@@ -190,7 +206,10 @@ static size_t file_minimal(classifier *self, observation *minimal, const syntax 
     probe_extend(oracle, self->owner->seconds_per_input / 2);
     steadiness tried = probe_repeat(oracle, minimal);
     if (oracle->has_failed) return NO_FINDING;
-    if (tried.unsteady >= 0) return file_flaky(self, minimal, tried);
+    observation *steady = tried.unsteady >= 0 ? last_steady_step(self) : minimal;
+    if (!steady) return file_flaky(self, minimal, tried);
+    if (steady != minimal) index = NO_FINDING;
+    minimal = steady;
 
     shape = generalise(oracle, &self->owner->samples, minimal);
     if (index == NO_FINDING) index = finding_covered_by(self, &shape);

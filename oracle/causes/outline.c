@@ -134,6 +134,20 @@ static rarity rarest_in(const outline *self) {
     return found;
 }
 
+static bool is_blurred_digit(lockstep_text text, size_t at) {
+    bool follows_digit = at > 0 && ls_is_digit(text.data[at - 1]);
+    bool leads = at + 1 < text.length && ls_is_digit(text.data[at + 1]);
+    return ls_is_digit(text.data[at]) && (follows_digit || text.data[at] > (leads ? '0' : '2'));
+}
+
+lockstep_text outline_redraw_digits(const outline *self, ls_random *random, ls_arena *arena) {
+    char *drawn = ls_arena_copy(arena, self->text.data, self->text.length);
+    for (const element *next = self->elements.items; next < LIST_END(&self->elements); next++)
+        for (size_t at = next->start; at < next->end && next->kind == ELEMENT_LITERAL; at++)
+            if (is_blurred_digit(self->text, at)) drawn[at] = (char)('3' + ls_random_below(random, 7));
+    return ls_text(drawn, self->text.length);
+}
+
 static uint64_t hash_of_other_parts(const request *asked) {
     request rest = *asked;
     rest.input = LS_TEXT("");
@@ -155,13 +169,15 @@ void outline_make(outline *self, const request *asked, const syntax *tree) {
 
     bool blurs_letters = !is_ascii(self->text);
     self->frame = hash_of_other_parts(asked);
-    self->hash = 0;
+    self->hash = self->digits = 0;
     for (size_t i = 0; i < self->elements.count; i++) {
         element_kind kind = self->elements.items[i].kind;
         lockstep_text text = outline_text(self, i);
         self->frame = kind < ELEMENT_NAME ? ls_hash_text(self->frame, text) : ls_hash_mix(self->frame, kind);
-        if (kind == ELEMENT_LITERAL)
-            self->hash = ls_hash_mix(self->hash + 1, blur_literal(text, blurs_letters));
+        if (kind != ELEMENT_LITERAL) continue;
+        self->hash = ls_hash_mix(self->hash + 1, blur_literal(text, blurs_letters));
+        for (size_t k = 0; k < text.length; k++)
+            if (is_blurred_digit(text, k)) self->digits = ls_hash_mix(self->digits, (uint64_t)text.data[k]);
     }
     self->hash = ls_hash_mix(self->hash, self->frame);
     self->rarest = rarest_in(self);

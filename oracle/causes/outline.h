@@ -3,6 +3,7 @@
 #ifndef LOCKSTEP_CAUSES_OUTLINE_H
 #define LOCKSTEP_CAUSES_OUTLINE_H
 
+#include "base/random.h"
 #include "model/language.h"
 
 typedef enum element_kind {
@@ -34,14 +35,18 @@ typedef enum rarity {
 typedef struct outline {
     lockstep_text text;
     LIST(element) elements;
-    uint64_t frame; // a hash of the words and marks, and of the case's other parts
-    uint64_t hash;  // of those and of the blurred names and literals
+    uint64_t frame;  // a hash of the words and marks, and of the case's other parts
+    uint64_t hash;   // of those and of the blurred names and literals
+    uint64_t digits; // of the digits that `hash` blurs; 0 if there are none
     rarity rarest;
 } outline;
 
 // `tree` is the syntax of the case's input.
 void outline_make(outline *self, const request *asked, const syntax *tree);
 void outline_free(outline *self);
+
+// The same text with other digits in those places.
+lockstep_text outline_redraw_digits(const outline *self, ls_random *random, ls_arena *arena);
 
 static inline lockstep_text outline_text(const outline *self, size_t index) {
     return ls_text_slice(self->text, self->elements.items[index].start, self->elements.items[index].end);

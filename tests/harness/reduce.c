@@ -98,8 +98,9 @@ TEST(a_divergence_met_on_the_way_is_its_own_finding) {
 
 TEST(past_its_time_a_diff_examines_only_what_fails_in_a_new_way) {
     scene_begin();
-    scene_inputs("77", "2277", "'aaaa8'");
-    assert_exit(lockstep("diff", "expr", "--impl", two_faults(), "--against", "c", "--corpus", "inputs",
+    scene_inputs("77", "2277", "'aaaazq'");
+    const char *impl = test_format("%s wrong 77", faulty("reject", "zq"));
+    assert_exit(lockstep("diff", "expr", "--impl", impl, "--against", "c", "--corpus", "inputs",
                          "--reduce-seconds", "1e-9"),
                 1);
     assert_int_equal(last_diff()->findings.count, 2);
