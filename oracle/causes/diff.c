@@ -9,10 +9,14 @@
 
 #include <stdlib.h>
 
+enum { GENERATED_CASES = 1000 };
+
 typedef struct diff_state {
     diff_job *job;
     corpus cases;
     pair sides;
+    side *referee; // between two builds
+    bool has_lost_referee;
     triage books;
     LIST(trial) backlog;   // the cases that differ, and are not listed as known
     LIST(size_t) agreeing; // places in `cases`
@@ -43,7 +47,8 @@ static bool add_cases_of(side *source, const char *op, corpus *into) {
     return source->lacks_language || source->kind->add_cases(source, ls_text_of(op), into);
 }
 
-// The recorded side's cases; between live sides, the reference's, and the seeds.
+// The recorded side's cases; between live sides, the reference's, and the seeds. A user's language
+// has no reference, and gets cases from its grammar.
 static bool add_default_cases(diff_state *self) {
     const pair_setup *setup = &self->job->setup;
     for (int i = AGAINST; i >= IMPL; i--) {
@@ -51,6 +56,12 @@ static bool add_default_cases(diff_state *self) {
         if (self->books.is_read_through[i])
             return add_cases_of(self->sides.sides[i], setup->side.op, &self->cases);
     }
+    if (self->referee && self->referee->kind->add_cases)
+        return add_cases_of(self->referee, setup->side.op, &self->cases);
+    const language *lang = self->cases.lang;
+    if (lang->grammar_path) corpus_add_generated(&self->cases, NULL, setup->side.without, GENERATED_CASES);
+    if (!lang->reference)
+        return corpus_add_folders(&self->cases, "seeds") && corpus_add_folders(&self->cases, "regressions");
     side *reference = side_open(default_against(self), &setup->side);
     bool added = reference && add_cases_of(reference, setup->side.op, &self->cases) &&
                  corpus_add_folders(&self->cases, "seeds");
@@ -59,9 +70,28 @@ static bool add_default_cases(diff_state *self) {
     return added;
 }
 
+// Whether the referee agrees with the new build, and not with the earlier one.
+static bool is_better(diff_state *self, const trial *done) {
+    if (!self->referee || self->has_lost_referee || !verdict_differs(done->outcome)) return false;
+    ls_arena arena = harness_arena();
+    answer right;
+    self->has_lost_referee = !side_ask(self->referee, &done->asked, &arena, &right);
+    comparison how = self->sides.how;
+    how.is_text_only |= self->referee->is_text_only;
+    how.relaxed.shared_crashes = false;
+    bool is_so =
+        !self->has_lost_referee &&
+        compare_answers(&how, &done->asked, &done->answers[IMPL], &right, &arena) == VERDICT_AGREED &&
+        compare_answers(&how, &done->asked, &done->answers[AGAINST], &right, &arena) != VERDICT_AGREED;
+    ls_arena_free(&arena);
+    return is_so;
+}
+
 static void count_case(void *context, const trial *done) {
     diff_state *self = context;
-    if (triage_count(&self->books, done)) {
+    if (is_better(self, done)) {
+        self->books.counts.better++;
+    } else if (triage_count(&self->books, done)) {
         *LIST_ADD(&self->backlog) = trial_copy(done, &self->cases.arena);
         self->job->waiting++;
     }
@@ -107,7 +137,7 @@ static bool settle(diff_state *self, bool is_alive) {
     return is_alive;
 }
 
-// They are kept with the findings that are accepted, so a run without new findings has no use for them.
+// They are kept with the findings that are accepted, so a run that changes nothing has no use for them.
 static void list_agreed(diff_state *self, finding_list *into) {
     agreed_set set = {
         self->cases.lang, {self->sides.identities[IMPL], self->sides.identities[AGAINST]}, .keys = {0}};
@@ -134,7 +164,7 @@ static const char *excuse_for_nothing(const diff_state *self, ls_arena *arena) {
 static diff_ending compare(diff_state *self) {
     diff_job *job = self->job;
     double start = clock_seconds();
-    bool is_whole = pair_run(&self->sides, &self->cases, count_case, self);
+    bool is_whole = pair_run(&self->sides, &self->cases, count_case, self) && !self->has_lost_referee;
     is_whole = settle(self, is_whole) && triage_check_known(&self->books);
     pair_finish(&self->sides, &self->books.findings, &job->found.findings);
 
@@ -143,7 +173,7 @@ static diff_ending compare(diff_state *self) {
     run.seconds = clock_seconds() - start;
     results_add_run(&job->found, &run);
     triage_collect(&self->books, &job->found.findings);
-    if (triage_count_new(&self->books)) list_agreed(self, &job->found.findings);
+    if (triage_count_new(&self->books) || self->books.fixed.count) list_agreed(self, &job->found.findings);
     if (!is_whole) return DIFF_FAILED;
     job->excuse = excuse_for_nothing(self, &job->found.findings.arena);
     return tally_compared(&run.counts) ? DIFF_DONE : DIFF_EMPTY;
@@ -167,6 +197,11 @@ static diff_ending prepare_and_compare(diff_state *self) {
     if (!setup.names[AGAINST] &&
         !problem("%s has no reference, so name a side with --against", self->cases.lang->name))
         return DIFF_FAILED;
+    if (job->earlier_build) {
+        if (!(self->referee = side_open(setup.names[AGAINST], &setup.side))) return DIFF_FAILED;
+        setup.names[AGAINST] = job->earlier_build;
+        setup.relaxed.shared_crashes = true;
+    }
     if (!pair_open(&self->sides, &setup)) return DIFF_FAILED;
 
     for (int i = IMPL; i <= AGAINST; i++) {
@@ -191,5 +226,6 @@ void diff_run(diff_job *job) {
     free(self.agreeing.items);
     triage_close(&self.books);
     pair_close(&self.sides);
+    side_close(self.referee);
     corpus_free(&self.cases);
 }

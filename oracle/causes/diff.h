@@ -19,6 +19,9 @@ typedef struct diff_job {
     const char *const *libraries;    // as in `corpus`
     const char *known;               // as for known_load
     bool shares_corpus;              // with other languages' jobs, so a file may be meant for one of them
+    // Another build of `impl`, to compare it with in place of `against`. That then only brings the cases, and
+    // says which differences are for the better. May be NULL.
+    const char *earlier_build;
     bool reduces;
     double reduce_seconds; // after which only cases that fail in a new way are examined
 

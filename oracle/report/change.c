@@ -28,3 +28,13 @@ void show_change(ls_buffer *out, const results *shown, const char *folder) {
     if (fixed) append_advice(out, folder, " --fixed", "takes what is fixed out of the baseline");
     if (fresh) append_advice(out, folder, "", "makes this run the baseline");
 }
+
+void show_change_of_build(ls_buffer *out, const results *shown) {
+    tally total = {0};
+    for (size_t i = 0; i < shown->runs.count; i++) tally_add(&total, &shown->runs.items[i].counts);
+    bool is_worse = results_count(shown, FINDING_NEW) > 0;
+    if (shown->was_interrupted || (!is_worse && results_exit_status(shown) != EXIT_CLEAN)) return;
+    ls_buffer_format(out, "%s the earlier build: %s cases worse, %s better, %s the same.\n",
+                     word_for(total.better, is_worse), grouped(total.differing).text,
+                     grouped(total.better).text, grouped(total.agreed + total.relaxed).text);
+}

@@ -8,4 +8,7 @@
 // `folder` is where the results are; NULL for the usual place.
 void show_change(ls_buffer *out, const results *shown, const char *folder);
 
+// The same where the baseline is an earlier build.
+void show_change_of_build(ls_buffer *out, const results *shown);
+
 #endif

@@ -62,6 +62,13 @@ typedef struct place {
     struct place *next;
 } place;
 
+void finding_list_remove(finding_list *self, finding *removed) {
+    free(removed->covers.items);
+    memmove(removed, removed + 1, (size_t)(self->items + --self->count - removed) * sizeof *removed);
+    self->places = (ls_table){0};
+    self->indexed = 0;
+}
+
 finding *finding_list_find(finding_list *self, const char *id, const char *const *identities) {
     for (; self->indexed < self->count; self->indexed++) {
         lockstep_text its_id = ls_text_of(self->items[self->indexed].id);
@@ -146,4 +153,17 @@ void finding_sort_covers(finding *self) {
     for (size_t i = 1; i < self->covers.count; i++)
         if (covers[i].digest != covers[kept - 1].digest) covers[kept++] = covers[i];
     self->covers.count = kept;
+}
+
+bool finding_absorb(finding *self, const finding *more, ls_arena *arena) {
+    if (strcmp(self->identities[IMPL], more->identities[IMPL]) != 0) finding_swap_sides(self, arena);
+    finding_sort_covers(self);
+    size_t covered = self->covers.count;
+    for (size_t i = 0; i < more->covers.count; i++) *LIST_ADD(&self->covers) = more->covers.items[i];
+    finding_sort_covers(self);
+    size_t patterns = self->pattern_count;
+    for (size_t i = 0; i < more->pattern_count; i++)
+        finding_add_pattern(self, &more->patterns[i], false, arena);
+    if (!self->title && more->title) self->title = arena_format(arena, "%s", more->title);
+    return self->covers.count > covered || self->pattern_count > patterns;
 }

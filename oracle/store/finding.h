@@ -86,6 +86,9 @@ finding *finding_list_add(finding_list *self, const finding *original);
 // Adds a copy of all that `more` holds.
 void finding_list_add_all(finding_list *self, const finding_list *more);
 
+// The later ones move up.
+void finding_list_remove(finding_list *self, finding *removed);
+
 // Adds one from its JSON form. Returns NULL, or what is wrong.
 const char *finding_list_read(finding_list *self, const cJSON *object);
 
@@ -113,6 +116,9 @@ void finding_add_example(finding *self, const input_example *added, ls_arena *ar
 
 // Gives it its sides in the other order.
 void finding_swap_sides(finding *self, ls_arena *arena);
+
+// Adds the cases and patterns of `more`, which has the same id and pair. Returns whether any was new.
+bool finding_absorb(finding *self, const finding *more, ls_arena *arena);
 
 // Sorts `covers`, and drops repeats.
 void finding_sort_covers(finding *self);

@@ -27,10 +27,27 @@ void results_add_run(results *self, const run_summary *run) {
     added->timeline = ls_arena_copy(arena, run->timeline, run->sample_count * sizeof *run->timeline);
 }
 
+static bool is_same_finding(const finding *a, const finding *b) {
+    return a->state == b->state && strcmp(a->id, b->id) == 0 && finding_is_between(a, b->identities);
+}
+
 void results_merge(results *self, const results *more) {
     for (size_t i = 0; i < more->runs.count; i++) results_add_run(self, &more->runs.items[i]);
-    for (size_t i = 0; i < more->findings.count; i++)
-        finding_list_add(&self->findings, &more->findings.items[i]);
+    finding_list *all = &self->findings;
+    size_t at = all->count;
+    finding_list_add_all(all, &more->findings);
+    while (at < all->count) {
+        finding *later = &all->items[at];
+        finding *first = all->items;
+        while (!is_same_finding(first, later)) first++;
+        if (first == later) {
+            at++;
+            continue;
+        }
+        finding_absorb(first, later, &all->arena);
+        first->count += later->count;
+        finding_list_remove(all, later);
+    }
 }
 
 size_t results_count(const results *self, finding_state state) {
@@ -71,6 +88,7 @@ static void write_tally(const tally *counts, json_writer *writer) {
     json_write_number(writer, "compared", (double)tally_compared(counts));
     json_write_number(writer, "agreed", (double)counts->agreed);
     json_write_number(writer, "relaxed", (double)counts->relaxed);
+    if (counts->better) json_write_number(writer, "better", (double)counts->better);
     json_write_number(writer, "known", (double)counts->known);
     json_write_number(writer, "differing", (double)counts->differing);
     json_write_number(writer, "skipped", (double)counts->skipped);
@@ -88,7 +106,7 @@ static tally read_tally(const cJSON *object) {
                    stored_count(object, "unrecorded"), stored_count(object, "unsupported"),
                    stored_count(object, "unreduced"),  stored_count(object, "evaluated"),
                    stored_count(object, "left_out"),   stored_count(object, "relaxed"),
-                   stored_count(object, "avoided")};
+                   stored_count(object, "avoided"),    .better = stored_count(object, "better")};
 }
 
 static void write_run(const run_summary *run, json_writer *writer) {

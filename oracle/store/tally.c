@@ -27,6 +27,7 @@ void tally_count(tally *self, int trusted, const trial *done) {
 void tally_add(tally *self, const tally *more) {
     self->agreed += more->agreed;
     self->relaxed += more->relaxed;
+    self->better += more->better;
     self->known += more->known;
     self->skipped += more->skipped;
     self->differing += more->differing;

@@ -4,7 +4,7 @@
 
 #include "model/trial.h"
 
-// Every case is in one of the first four, or is left out, or is relaxed.
+// Every case is in one of the first four, or is left out, relaxed or better.
 typedef struct tally {
     uint64_t agreed, known, skipped, differing;
     uint64_t unrecorded, unsupported; // of the skipped; the rest met a limit
@@ -13,10 +13,11 @@ typedef struct tally {
     uint64_t left_out;                // a side had declared that it lacks what they need
     uint64_t relaxed;                 // the sides agreed only under a rule of model/relax.h
     uint64_t avoided;                 // a hunt did not send them: they looked like what it had found
+    uint64_t better;                  // two builds differ, and only the new one is right
 } tally;
 
 static inline uint64_t tally_compared(const tally *self) {
-    return self->agreed + self->relaxed + self->known + self->differing;
+    return self->agreed + self->relaxed + self->better + self->known + self->differing;
 }
 
 void tally_count(tally *self, int trusted, const trial *done);

@@ -100,9 +100,12 @@ static bool needs_live_side(const project_check *check) {
 static bool compare(checker *self, const task *next) {
     const project_check *check = next->check;
     ls_arena *arena = &self->given->arena;
+    const char *earlier = flag_value(self->given, "since", NULL);
     diff_job job = {.setup = next->sides,
                     .corpus_paths = corpus_of(check, arena),
                     .libraries = check->libraries,
+                    .known = earlier ? "none" : NULL,
+                    .earlier_build = earlier,
                     .reduces = true,
                     .reduce_seconds = DEFAULT_REDUCE_SECONDS,
                     .found = results_make()};
@@ -180,7 +183,10 @@ static int run_tasks(checker *self, double hunt_seconds) {
     int status = conclude(self->given, &self->all, self->folder);
     if (flag_given(self->given, "json")) return status;
     ls_buffer out = harness_buffer();
-    show_change(&out, &self->all, flag_value(self->given, "out", NULL));
+    if (flag_given(self->given, "since"))
+        show_change_of_build(&out, &self->all);
+    else
+        show_change(&out, &self->all, flag_value(self->given, "out", NULL));
     return print(&out) ? status : EXIT_SETUP;
 }
 
@@ -192,9 +198,15 @@ static bool prepare_folder(const checker *self) {
 }
 
 static int run(arguments *given) {
-    checker self = {given, flag_value(given, "out", CHECK_FOLDER), .all = results_make()};
+    bool has_builds = flag_given(given, "since");
+    checker self = {given, flag_value(given, "out", has_builds ? CHECK_FOLDER "-since" : CHECK_FOLDER),
+                    .all = results_make()};
     double hunt_seconds = 0;
     if (!flag_seconds(given, "hunt", &hunt_seconds)) return EXIT_SETUP;
+    if (has_builds && hunt_seconds > 0) {
+        usage_problem(given, "--since does not go with --hunt");
+        return EXIT_SETUP;
+    }
     if (project_folder() && *project_folder()) {
         note("working in %s", path_resolve(project_folder(), &given->arena));
         if (flag_given(given, "out") && *self.folder != '/')
@@ -218,7 +230,7 @@ const command check_command = {
         "what `lockstep accept` has put into known.json.\n",
     .examples = "lockstep check\n"
                 "lockstep check --hunt 600\n"
-                "lockstep check --since 'cli:old/my-jsonnet {file}'\n",
+                "lockstep check --since 'cli:./old/my-jsonnet {file}'\n",
     .flags = (const flag[]){{"hunt", "SECONDS", "Then fuzz, for this long in all", 0},
                             {"since", "BUILD", "Take this earlier build as the baseline", 0},
                             {"impl", "X", "Only this one of the checks' implementations", 0},

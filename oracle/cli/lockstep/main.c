@@ -6,6 +6,7 @@
 
 extern const command init_command;
 extern const command check_command;
+extern const command accept_command;
 extern const command diff_command;
 extern const command hunt_command;
 extern const command reduce_command;
@@ -24,6 +25,7 @@ static const command *const commands[] = {
     // clang-format off
     &init_command,
     &check_command,
+    &accept_command,
     &diff_command,
     &hunt_command,
     &reduce_command,
