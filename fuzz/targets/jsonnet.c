@@ -6,6 +6,9 @@
 
 #include <assert.h>
 
+// Long runs mostly repeat themselves. Collecting early lets short ones test the collector.
+enum { STEPS = 20000, BYTES_BETWEEN_COLLECTIONS = 128 << 10 };
+
 static const language *jsonnet;
 
 static bool is_same(const answer *a, const answer *b) {
@@ -26,8 +29,8 @@ static answer run(jsonnet_engine *engine, const request *asked, unsigned forbidd
     return given;
 }
 
-// No shortcut changes an answer, except that it may spare the frames that would have overflowed. This is
-// the evaluator's second case, so it also shows that nothing is kept from the first.
+// No shortcut changes an answer, except that it may spare the frames that would have overflowed. The same
+// answer also shows that the evaluator keeps nothing from one case to the next.
 static void check_without_shortcuts(jsonnet_engine *engine, const request *asked, const answer *given,
                                     ls_arena *arena) {
     answer plain = run(engine, asked, JN_ALL_SHORTCUTS, arena);
@@ -35,10 +38,22 @@ static void check_without_shortcuts(jsonnet_engine *engine, const request *asked
            ls_text_is(plain.fields[FIELD_MESSAGE], "RUNTIME ERROR: " JN_OVERFLOW "\n"));
 }
 
+// Making one costs more than most cases do. Closing it now and then shows the leak checker what it has lost.
+static jsonnet_engine *take_engine(void) {
+    enum { CASES_FOR_EACH = 1000 };
+    static jsonnet_engine *engine;
+    static size_t cases;
+    if (cases++ % CASES_FOR_EACH) return engine;
+    jsonnet = language_named("jsonnet");
+    if (engine) jsonnet->close(engine);
+    engine = language_open(jsonnet, (engine_setup){.budget = {.max_steps = STEPS, .max_bytes = 32 << 20}});
+    engine->evaluator->vm.heap.fixed_allowance = BYTES_BETWEEN_COLLECTIONS;
+    return engine;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (!jsonnet) jsonnet = language_named("jsonnet");
-    jsonnet_engine *engine = language_open(
-        jsonnet, (engine_setup){.next = size % 2, .budget = {.max_steps = 200000, .max_bytes = 32 << 20}});
+    jsonnet_engine *engine = take_engine();
+    engine->next = size % 2;
     ls_arena arena = harness_arena();
     request asked = request_from_text(ls_text((const char *)data, size), &arena);
     asked.op = LS_TEXT("");
@@ -53,7 +68,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         answer echo = run(engine, &(request){.input = output}, 0, &arena);
         assert(echo.status == ANSWER_LIMIT || is_same(&given, &echo));
     }
-    jsonnet->close(engine);
     ls_arena_free(&arena);
     return 0;
 }

@@ -58,7 +58,7 @@ void lockstep_jsonnet_configure(lockstep_jsonnet *self, const lockstep_jsonnet_o
     }
     if (before.importer.import != vm->options.importer.import ||
         before.importer.context != vm->options.importer.context || before.next != vm->options.next)
-        jn_program_free(vm);
+        jn_program_forget(vm);
 }
 
 lockstep_jsonnet *lockstep_jsonnet_new(const lockstep_jsonnet_options *options) {
@@ -87,6 +87,7 @@ void lockstep_jsonnet_delete(lockstep_jsonnet *self) {
     if (!self) return;
     jn_vm *vm = &self->vm;
     lockstep_jsonnet_reset(self);
+    jn_program_free(vm);
     jn_heap_free(vm);
     jn_stack_free(vm);
     jn_buffers_free(vm);
@@ -105,12 +106,12 @@ static void remove_first(jn_vm *vm, jn_setting **list) {
 }
 
 void lockstep_jsonnet_forget_imports(lockstep_jsonnet *self) {
-    jn_program_free(&self->vm);
+    jn_program_forget(&self->vm);
 }
 
 void lockstep_jsonnet_reset(lockstep_jsonnet *self) {
     jn_vm *vm = &self->vm;
-    jn_program_free(vm);
+    jn_program_forget(vm);
     while (vm->externals) remove_first(vm, &vm->externals);
     while (vm->arguments) remove_first(vm, &vm->arguments);
     while (vm->natives) remove_first(vm, &vm->natives);

@@ -8,7 +8,6 @@ enum {
     LARGEST_CHUNK = 8 << 20,
     LEAST_ALLOWANCE = 1 << 20, // a program that keeps little stays in the processor's cache
     GENEROUS_UP_TO = 32 << 20,
-
 };
 
 // The sizes above JN_EXACT_CELL. Each wastes little of a block.
@@ -119,6 +118,8 @@ static int compare_regions(const void *a, const void *b) {
 
 static void collect(jn_vm *vm) {
     jn_heap *heap = &vm->heap;
+    heap->has_collected = true;
+    heap->clean = (jn_span){0};
     finish_sweeping(heap);
     if (heap->region_count) qsort(heap->regions, heap->region_count, sizeof *heap->regions, compare_regions);
     memset(vm->cursors, 0, sizeof vm->cursors);
@@ -205,6 +206,10 @@ static void collect_if_due(jn_vm *vm, size_t wanted) {
     if (vm->heap.allocated + wanted > vm->heap.allowance) collect(vm);
 }
 
+static bool holds(jn_span span, const char *address) {
+    return (uintptr_t)address - (uintptr_t)span.next < (uintptr_t)span.end - (uintptr_t)span.next;
+}
+
 // Every loop in the language allocates, so this is where evaluation pays its steps.
 static void refill(jn_vm *vm, size_t index, size_t size) {
     jn_size_class *class = &vm->heap.classes[index];
@@ -213,11 +218,13 @@ static void refill(jn_vm *vm, size_t index, size_t size) {
     jn_span run = sweep_to_run(class, size);
     if (run.next == run.end) {
         jn_block *block = take_block(vm);
+        if (!holds(vm->heap.clean, (char *)block)) memset(block, 0, JN_BLOCK_SIZE);
         *block = (jn_block){.cell_size = (uint32_t)size};
         run = (jn_span){cells_begin(block), cells_end(block)};
+    } else {
+        memset(run.next, 0, (size_t)(run.end - run.next));
     }
     class->run_size = (size_t)(run.end - run.next);
-    memset(run.next, 0, class->run_size);
     vm->heap.allocated += class->run_size;
     vm->heap.runs[index] = run;
 }
@@ -238,13 +245,32 @@ void *jn_allocate_slowly(jn_vm *vm, size_t size) {
     return run->next - size;
 }
 
+// A small evaluation fills little of each block, so zeroing that is quicker than zeroing them when next
+// taken.
+static jn_span wipe(const jn_heap *heap, const jn_region *chunk) {
+    if (heap->has_collected) return (jn_span){0};
+    jn_span blocks = {first_block(chunk), first_block(chunk) + chunk->used};
+    for (char *at = blocks.next; at < blocks.end; at += JN_BLOCK_SIZE) {
+        jn_block *block = (jn_block *)at;
+        size_t size = block->cell_size;
+        if (!size) return heap->clean;
+        const jn_span *run = &heap->runs[class_for(&size)];
+        char *end = run->end == cells_end(block) ? run->next : cells_end(block);
+        memset(cells_begin(block), 0, (size_t)(end - cells_begin(block)));
+    }
+    if (heap->clean.next && heap->clean.end > blocks.end) blocks.end = heap->clean.end;
+    return blocks;
+}
+
 void jn_heap_reset(jn_vm *vm) {
     jn_heap *heap = &vm->heap;
+    jn_span clean = {0};
     jn_region kept = {0};
     for (size_t i = 0; i < heap->region_count; i++) {
         jn_region region = heap->regions[i];
         if (!kept.start && region.size == FIRST_CHUNK) {
             kept = (jn_region){region.start, region.size, 0};
+            if (region.start == heap->chunk) clean = wipe(heap, &region);
         } else {
             ls_free(&vm->meter, region.start, region.size);
         }
@@ -252,6 +278,7 @@ void jn_heap_reset(jn_vm *vm) {
     ls_free(&vm->meter, heap->grey, heap->grey_capacity * sizeof(jn_cell *));
     *heap = (jn_heap){.regions = heap->regions,
                       .region_capacity = heap->region_capacity,
+                      .clean = clean,
                       .fixed_allowance = heap->fixed_allowance};
     if (!kept.start) return;
 
@@ -264,6 +291,7 @@ void jn_heap_reset(jn_vm *vm) {
 }
 
 void jn_heap_free(jn_vm *vm) {
+    vm->heap.has_collected = true; // there is no use in wiping
     jn_heap_reset(vm);
     ls_free(&vm->meter, vm->heap.chunk, FIRST_CHUNK);
     ls_free(&vm->meter, vm->heap.regions, vm->heap.region_capacity * sizeof(jn_region));

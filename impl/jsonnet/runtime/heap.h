@@ -44,6 +44,8 @@ typedef struct jn_heap {
     jn_block *free_blocks;
     char *chunk; // the start of the region that still has untouched blocks
     size_t chunk_index;
+    jn_span clean; // blocks that the last evaluation has zeroed behind it
+    bool has_collected;
     jn_region *regions;
     size_t region_count, region_capacity;
     size_t allocated, allowance; // bytes since the last collection, and until the next

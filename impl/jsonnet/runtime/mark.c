@@ -152,7 +152,11 @@ size_t jn_mark(jn_vm *vm) {
     mark_settings(vm, vm->externals);
     mark_settings(vm, vm->arguments);
     for (size_t i = 0; i < LS_COUNT(vm->characters); i++) mark(vm, vm->characters[i]);
-    mark_words(vm, vm->notes, sizeof vm->notes / (sizeof(jn_value)));
+    for (jn_notes *entry = vm->notes; entry < vm->notes + JN_NOTES_COUNT; entry++) {
+        mark_word(vm, &entry->first.bits);
+        mark_word(vm, &entry->second.bits);
+        mark_word(vm, &entry->notes.bits);
+    }
     jn_stack_visit(vm, mark_possible);
     while (vm->heap.grey_count) trace(vm, vm->heap.grey[--vm->heap.grey_count]);
 

@@ -132,6 +132,13 @@ void jn_program_tidy(jn_vm *vm) {
         drop_code(vm);
 }
 
+void jn_program_forget(jn_vm *vm) {
+    jn_program *program = &vm->program;
+    if (program->imported || program->code.chunk_size > TOLERATED_BYTES ||
+        program->trees.chunk_size > TOLERATED_BYTES)
+        jn_program_free(vm);
+}
+
 void jn_program_free(jn_vm *vm) {
     jn_program *program = &vm->program;
     ls_arena_free(&program->code);

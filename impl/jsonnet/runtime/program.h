@@ -85,6 +85,9 @@ const jast_node *jn_parse(jn_vm *vm, const jn_source *source, jast_error *error)
 
 // After an evaluation. Code that will not run again is dropped once it outweighs the imports' code.
 void jn_program_tidy(jn_vm *vm);
+
+// Between evaluations, these forget every file. The first may keep a little memory for the next.
+void jn_program_forget(jn_vm *vm);
 void jn_program_free(jn_vm *vm);
 
 #endif
