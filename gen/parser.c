@@ -320,20 +320,14 @@ bool parser_is_exact(const parser *self) {
     return self->automaton.is_exact;
 }
 
-static void count_mentions(size_t *mentions, const grammar_item *item) {
-    if (item->rule) mentions[item->rule->index]++;
-    for (item = item->first; item; item = item->next) count_mentions(mentions, item);
-}
-
 parser *parser_new(const grammar *rules, ls_meter *meter) {
     parser *self = ls_allocate(meter, sizeof *self);
     *self = (parser){.grammar = rules, .meter = meter};
     self->waiting = self->frames = self->links = self->visits = self->buckets = self->events = self->nodes =
         self->stack = self->mended = self->trial = ls_buffer_make(meter);
-    self->mentions = ls_allocate(meter, rules->rule_count * sizeof(size_t));
-    memset(self->mentions, 0, rules->rule_count * sizeof(size_t));
-    for (const grammar_rule *rule = rules->rules; rule; rule = rule->next)
-        count_mentions(self->mentions, rule->body);
+    self->rules = ls_allocate(meter, rules->rule_count * sizeof(rule_facts));
+    memset(self->rules, 0, rules->rule_count * sizeof(rule_facts));
+    spans_study_rules(rules, self->rules);
     if (!automaton_build(&self->automaton, rules, meter)) {
         parser_delete(self);
         return NULL;
@@ -347,6 +341,6 @@ void parser_delete(parser *self) {
         &self->automaton.states, &self->waiting, &self->frames, &self->links,  &self->visits, &self->buckets,
         &self->events,           &self->nodes,   &self->stack,  &self->mended, &self->trial};
     for (size_t i = 0; i < LS_COUNT(buffers); i++) ls_buffer_free(buffers[i]);
-    ls_free(self->meter, self->mentions, self->grammar->rule_count * sizeof(size_t));
+    ls_free(self->meter, self->rules, self->grammar->rule_count * sizeof(rule_facts));
     ls_free(self->meter, self, sizeof *self);
 }

@@ -13,12 +13,21 @@ typedef struct event {
     uint32_t value; // the offset in the text; or the last event of that call
 } event;
 
+typedef struct rule_facts {
+    size_t mentions; // how many items name it
+    // It is a fixed text, white space, or both, as `ws "," ws` is. As a node it would only clutter patterns.
+    bool is_punctuation;
+} rule_facts;
+
+// Fills `facts`, which is zeroed.
+void spans_study_rules(const grammar *rules, rule_facts *facts);
+
 struct parser {
     const grammar *grammar;
     ls_meter *meter;
     automaton automaton;
     const state *states;
-    size_t *mentions; // by rule: how many items name it
+    rule_facts *rules; // by index
 
     // Of one search.
     lockstep_text text;

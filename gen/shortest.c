@@ -130,7 +130,7 @@ static void offer(ranking *self, short_text text) {
     self->count += self->count < MAX_TEXTS;
 }
 
-// An alternative that only names a recursive rule, as in `expr = term / ...`, brings that rule's too. Only
+// An alternative that only names another rule, as in `expr = term / ...`, brings that rule's too. Only
 // the rule's own are worked out anew, so that the cost stays that of one pass.
 static void offer_alternatives(ranking *self, const grammar_item *choice, const short_text *by_rule,
                                bool is_own) {
@@ -138,7 +138,7 @@ static void offer_alternatives(ranking *self, const grammar_item *choice, const 
         if (!item->weight) continue;
         self->looks_left--;
         if (is_own || !item->first) offer(self, shortest(item, by_rule));
-        if (item->kind == ITEM_RULE && item->open) offer_alternatives(self, item->rule->body, by_rule, false);
+        if (item->kind == ITEM_RULE) offer_alternatives(self, item->rule->body, by_rule, false);
     }
 }
 

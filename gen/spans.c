@@ -13,6 +13,7 @@ enum {
     MAX_MENDS = 6,
     MAX_INSERTIONS = 24, // tried at one place
     NO_INSERTION = -1,
+    MAX_LOOKS = 100,
 };
 
 // At `offset` of the text as it then was, `removed` bytes gave way to one byte or to none.
@@ -113,7 +114,8 @@ static const char *kind_of_stray(lockstep_text text) {
     if (!rune.valid) return PLAIN_GRAMMAR ".bad_utf8";
     if (rune.length > 1) return PLAIN_GRAMMAR ".unicode";
     if (ls_is_one_of(text.data[0], " \t\r\n")) return PLAIN_GRAMMAR ".blank";
-    if (rune.code_point < ' ' || rune.code_point == 0x7F) return PLAIN_GRAMMAR ".control";
+    if (!rune.code_point || ls_is_one_of(text.data[0], "\v\f\x7F")) return PLAIN_GRAMMAR ".odd_control";
+    if (rune.code_point < ' ') return PLAIN_GRAMMAR ".control";
     if (ls_is_digit(text.data[0])) return PLAIN_GRAMMAR ".digit";
     return ls_is_letter(text.data[0]) ? PLAIN_GRAMMAR ".letter" : PLAIN_GRAMMAR ".mark";
 }
@@ -169,6 +171,41 @@ static bool collect_nodes(parser *self) {
     return true;
 }
 
+// Rules
+
+// Whether `item` has only one text, apart from white space; or if `blank`, only white space. `*looks` bounds
+// the work.
+static bool is_fixed(const grammar_item *item, bool blank, size_t *looks) {
+    if (item->open || !*looks) return false;
+    --*looks;
+    if (item->kind == ITEM_RULE) return is_fixed(item->rule->body, blank, looks);
+    if (item->kind == ITEM_RANGE)
+        return blank ? item->high <= ' ' && item->low >= '\t' && item->high - item->low < 2
+                     : item->low == item->high;
+    if (item->kind == ITEM_TEXT)
+        return !blank || !item->text.length ||
+               (item->text.length <= 2 && ls_is_one_of(item->text.data[0], " \t\r\n"));
+    if (item->kind > ITEM_SOME) return false;
+    bool varies = item->kind == ITEM_CHOICE
+                      ? item->first->next != NULL
+                      : item->kind != ITEM_SEQUENCE && (item->kind != ITEM_REPEAT || item->low < item->high);
+    for (const grammar_item *child = item->first; child; child = child->next)
+        if (!is_fixed(child, blank || varies, looks)) return false;
+    return true;
+}
+
+static void count_mentions(rule_facts *facts, const grammar_item *item) {
+    if (item->rule) facts[item->rule->index].mentions++;
+    for (item = item->first; item; item = item->next) count_mentions(facts, item);
+}
+
+void spans_study_rules(const grammar *rules, rule_facts *facts) {
+    for (const grammar_rule *rule = rules->rules; rule; rule = rule->next) {
+        count_mentions(facts, rule->body);
+        facts[rule->index].is_punctuation = is_fixed(rule->body, false, &(size_t){MAX_LOOKS});
+    }
+}
+
 // Nodes with one extent, each the only child of the one before.
 typedef struct chain {
     size_t start, end; // in the source
@@ -190,11 +227,11 @@ static void extend_chain(const parser *self, chain *found, const state *opener) 
         return;
     }
     const grammar_rule *rule = opener->rule;
-    const grammar_item *only = rule->body->first->next ? NULL : rule->body->first;
-    if (only && only->kind == ITEM_TEXT) return;
+    if (self->rules[rule->index].is_punctuation) return;
     if (!found->outermost) found->outermost = rule;
     if (!rule->body->open && !found->token) found->token = rule;
-    if (rule->body->open && (!found->hub || self->mentions[rule->index] > self->mentions[found->hub->index]))
+    if (rule->body->open &&
+        (!found->hub || self->rules[rule->index].mentions > self->rules[found->hub->index].mentions))
         found->hub = rule;
     found->innermost = rule;
 }

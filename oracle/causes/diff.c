@@ -47,8 +47,19 @@ static bool add_cases_of(side *source, const char *op, corpus *into) {
     return source->lacks_language || source->kind->add_cases(source, ls_text_of(op), into);
 }
 
-// The recorded side's cases; between live sides, the reference's, and the seeds. A user's language
-// has no reference, and gets cases from its grammar.
+// All that the user has kept of a language with no reference, and a sample of its grammar.
+static bool add_own_cases(diff_state *self) {
+    corpus *cases = &self->cases;
+    if (!corpus_add_folders(cases, "recorded") || !corpus_add_folders(cases, "regressions") ||
+        !corpus_add_folders(cases, "seeds"))
+        return false;
+    if (cases->lang->grammar_path)
+        corpus_add_generated(cases, NULL, self->job->setup.side.without, GENERATED_CASES);
+    corpus_drop_repeats(cases);
+    return true;
+}
+
+// The recorded side's cases; between live sides, the reference's, and the seeds.
 static bool add_default_cases(diff_state *self) {
     const pair_setup *setup = &self->job->setup;
     for (int i = AGAINST; i >= IMPL; i--) {
@@ -58,10 +69,7 @@ static bool add_default_cases(diff_state *self) {
     }
     if (self->referee && self->referee->kind->add_cases)
         return add_cases_of(self->referee, setup->side.op, &self->cases);
-    const language *lang = self->cases.lang;
-    if (lang->grammar_path) corpus_add_generated(&self->cases, NULL, setup->side.without, GENERATED_CASES);
-    if (!lang->reference)
-        return corpus_add_folders(&self->cases, "seeds") && corpus_add_folders(&self->cases, "regressions");
+    if (!self->cases.lang->reference) return add_own_cases(self);
     side *reference = side_open(default_against(self), &setup->side);
     bool added = reference && add_cases_of(reference, setup->side.op, &self->cases) &&
                  corpus_add_folders(&self->cases, "seeds");

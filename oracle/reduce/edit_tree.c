@@ -3,7 +3,7 @@
 #include "reduce/edits.h"
 
 // Where a tree is larger, it is the edits near its root that pay.
-enum { MAX_EDITS = 2000, MAX_VALUES = 60, MAX_LITERAL_GROWTH = 64, MAX_GROWTH = 4000 };
+enum { MAX_EDITS = 2000, MAX_VALUES = 60, MAX_ALIKE = 200, MAX_LITERAL_GROWTH = 64, MAX_GROWTH = 4000 };
 
 static bool has_rule(const syntax_span *node, const char *rule) {
     return node->rule && rule && strcmp(node->rule, rule) == 0;
@@ -89,6 +89,31 @@ void use_simplest(draft *self) {
         const syntax_span *node = &self->tree.nodes[i];
         for (const char *const *text = texts_of_rule(self->lang->simplest, node->rule); *text; text++)
             propose(self, node->start, node->end, ls_text_of(*text));
+    }
+}
+
+// A grammar does not say which of its parts are names. Where two are equal, that may be what matters, so all
+// parts with one text get the simplest of their rule together.
+void use_simplest_alike(draft *self) {
+    const syntax_span *nodes = self->tree.nodes;
+    size_t count = self->lang->run || self->tree.node_count > MAX_ALIKE ? 0 : self->tree.node_count;
+    for (size_t i = 0; i < count; i++) {
+        const char *simplest = *texts_of_rule(self->lang->simplest, nodes[i].rule);
+        lockstep_text text = syntax_text(&nodes[i], self->text);
+        if (!simplest || ls_text_is(text, simplest)) continue;
+        ls_buffer changed = harness_buffer();
+        size_t copied = 0;
+        size_t uses = 0;
+        for (size_t k = 0; k < count; k++) {
+            if (nodes[k].start < copied || !ls_text_equal(syntax_text(&nodes[k], self->text), text)) continue;
+            ls_buffer_append_text(&changed, ls_text_slice(self->text, copied, nodes[k].start));
+            ls_buffer_append_string(&changed, simplest);
+            copied = nodes[k].end;
+            uses++;
+        }
+        ls_buffer_append_text(&changed, ls_text_slice(self->text, copied, self->text.length));
+        if (uses > 1) propose_whole(self, &changed);
+        ls_buffer_free(&changed);
     }
 }
 

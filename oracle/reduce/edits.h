@@ -40,7 +40,8 @@ static inline void propose_whole(draft *self, ls_buffer *text) {
 }
 
 // Along the syntax tree (edit_tree.c).
-edit_pass hoist_children, drop_items, use_simplest, use_values, inline_names, swap_neighbours, rename_names;
+edit_pass hoist_children, drop_items, use_simplest, use_simplest_alike, use_values, inline_names,
+    swap_neighbours, rename_names;
 
 // Of tokens and characters (edit_text.c), which need no tree.
 edit_pass drop_lines, drop_gaps, keep_one_piece, drop_tokens, drop_brackets, drop_characters, drop_everywhere,

@@ -19,7 +19,7 @@ static const move stages[][6] = {
     {{hoist_children, STEP_PRUNES}, {drop_items, STEP_PRUNES}, {drop_lines, STEP_PRUNES}},
     {{use_values, STEP_RESTATES}, {drop_gaps, STEP_TRIMS}},
     {{inline_names, STEP_RESTATES}},
-    {{use_simplest, STEP_REWRITES}},
+    {{use_simplest, STEP_REWRITES}, {use_simplest_alike, STEP_REWRITES}},
     {{keep_one_piece, STEP_TRIMS},
      {drop_tokens, STEP_TRIMS},
      {drop_brackets, STEP_REWRITES},

@@ -17,12 +17,6 @@ static void append_element(ls_buffer *out, const char *start, const char *text, 
     ls_buffer_append_string(out, end);
 }
 
-static bool has_language(const report *self, const language *lang) {
-    for (size_t i = 0; i < self->pairs.count; i++)
-        if (self->pairs.items[i].lang == lang) return true;
-    return false;
-}
-
 static void append_head(const report *self, ls_buffer *out, ls_arena *arena) {
     ls_buffer_append_string(out,
                             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -31,7 +25,7 @@ static void append_head(const report *self, ls_buffer *out, ls_arena *arena) {
                             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
     append_element(out, "<title>", self->title ? self->title : "Lockstep", ": ");
     ls_buffer_format(out, "%s</title>\n<style>\n%s", report_headline(self, arena), style);
-    for (const language *const *lang = languages; *lang; lang++)
+    for (const language *const *lang = self->languages; *lang; lang++)
         ls_buffer_format(out, "body:has(#show-%s:not(:checked)) .pair.of-%s { display: none; }\n",
                          (*lang)->name, (*lang)->name);
     ls_buffer_append_string(out, "</style>\n</head>\n<body>\n");
@@ -89,8 +83,7 @@ static void append_grid_entry(const report_pair *sides, size_t index, ls_buffer 
 
 static void append_grid_row(const report *self, const char *name, ls_buffer *out, ls_arena *arena) {
     append_element(out, "<tr><th scope=\"row\">", name, "</th>");
-    for (const language *const *lang = languages; *lang; lang++) {
-        if (!has_language(self, *lang)) continue;
+    for (const language *const *lang = self->languages; *lang; lang++) {
         ls_buffer_append_string(out, "<td>");
         for (size_t i = 0; i < self->pairs.count; i++)
             if (self->pairs.items[i].lang == *lang && strcmp(self->pairs.items[i].names[IMPL], name) == 0)
@@ -103,8 +96,8 @@ static void append_grid_row(const report *self, const char *name, ls_buffer *out
 static void append_grid(const report *self, ls_buffer *out, ls_arena *arena) {
     ls_buffer_append_string(
         out, "<section><h2>Agreement</h2><div class=\"wide\"><table id=\"grid\">\n<tr><td></td>");
-    for (const language *const *lang = languages; *lang; lang++)
-        if (has_language(self, *lang)) ls_buffer_format(out, "<th scope=\"col\">%s</th>", (*lang)->name);
+    for (const language *const *lang = self->languages; *lang; lang++)
+        ls_buffer_format(out, "<th scope=\"col\">%s</th>", (*lang)->name);
     ls_buffer_append_string(out, "</tr>\n");
     for (size_t i = 0; i < self->pairs.count; i++) {
         const char *name = self->pairs.items[i].names[IMPL];
@@ -245,7 +238,7 @@ static void append_filters(const report *self, ls_buffer *out) {
     for (finding_state state = 0; state <= FINDING_FIXED; state++)
         append_filter(out, finding_state_name(state), self->states[state]);
     ls_buffer_append_string(out, "</fieldset><fieldset aria-label=\"Languages to show\">");
-    for (const language *const *lang = languages; *lang; lang++) {
+    for (const language *const *lang = self->languages; *lang; lang++) {
         size_t count = 0;
         for (size_t i = 0; i < self->pairs.count; i++)
             count += self->pairs.items[i].lang == *lang ? self->pairs.items[i].findings.count : 0;

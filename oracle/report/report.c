@@ -165,6 +165,20 @@ static void merge_findings(report *self, report_pair *sides) {
     qsort(all, kept, sizeof *all, compare_for_reading);
 }
 
+static void list_languages(report *self) {
+    const language **listed = ls_arena_zeroed(&self->arena, self->pairs.count + 1, sizeof(language *));
+    // The table's closing NULL gives the users' languages their turn.
+    for (const language *const *turn = languages;; turn++) {
+        for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++) {
+            size_t at = 0;
+            while (listed[at] && listed[at] != sides->lang) at++;
+            if (!*turn || sides->lang == *turn) listed[at] = sides->lang;
+        }
+        if (!*turn) break;
+    }
+    self->languages = listed;
+}
+
 void report_merge(report *self) {
     for (const results *source = self->sources.items; source != LIST_END(&self->sources); source++) {
         self->was_interrupted |= source->was_interrupted;
@@ -176,6 +190,7 @@ void report_merge(report *self) {
             add_finding(self, &findings->items[i], self->paths.items[source]);
     }
     for (size_t i = 0; i < self->pairs.count; i++) merge_findings(self, &self->pairs.items[i]);
+    list_languages(self);
 }
 
 const char *report_headline(const report *self, ls_arena *arena) {

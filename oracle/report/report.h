@@ -42,6 +42,7 @@ typedef struct night {
 typedef struct report {
     const char *title;
     LIST(report_pair) pairs;
+    const language *const *languages; // of the pairs, the built-in ones first, ending with NULL
     tally counts;
     size_t states[STATE_COUNT];
     bool was_interrupted;

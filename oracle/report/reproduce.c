@@ -54,10 +54,9 @@ const char *reproducing_command(const finding *found, const char *source, ls_are
 
     ls_buffer out = harness_buffer();
     if (is_piped) text_append_printf(&out, text);
-    ls_buffer_format(&out, "%slockstep run %s %s", is_piped ? " | " : "", found->lang->name,
-                     file       ? file
-                     : is_piped ? "-"
-                                : "-e ");
+    ls_buffer_format(&out, "%slockstep run ", is_piped ? " | " : "");
+    text_append_shell_word(&out, ls_text_of(language_argument_for(found->lang)));
+    ls_buffer_format(&out, " %s", file ? file : is_piped ? "-" : "-e ");
     if (!file && !is_piped) text_append_shell_word(&out, text);
     for (int i = IMPL; i <= AGAINST; i++) {
         ls_buffer_append_string(&out, " --impl ");

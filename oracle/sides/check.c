@@ -237,21 +237,6 @@ static void judge_sampling(checker *self, const language *lang, const sampling *
     }
 }
 
-// A user's language need have no seeds.
-static void add_generated(corpus *into) {
-    const grammar *rules =
-        into->lang->grammar_path ? language_grammar(into->lang, "invalid", &into->arena) : NULL;
-    if (!rules) return;
-    generator *maker = language_generator(rules, NULL, into->context);
-    ls_random random = {1};
-    for (int i = 0; i < SAMPLES; i++) {
-        lockstep_text text = generator_case(maker, &random, SAMPLE_BYTES);
-        if (text.data)
-            *LIST_ADD(&into->cases) = (corpus_case){.asked.input = ls_arena_text(&into->arena, text)};
-    }
-    generator_delete(maker);
-}
-
 static bool check_answers(checker *self, const language *lang) {
     lockstep_text context;
     if (!corpus_context(lang, self->arena, &context)) return false;
@@ -259,7 +244,7 @@ static bool check_answers(checker *self, const language *lang) {
     void *engine = language_open(lang, (engine_setup){.context = context});
     bool is_ready = engine ? corpus_add_folders(&seeds, "seeds") : problem("the context is not usable");
     if (is_ready) {
-        add_generated(&seeds);
+        if (lang->grammar_path) corpus_add_generated(&seeds, NULL, "invalid", SAMPLES);
         link_queue_setup(&self->link, context);
         sampling sampled = {0};
         sample_op(self, &seeds, engine, LS_TEXT(""), &sampled);

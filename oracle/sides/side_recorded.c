@@ -30,7 +30,13 @@ static bool open_recorded(side *base, const char *oracle) {
     base->lacks_language = !*recordings_of(base, LS_TEXT(""), &base->arena);
     for (const char *const *op = lang->ops; op && *op; op++)
         if (*recordings_of(base, ls_text_of(*op), &base->arena)) base->lacks_language = false;
-    return true;
+    if (lang->reference || !base->lacks_language) return true;
+    // With no reference, a fixture keeps the answer of whichever side was trusted, recorded or not.
+    corpus fixtures = corpus_make(lang, base->setup.context);
+    bool is_read = side_add_fixtures(base, LS_TEXT(""), &fixtures);
+    base->lacks_language = !fixtures.cases.count;
+    corpus_free(&fixtures);
+    return is_read;
 }
 
 static bool add_cases(side *base, lockstep_text op, corpus *into) {

@@ -13,6 +13,24 @@ typedef struct plan {
     bool names_languages; // then each must be compared
 } plan;
 
+// A language with no reference is held to each oracle whose answers the user has kept, and else to its
+// grammar.
+static bool plan_kept_answers(arguments *given, diff_job job, plan *into) {
+    corpus kept = corpus_make(job.setup.side.lang, job.setup.side.context);
+    bool is_read = corpus_add_folders(&kept, "recorded") && corpus_add_folders(&kept, "regressions");
+    ls_table oracles = {0};
+    for (const corpus_case *next = kept.cases.items; is_read && next < LIST_END(&kept.cases); next++) {
+        if (!next->oracle || !names_add(&oracles, next->oracle, &kept.arena)) continue;
+        job.setup.names[AGAINST] = strcmp(next->oracle, GRAMMAR_SIDE) == 0
+                                       ? GRAMMAR_SIDE
+                                       : arena_format(&given->arena, RECORDED_PREFIX "%s", next->oracle);
+        *LIST_ADD(&into->jobs) = job;
+    }
+    if (!oracles.count) *LIST_ADD(&into->jobs) = job;
+    corpus_free(&kept);
+    return is_read;
+}
+
 static bool plan_language(arguments *given, const language *lang, plan *into) {
     diff_job job = {.corpus_paths = flag_values(given, "corpus"),
                     .libraries = flag_values(given, "library"),
@@ -28,6 +46,10 @@ static bool plan_language(arguments *given, const language *lang, plan *into) {
         return false;
     const char *fault = unknown_feature(lang, job.setup.side.without, &given->arena);
     if (fault) return usage_problem(given, "%s", fault);
+    if (!lang->run && !flag_given(given, "impl"))
+        return usage_problem(given, "%s has no engine, so name an --impl", lang->name);
+    if (!lang->reference && !job.setup.names[AGAINST] && !*job.corpus_paths)
+        return plan_kept_answers(given, job, into);
     if (!flag_given(given, "recorded-pairs")) {
         *LIST_ADD(&into->jobs) = job;
         return true;
@@ -53,13 +75,13 @@ static bool make_plan(arguments *given, plan *into) {
         if (ls_text_starts_with(ls_text_of(flag_value(given, choosers[i], NULL)), LS_TEXT("cli:")))
             return usage_problem(given, "a cli: command does not say what it implements, so name a language");
     into->names_languages = is_fixed || given->word_count > 0;
-    for (size_t i = 0; i < given->word_count; i++)
-        if (!language_argument(given, i)) return false;
-    for (const language *const *lang = languages; *lang; lang++) {
-        bool is_chosen = given->word_count == 0;
-        for (size_t i = 0; i < given->word_count; i++)
-            is_chosen |= strcmp(given->words[i], (*lang)->name) == 0;
-        if (is_chosen && !plan_language(given, *lang, into)) return false;
+    for (const language *const *lang = languages; *lang && !given->word_count; lang++)
+        if (!plan_language(given, *lang, into)) return false;
+    for (size_t i = 0; i < given->word_count; i++) {
+        const language *lang = language_argument(given, i);
+        size_t first = 0;
+        while (lang && language_argument(given, first) != lang) first++;
+        if (!lang || (first == i && !plan_language(given, lang, into))) return false;
     }
     return true;
 }

@@ -52,8 +52,14 @@ bool choose_live_reference(pair_setup *setup, ls_arena *arena) {
     const language *lang = setup->side.lang;
     const char *impl = setup->names[IMPL];
     const char *oracle = reference_for(lang, impl);
+    if (!oracle && lang->grammar_path && !is_engine_name(impl)) {
+        setup->names[AGAINST] = GRAMMAR_SIDE;
+        return true;
+    }
     if (!oracle)
-        return problem("%s has no reference, so name both sides, with --impl and --against", lang->name);
+        return problem("%s has no reference, so name %s", lang->name,
+                       lang->grammar_path ? "an implementation with --impl"
+                                          : "both sides, with --impl and --against");
     bool is_live = adapter_is_installed(oracle);
     setup->names[AGAINST] = is_live && strcmp(impl, oracle) != 0 ? oracle : ENGINE_NAME;
     if (is_live) return true;

@@ -1,0 +1,7 @@
+set(classes Files Life)
+if(TARGET hunter-libfuzzer)
+  list(APPEND classes Hunts)
+endif()
+list(TRANSFORM classes PREPEND test_commands.)
+add_test(NAME user_language COMMAND python3 -B -m unittest ${classes} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+set_tests_properties(user_language PROPERTIES ENVIRONMENT "LOCKSTEP_BIN_DIR=${LOCKSTEP_BIN_DIR}" TIMEOUT 300)
