@@ -1,4 +1,4 @@
-"""What the tests of the tutorial, the consumers and the action share: a user's folder, and an implementation in it."""
+"""A user's folder with an implementation in it, for the tests of the tutorial, consumers and action."""
 
 import gzip
 import os
@@ -18,7 +18,7 @@ WITNESSES = {"std.floor(1.5)": "1", "std.asciiUpper('a')": '\\"A\\"'}
 
 
 class Stage(unittest.TestCase):
-    """The shipped Jsonnet recording is cut to a sample, since a plain command takes a minute for all of it."""
+    """The Jsonnet recording is cut to a sample, since a plain command takes a minute for all of it."""
 
     def setUp(self):
         top = tempfile.TemporaryDirectory(prefix="a stage ")
@@ -26,7 +26,9 @@ class Stage(unittest.TestCase):
         self.top = Path(top.name)
         self.folder = self.top / "project"
         self.folder.mkdir()
-        self.environment = {name: value for name, value in os.environ.items() if not name.startswith("LOCKSTEP_")}
+        self.environment = {
+            name: value for name, value in os.environ.items() if not name.startswith("LOCKSTEP_")
+        }
         self.environment["LOCKSTEP_DATA"] = str(self.top / "data")
         self.environment["PATH"] = os.pathsep.join([str(self.top / "bin"), str(PROGRAMS), os.environ["PATH"]])
         self.ship_sample()
@@ -60,7 +62,7 @@ class Stage(unittest.TestCase):
         for folder in self.folder, self.top / "bin":
             self.write(folder / "my-jsonnet", script, 0o755)
 
-    def shell(self, script, status=0, **environment):
+    def shell(self, script, statuses=(0,), **environment):
         done = subprocess.run(
             ["bash", "-eo", "pipefail", "-c", script],
             cwd=self.folder,
@@ -69,7 +71,7 @@ class Stage(unittest.TestCase):
             stderr=subprocess.STDOUT,
         )
         printed = done.stdout.decode(errors="replace")
-        self.assertEqual(done.returncode, status, f"{script}\n{printed[-3000:]}")
+        self.assertIn(done.returncode, statuses, f"{script}\n{printed[-3000:]}")
         return printed
 
 

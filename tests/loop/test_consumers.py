@@ -32,7 +32,9 @@ class Consumers(Stage):
         self.consume(program, "-q", "test_golden.py", "test_golden.py", {})
 
     def test_go(self):
-        self.consume("go", "test -count=1 -vet=off", "golden_test.go", "golden_test.go", {"go.mod": "module golden\n"})
+        self.consume(
+            "go", "test -count=1 -vet=off", "golden_test.go", "golden_test.go", {"go.mod": "module golden\n"}
+        )
 
     def test_cargo(self):
         manifest = '[package]\nname = "golden"\nversion = "0.1.0"\nedition = "2021"\n'

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""How many of the planted faults that a whole recording catches does its distilled suite? See docs/export.md."""
+"""Does a distilled suite catch the planted faults that its recording does? See docs/export.md."""
 
 from __future__ import annotations
 
@@ -42,7 +42,9 @@ def suites_of(language: str, seed: int) -> dict[str, list[str]]:
 
 def fails(faulty: Path, switches: str, language: str, lines: list[str]) -> bool:
     """Whether a status or a value is wrong, which is what a consumer of the suite checks."""
-    side = shlex.join(["env", f"LOCKSTEP_PLANTED={switches}", f"LOCKSTEP_PLANTED_LANGUAGE={language}", str(faulty), "serve"])
+    side = shlex.join(
+        ["env", f"LOCKSTEP_PLANTED={switches}", f"LOCKSTEP_PLANTED_LANGUAGE={language}", str(faulty), "serve"]
+    )
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "cases.jsonl").write_text("\n".join(lines), encoding="utf-8")
         command = [str(LOCKSTEP), "diff", language, "--impl", f"exec:{side}", "--corpus", "cases.jsonl"]
@@ -54,7 +56,9 @@ def fails(faulty: Path, switches: str, language: str, lines: list[str]) -> bool:
 
 
 def catches(faulty: Path, switches: str, language: str, lines: list[str]) -> bool:
-    return any(fails(faulty, switches, language, lines[at : at + BATCH]) for at in range(0, len(lines), BATCH))
+    return any(
+        fails(faulty, switches, language, lines[at : at + BATCH]) for at in range(0, len(lines), BATCH)
+    )
 
 
 def all_faults() -> list[tuple[str, Path, str]]:
@@ -62,7 +66,8 @@ def all_faults() -> list[tuple[str, Path, str]]:
     subtle = build(map(planted.edit_of, faults.FAULTS), planted.WORK)
     alike = build(edits(), causes.WORK)
     return [(fault.language, subtle, fault.name) for fault in faults.FAULTS] + [
-        (fault.language, alike, ",".join(filter(None, [fault.name, fault.inside]))) for fault in cause_faults.FAULTS
+        (fault.language, alike, ",".join(filter(None, [fault.name, fault.inside])))
+        for fault in cause_faults.FAULTS
     ]
 
 
@@ -78,7 +83,9 @@ def measure(language: str, of_language: list[tuple[Path, str]], seed: int) -> Co
         caught.update(found + ["whole"] * is_catchable)
         if is_catchable and "distilled" not in found:
             print(f"The distilled suite misses {switches}.", file=sys.stderr)
-    print_row(language, str(len(of_language)), *(f"{caught[name]} in {len(suites[name]):,}" for name in SUITES))
+    print_row(
+        language, str(len(of_language)), *(f"{caught[name]} in {len(suites[name]):,}" for name in SUITES)
+    )
     return caught
 
 

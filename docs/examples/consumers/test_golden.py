@@ -1,7 +1,6 @@
 import json
 import subprocess
 from pathlib import Path
-from typing import Any
 
 import pytest
 
@@ -9,7 +8,7 @@ CASES = [json.loads(line) for line in Path("golden/cases.jsonl").read_bytes().sp
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if case["plain"]], ids=lambda case: case["name"])
-def test_golden(case: dict[str, Any]) -> None:
+def test_golden(case):
     run = subprocess.run(["my-jsonnet", "-"], input=case["input"].encode(), capture_output=True)
     assert run.returncode == {"ok": 0, "error": 1}[case["answer"]["status"]]
     assert run.returncode or json.loads(run.stdout) == json.loads(case["answer"]["text"])
