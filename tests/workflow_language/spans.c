@@ -64,7 +64,7 @@ static lockstep_text value_of(const char *rule, const char *source) {
     const language *lang = language_named("workflow");
     void *engine = language_open(lang, (engine_setup){0});
     ls_arena arena = harness_arena();
-    syntax_span whole = {.end = strlen(source), .rule = rule};
+    syntax_span whole = {.end = strlen(source), .rule = rule, .parent = SYNTAX_NO_PARENT};
     lockstep_text value = lang->value_of(engine, &(request){.input = ls_text_of(source)}, &whole, &arena);
     const char *copy = value.data ? test_format("%.*s", LS_PRINTF_TEXT(value)) : "none";
     ls_arena_free(&arena);
@@ -77,6 +77,25 @@ TEST(a_scalar_loses_its_quotes_and_an_expression_becomes_its_value) {
     assert_text(value_of("step_text", ">\n  a\n  b"), "a b");
     assert_text(value_of("step_text", "|\n  a\n  b"), "none");
     assert_text(value_of("expr", "format('{0}', 1 == 1)"), "'true'");
+}
+
+TEST(the_whole_has_one_layout) {
+    assert_text(value_of(NULL, "a:   # why\r\n"
+                               "    b: &c\n"
+                               "      - 1\n"
+                               "      - 'x'\n"
+                               "    d:\n"
+                               "      -\n"
+                               "          e: |\n"
+                               "              f\n"
+                               "\n"
+                               "                g\n"
+                               "          h: {i: j}\n"
+                               "      - ${{ k }}\n"
+                               "      -\n"),
+                "a:\n b: &c [1,'x']\n d:\n - e: |\n    f\n\n      g\n   h: {i: j}\n - ${{ k }}\n -");
+    assert_text(value_of(NULL, "{a: b}"), "none");
+    assert_text(value_of(NULL, "a: [b"), "none");
 }
 
 TEST(every_rule_is_in_the_grammar) {
@@ -104,6 +123,7 @@ int main(void) {
         cmocka_unit_test(anchors_are_names),
         cmocka_unit_test(what_comes_before_a_fault_has_spans),
         cmocka_unit_test(a_scalar_loses_its_quotes_and_an_expression_becomes_its_value),
+        cmocka_unit_test(the_whole_has_one_layout),
         cmocka_unit_test(every_rule_is_in_the_grammar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -156,7 +156,7 @@ static void add_members(const walk *self, const lockstep_workflow_node *key, rol
             add_node(self, key, OTHER);
         } else if (rules[place].key && !kind.key) {
             add_leaf(self, key, rules[place].key,
-                     place == JOBS || place == MATRIX ? SYNTAX_NAME : SYNTAX_LITERAL);
+                     place == JOBS || place == MATRIX || place == CELLS ? SYNTAX_NAME : SYNTAX_LITERAL);
         }
         add_node(self, value, kind.value);
     }
@@ -244,15 +244,3 @@ const simplest_texts workflow_simplest[] = {
     {"fromjson.value", TEXTS("0", "1", "[]", "{}")},
     {0},
 };
-
-lockstep_text workflow_bare_scalar(lockstep_workflow_engine *engine, lockstep_text source, ls_arena *arena) {
-    const lockstep_workflow_node *root = NULL;
-    if (!source.length || !ls_is_one_of(source.data[0], "\"'|>") ||
-        lockstep_workflow_read_yaml(engine, source.data, source.length, &root) != LOCKSTEP_WORKFLOW_OK)
-        return ls_text(NULL, 0);
-    lockstep_text text = lockstep_workflow_node_text(root);
-    while (text.length && is_blank(text.data[text.length - 1])) text.length--;
-    // Whether it means the same without quotes is for the oracle to say.
-    return text.length && !memchr(text.data, '\n', text.length) ? ls_arena_text(arena, text)
-                                                                : ls_text(NULL, 0);
-}

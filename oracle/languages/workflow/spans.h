@@ -14,8 +14,4 @@ void workflow_spans(lockstep_workflow_engine *engine, void *expr_engine, lockste
 
 extern const simplest_texts workflow_simplest[];
 
-// The scalar `source` on one line, without anchor, tag or escapes, so that the spans of its expressions can
-// be found. Its `data` is NULL if it cannot be written so.
-lockstep_text workflow_bare_scalar(lockstep_workflow_engine *engine, lockstep_text source, ls_arena *arena);
-
 #endif

@@ -1,4 +1,5 @@
 // The descriptor of `workflow`.
+#include "layout.h"
 #include "normalize.h"
 #include "project.h"
 #include "spans.h"
@@ -128,7 +129,10 @@ static lockstep_text value_of(void *engine, const request *asked, const syntax_s
     const state *self = engine;
     if (node->rule && strcmp(node->rule, "expr") == 0)
         return expr_language.value_of(self->expr_engine, asked, node, arena);
-    return workflow_bare_scalar(self->engine, syntax_text(node, asked->input), arena);
+    // Only the whole is laid out anew: for a part, that would pass for a repair.
+    bool has_plainer_form = node->parent == SYNTAX_NO_PARENT || node->flags & SYNTAX_LITERAL;
+    return has_plainer_form ? workflow_plainer(self->engine, syntax_text(node, asked->input), arena)
+                            : ls_text(NULL, 0);
 }
 
 const language workflow_language = {
