@@ -15,6 +15,14 @@ TEST(the_engines_give_every_fixtures_answer) {
     }
 }
 
+// After std.manifestYamlDoc has dropped an error, go-jsonnet runs in the wrong frame. The engine gives that
+// error.
+static bool is_corrupted_reference(const finding *entry, int ours) {
+    return strcmp(entry->identities[!ours], "go-jsonnet") == 0 &&
+           entry->minimal.answers[ours].status == ANSWER_ERROR &&
+           ls_text_holds(entry->minimal.asked.input, LS_TEXT("std.manifestYamlDoc("));
+}
+
 TEST(only_a_references_crashes_and_whims_are_accepted_in_an_engine) {
     finding_list entries = finding_list_make();
     for (const language *const *lang = languages; *lang; lang++)
@@ -26,7 +34,7 @@ TEST(only_a_references_crashes_and_whims_are_accepted_in_an_engine) {
             bool is_ours =
                 strcmp(entry->identities[i], "c") == 0 || strcmp(entry->identities[i], "c-next") == 0;
             if (is_ours && entry->minimal.outcome != VERDICT_FLAKY &&
-                entry->minimal.answers[!i].status < ANSWER_CRASH)
+                entry->minimal.answers[!i].status < ANSWER_CRASH && !is_corrupted_reference(entry, i))
                 fail_msg("%s accepts a wrong answer of an engine", entry->id);
         }
     }

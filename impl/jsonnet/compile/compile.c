@@ -60,6 +60,7 @@ static jn_position last_operand(jn_position position) {
 
 // Of a part of the expression at `position`, after which only `rest` is evaluated. That may be NULL.
 static jn_position before(jn_position position, const jast_node *rest) {
+    while (rest && rest->kind == JAST_PARENS) rest = rest->operand;
     bool is_literal =
         !rest || rest->kind <= JAST_FALSE || rest->kind == JAST_NUMBER || rest->kind == JAST_STRING;
     return (jn_position){.context = position.context, .is_last = position.is_last && is_literal};

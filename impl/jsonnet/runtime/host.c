@@ -127,6 +127,7 @@ static jn_value deliver_trace(jn_vm *vm, void *context, jn_value unused) {
 }
 
 void jn_trace(jn_vm *vm, lockstep_text message) {
+    if (vm->is_corrupt) jn_rethrow(vm); // Go crashes, having lost the call's place
     jn_step(vm, 1 + message.length / JN_BYTES_PER_STEP);
     if (!vm->options.trace) return;
 

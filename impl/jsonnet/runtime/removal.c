@@ -44,6 +44,7 @@ static jn_object *copy_without(jn_vm *vm, const jn_leaf *leaf, const jn_string *
 jn_object *jn_object_without(jn_vm *vm, jn_object *object, jn_string *name) {
     if (object->cell.kind == JN_KIND_LEAF && !vm->options.next)
         return copy_without(vm, (jn_leaf *)object, name);
+    if (vm->is_corrupt) jn_rethrow(vm);
     jn_hash(vm, name);
     jn_shape *shape = jn_shape_new(vm, 1);
     shape->cell.flags = JN_OBJECT_REMOVES;
