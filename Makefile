@@ -53,7 +53,7 @@ test-threads: ## Run the threaded Jsonnet test under ThreadSanitizer
 	@cmake --build build/threads --parallel $(JOBS) --target test_jsonnet_threads
 	@cd build/threads && ctest --output-on-failure --no-tests=error -R jsonnet_threads
 
-CAMPAIGN = fuzz/campaign/campaign.py $@ --jobs $(JOBS) $(if $(TIME),--seconds '$(TIME)') \
+CAMPAIGN = build/bin/lockstep $@ --build build --jobs $(JOBS) $(if $(TIME),--seconds '$(TIME)') \
 	$(if $(SEED),--seed '$(SEED)') $(if $(OUT),--out '$(OUT)')
 
 fuzz: all targets-libfuzzer $(if $(filter afl both,$(ENGINE)),targets-afl) ## Fuzz the engines (TIME=60 ENGINE=libfuzzer|afl|both TARGET=expr)
@@ -79,7 +79,8 @@ memcheck: ## Replay the seeds and the corpora of `make fuzz` under valgrind (OUT
 # A shard measures no coverage, and the merge runs no AFL++.
 NIGHTLY_TARGETS = $(if $(filter merge,$(SHARD)),,targets-afl) $(if $(findstring /,$(SHARD)),,targets-coverage)
 nightly: all targets-libfuzzer $(NIGHTLY_TARGETS) ## The whole campaign (TIME=3600 SHARD=1/4|merge); see docs/nightly.md
-	@$(CAMPAIGN) --only '$(ONLY)' $(if $(SHARD),--shard '$(SHARD)') $(if $(STATE),--state '$(STATE)')
+	@$(CAMPAIGN) --only '$(ONLY)' $(if $(SHARD),--shard '$(SHARD)') $(if $(STATE),--state '$(STATE)') \
+		$(if $(FORGET),--forget '$(FORGET)')
 
 targets-libfuzzer: configure-sanitize
 	@tools/packages fuzz

@@ -30,7 +30,7 @@ function(lockstep_add_language name)
 endfunction()
 
 # From the bottom up.
-foreach(layer model os store sides reduce causes hunt report export)
+foreach(layer model os store sides reduce causes hunt report export campaign)
   add_subdirectory(${layer})
 endforeach()
 

@@ -1,4 +1,4 @@
-# Runs the campaign of docs/nightly.md. It fails only on what is new.
+# Runs the campaign of docs/nightly.md. It fails until each finding is fixed or accepted.
 name: Nightly
 
 on:
@@ -9,12 +9,18 @@ on:
       seconds:
         description: How long each shard fuzzes
         default: '7200'
+      forget:
+        description: The ids of open findings to drop, if no input repeats them
+        default: ''
 
 permissions:
   contents: read
 
 # Two nights at once would both start from the same state, and one's would be lost.
 concurrency: nightly
+
+env:
+  FORGOTTEN: ${{ inputs.forget }}
 
 jobs:
   shard:
@@ -43,7 +49,7 @@ jobs:
           RUNNER_BIN: ${{ vars.RUNNER_BIN }}
       - name: Run the shard
         timeout-minutes: 320
-        run: make nightly SHARD="$PART" TIME="$LENGTH"
+        run: make nightly SHARD="$PART" TIME="$LENGTH" FORGET="$FORGOTTEN"
         env:
           PART: ${{ matrix.index }}/${{ strategy.job-total }}
           LENGTH: ${{ inputs.seconds || '7200' }}
@@ -77,16 +83,26 @@ jobs:
         with:
           pattern: shard-*
           merge-multiple: true
+      # The merge asks them whether two findings have one cause, and for the answers in its fixtures.
+      - uses: actions/setup-go@v7
+        with:
+          go-version: stable
+          cache: false
+      - name: Install the oracles
+        continue-on-error: true
+        run: make oracles
+        env:
+          RUNNER_BIN: ${{ vars.RUNNER_BIN }}
       - name: Merge the shards
         run: |
           for archive in shard-*.tar.gz; do tar -xzf "$archive"; done
-          make nightly SHARD=merge
+          make nightly SHARD=merge FORGET="$FORGOTTEN"
       - name: Write the job summary
         if: always() && hashFiles('lockstep-out/nightly/report/summary.md') != ''
         run: |
           cat lockstep-out/nightly/report/summary.md >> "$GITHUB_STEP_SUMMARY"
           if [ -f lockstep-out/nightly/report/fixtures.patch ]; then
-            printf "\nTo keep the new findings as tests: \`gh run download %s -n fixtures && git apply fixtures.patch\`\n" \
+            printf "\nTo keep the findings as tests: \`gh run download %s -n fixtures && git apply fixtures.patch\`\n" \
               "$GITHUB_RUN_ID" >> "$GITHUB_STEP_SUMMARY"
           fi
       - uses: actions/upload-artifact@v7

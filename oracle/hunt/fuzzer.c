@@ -37,6 +37,17 @@ struct fuzzer {
     uint64_t runs_at_start;
 };
 
+const char *const fuzzer_engine_names[] = {"libfuzzer", "afl", NULL};
+
+const char *const afl_environment[] = {
+    "AFL_NO_UI=1", "AFL_IGNORE_UNKNOWN_ENVS=1", "AFL_TRY_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FAST_CAL=1",
+    "AFL_CMPLOG_ONLY_NEW=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1",
+    // afl-fuzz refuses to start on other options, which the user may have meant for a side. Leaks are left to
+    // libFuzzer.
+    "ASAN_OPTIONS=abort_on_error=1:symbolize=0:detect_leaks=0:malloc_context_size=0",
+    "LSAN_OPTIONS=symbolize=0:detect_leaks=0:malloc_context_size=0", "MSAN_OPTIONS=exit_code=86:symbolize=0",
+    NULL};
+
 typedef LIST(const char *) string_list;
 
 static void add_all(string_list *list, const char *const *strings) {
@@ -83,12 +94,8 @@ static void describe_afl(fuzzer *self, string_list *command, string_list *enviro
     // CmpLog would take half of the runs to find words that the grammar already has.
     if (self->setup.mode == FUZZER_BYTES) ADD(command, "-c", self->program);
     ADD(command, "--", self->program);
-    ADD(environment, arena_format(arena, "AFL_CUSTOM_MUTATOR_LIBRARY=%s", self->afl_mutator), "AFL_NO_UI=1",
-        "AFL_IGNORE_UNKNOWN_ENVS=1", "AFL_TRY_AFFINITY=1", "AFL_SKIP_CPUFREQ=1", "AFL_FAST_CAL=1",
-        "AFL_CMPLOG_ONLY_NEW=1", "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1");
-    // The hunter has no sanitizer, but afl-fuzz refuses to start on options that the user meant for a side.
-    ADD(environment, "ASAN_OPTIONS=abort_on_error=1:symbolize=0", "LSAN_OPTIONS=symbolize=0",
-        "MSAN_OPTIONS=exit_code=86:symbolize=0");
+    add_all(environment, afl_environment);
+    ADD(environment, arena_format(arena, "AFL_CUSTOM_MUTATOR_LIBRARY=%s", self->afl_mutator));
     if (self->setup.mode != FUZZER_BYTES) ADD(environment, "AFL_CUSTOM_MUTATOR_ONLY=1", "AFL_DISABLE_TRIM=1");
 }
 
@@ -154,6 +161,7 @@ static bool write_dictionary(fuzzer *self) {
     }
     ls_buffer dictionary = harness_buffer();
     grammar_write_dictionary(rules, &dictionary);
+    if (!dictionary.length) ls_buffer_append_string(&dictionary, "\" \"\n"); // libFuzzer refuses an empty one
     return write_work_file(self, "dictionary", arena_take(&self->passing, &dictionary));
 }
 
@@ -200,18 +208,6 @@ static void read_output(fuzzer *self) {
     }
 }
 
-// The output without AFL++'s colours.
-static const char *last_words(fuzzer *self) {
-    ls_buffer plain = harness_buffer();
-    bool in_escape = false;
-    for (size_t i = 0; i < self->output.length; i++) {
-        char byte = self->output.data[i];
-        if (!in_escape && (byte == '\n' || byte >= ' ')) ls_buffer_append_byte(&plain, byte);
-        in_escape = byte == '\033' || (in_escape && !ls_is_letter(byte));
-    }
-    return arena_take(&self->passing, &plain).data;
-}
-
 // The next child reports the input that the last one died on.
 static void check_child(fuzzer *self) {
     self->unchecked_cases = 0;
@@ -225,7 +221,8 @@ static void check_child(fuzzer *self) {
         return;
     }
     self->failure = arena_format(&self->lasting, "the fuzzer keeps ending with %s. Its last words:\n%s",
-                                 process_describe(status, &self->passing), last_words(self));
+                                 process_describe(status, &self->passing),
+                                 text_without_colours(ls_buffer_text(&self->output), &self->passing).data);
 }
 
 fuzzer_state fuzzer_next(fuzzer *self, fuzzer_case *out) {

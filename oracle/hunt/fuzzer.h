@@ -9,6 +9,9 @@
 
 typedef enum fuzzer_engine { FUZZER_LIBFUZZER, FUZZER_AFL } fuzzer_engine;
 
+// Their names, and the NAME=VALUE settings that afl-fuzz always gets. Both end with NULL.
+extern const char *const fuzzer_engine_names[], *const afl_environment[];
+
 typedef enum fuzzer_mode {
     FUZZER_STRUCTURED, // the grammar's mutator and generator
     FUZZER_BYTES,      // the engine's own byte mutations, with the dictionary

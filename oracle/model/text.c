@@ -65,3 +65,24 @@ bool words_hold(const char *words, lockstep_text word) {
         if (ls_text_equal(next, word)) return true;
     return false;
 }
+
+lockstep_text text_without_colours(lockstep_text text, ls_arena *arena) {
+    ls_buffer plain = harness_buffer();
+    bool in_escape = false;
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.data[i];
+        if (!in_escape && (byte == '\n' || (unsigned char)byte >= ' ')) ls_buffer_append_byte(&plain, byte);
+        in_escape = byte == '\033' || (in_escape && !ls_is_letter(byte));
+    }
+    return arena_take(arena, &plain);
+}
+
+void append_as_file_name(ls_buffer *name, const char *words) {
+    enum { MAX_NAME_BYTES = 40 };
+    bool is_new_word = true;
+    for (size_t at = 0; words && words[at] && at < MAX_NAME_BYTES; at++) {
+        bool is_plain = ls_is_alphanumeric(words[at]);
+        if (is_plain) ls_buffer_format(name, "%s%c", is_new_word ? "-" : "", words[at]);
+        is_new_word = !is_plain;
+    }
+}

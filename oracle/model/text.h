@@ -29,4 +29,11 @@ typedef struct preview {
 } preview;
 preview text_preview(lockstep_text text);
 
+// A terminated copy of a program's output, without its escape sequences or any control but the line break.
+lockstep_text text_without_colours(lockstep_text text, ls_arena *arena);
+
+// Adds a dash and the start of `words`, in letters, digits and dashes, to a folder's name. `words` may be
+// NULL.
+void append_as_file_name(ls_buffer *name, const char *words);
+
 #endif

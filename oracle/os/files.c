@@ -94,16 +94,22 @@ const char *path_make_temporary(ls_arena *arena) {
     return made;
 }
 
-// The lock is on the folder itself, and lasts as long as the descriptor, which is never closed.
-bool claim_folder(const char *folder) {
+// The lock is on the folder itself.
+int lock_folder(const char *folder) {
     ls_arena arena = harness_arena();
     bool made = ls_file_make_parents(arena_format(&arena, "%s/", folder)) || file_problem("make", folder);
     ls_arena_free(&arena);
-    if (!made) return false;
+    if (!made) return -1;
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0 || access(folder, W_OK) != 0) return file_problem("write in", folder);
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
-    return problem("another run is using %s; wait for it, or choose another folder", folder);
+    bool is_held = ((descriptor >= 0 && access(folder, W_OK) == 0) || file_problem("write in", folder)) &&
+                   (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+                    problem("another run is using %s; wait for it, or choose another folder", folder));
+    if (!is_held && descriptor >= 0) close(descriptor);
+    return is_held ? descriptor : -1;
+}
+
+bool claim_folder(const char *folder) {
+    return lock_folder(folder) >= 0;
 }
 
 bool read_file(const char *path, ls_arena *arena, lockstep_text *contents) {

@@ -29,6 +29,7 @@ const char *path_of_temporaries(void);
 const char *path_of_working_folder(ls_arena *arena);
 const char *path_make_temporary(ls_arena *arena); // a new folder, by its resolved path; gone after the run
 bool claim_folder(const char *folder); // makes it, and keeps other runs out until this program ends
+int lock_folder(const char *folder);   // the same, until the descriptor that it returns is closed; or -1
 bool read_file(const char *path, ls_arena *arena, lockstep_text *contents);
 bool write_file(const char *path, lockstep_text contents); // atomically, making folders as needed
 cJSON *read_json_file(const char *path);

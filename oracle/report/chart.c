@@ -138,16 +138,16 @@ static void append_coverage(const report *self, const char *engine, ls_buffer *o
 }
 
 void chart_append_nights(const report *self, ls_buffer *out) {
-    chart findings = {
-        "Findings: <b class=\"new\">new</b>, <b class=\"known\">known</b>, <b class=\"fixed\">fixed</b>",
-        .has_dates = true};
+    chart findings = {"Findings: <b class=\"new\">new</b>, <b class=\"open\">open</b>,"
+                      " <b class=\"known\">known</b>, <b class=\"fixed\">fixed</b>",
+                      .has_dates = true};
     chart inputs = {"Inputs in the corpus", .has_dates = true};
     const night *nights = self->nights.items;
     const night *measured = nights;
-    for (finding_state state = FINDING_FIXED + 1; state-- > 0;)
+    for (size_t state = STATE_COUNT; state-- > 0;)
         for (size_t i = 0; i < self->nights.count; i++)
             add_point(&findings, nights[i].time, (double)nights[i].states[state],
-                      i ? NULL : finding_state_name(state));
+                      i ? NULL : report_state_name(state));
     for (size_t i = 0; i < self->nights.count; i++) {
         add_point(&inputs, nights[i].time, (double)nights[i].corpus, i ? NULL : "coverage");
         if (nights[i].coverage_count) measured = &nights[i];

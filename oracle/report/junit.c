@@ -1,5 +1,5 @@
 // The report as JUnit XML: a suite for each pair, and a test for each finding. A known finding is skipped,
-// as it is no agreement, and a fixed one fails until it leaves known.json.
+// as it is no agreement, and a fixed one fails until it leaves known.json. An open one fails every night.
 #include "os/console.h"
 #include "report/excerpt.h"
 #include "report/text.h"
@@ -13,7 +13,8 @@ typedef struct test_counts {
 static test_counts count_tests(const report_pair *sides) {
     size_t skipped_cases = sides->counts.skipped || sides->counts.left_out;
     return (test_counts){sides->findings.count + (sides->counts.agreed > 0) + skipped_cases,
-                         sides->states[FINDING_NEW] + sides->states[FINDING_FIXED],
+                         sides->states[FINDING_NEW] + sides->states[STATE_OPEN] +
+                             sides->states[FINDING_FIXED] - sides->mended,
                          .skipped = sides->states[FINDING_KNOWN] + skipped_cases};
 }
 
@@ -51,8 +52,14 @@ static void append_finding(ls_buffer *out, const char *suite, const report_pair 
     const char *message = found->state == FINDING_FIXED ? "fixed: remove it from known.json"
                           : found->reason               ? found->reason
                                                         : report_explain_class(found->minimal.outcome);
-    append_test(out, suite, found->id, found->state == FINDING_KNOWN ? "skipped" : "failure", message,
-                ls_buffer_text(&body));
+    ls_arena arena = harness_arena();
+    if (report_state_of(found) == STATE_OPEN && found->first_seen)
+        message = arena_format(&arena, "open since %.10s: %s", found->first_seen, message);
+    const char *outcome = found->state == FINDING_KNOWN ? "skipped"
+                          : finding_is_mended(found)    ? NULL
+                                                        : "failure";
+    append_test(out, suite, found->id, outcome, message, ls_buffer_text(&body));
+    ls_arena_free(&arena);
     ls_buffer_free(&body);
 }
 

@@ -78,10 +78,12 @@ void report_append_issue(const report_pair *sides, const report_finding *each, l
 }
 
 static void append_table(const report *self, ls_buffer *out, ls_arena *arena) {
-    ls_buffer_append_string(
+    bool has_open = self->states[STATE_OPEN] > 0;
+    ls_buffer_format(
         out,
-        "| Language | Implementation | Against | Compared | Agreement | Skipped | New | Known | Fixed |\n"
-        "| --- | --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |\n");
+        "| Language | Implementation | Against | Compared | Agreement | Skipped | New | Known | Fixed |%s\n"
+        "| --- | --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |%s\n",
+        has_open ? " Open |" : "", has_open ? " ---: |" : "");
     for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++) {
         const char *cells[] = {report_subject(sides, arena), sides->names[IMPL], sides->names[AGAINST]};
         for (size_t i = 0; i < LS_COUNT(cells); i++) {
@@ -91,7 +93,7 @@ static void append_table(const report *self, ls_buffer *out, ls_arena *arena) {
         }
         ls_buffer_format(out, "| %s | %s | %s ", grouped(tally_compared(&sides->counts)).text,
                          report_agreement(&sides->counts, arena), report_uncompared(&sides->counts, arena));
-        for (size_t state = 0; state < STATE_COUNT; state++)
+        for (size_t state = 0; state < (has_open ? STATE_COUNT : STATE_OPEN); state++)
             ls_buffer_format(out, "| %s ", grouped(sides->states[state]).text);
         ls_buffer_append_string(out, "|\n");
     }
@@ -106,11 +108,11 @@ static void append_table(const report *self, ls_buffer *out, ls_arena *arena) {
 static bool append_details(const report_pair *sides, const report_finding *each, ls_buffer *out) {
     size_t start = out->length;
     ls_buffer_format(out, "\n<details><summary><b>%s</b> <code>%s</code> <code>",
-                     finding_state_name(each->found->state), each->found->id);
+                     report_state_name(report_state_of(each->found)), each->found->id);
     text_append_markup(out, sides->names[IMPL]);
     ls_buffer_format(out, "</code>: %s</summary>\n\n",
                      each->found->state == FINDING_FIXED
-                         ? "both now answer alike, so remove it from known.json"
+                         ? report_explain_fixed(each->found)
                          : report_explain_class(each->found->minimal.outcome));
     append_finding(sides, each, out);
     ls_buffer_append_string(out, "\n</details>\n");
@@ -138,7 +140,7 @@ void report_append_summary(const report *self, ls_buffer *out) {
         for (size_t i = 0; i < sides->findings.count && shown < MAX_SUMMARY_FINDINGS; i++)
             if (sides->findings.items[i].found->state != FINDING_KNOWN)
                 shown += append_details(sides, &sides->findings.items[i], out);
-    size_t total = self->states[FINDING_NEW] + self->states[FINDING_FIXED];
+    size_t total = self->states[FINDING_NEW] + self->states[STATE_OPEN] + self->states[FINDING_FIXED];
     if (total > shown) ls_buffer_format(out, "\nThe HTML report has %s more.\n", grouped(total - shown).text);
     ls_arena_free(&arena);
 }

@@ -27,8 +27,8 @@ static const char *read_night(const cJSON *object, ls_arena *arena, night *out) 
     const char *rest = date ? strptime(date, "%Y-%m-%dT%H:%M:%SZ", &parts) : NULL;
     if (!rest || *rest) return "\"date\" is missing, or is not like 2030-01-31T03:00:00Z";
     *out = (night){.time = timegm(&parts), .corpus = stored_count(object, "corpus")};
-    for (finding_state state = 0; state <= FINDING_FIXED; state++)
-        out->states[state] = stored_count(object, finding_state_name(state));
+    for (size_t state = 0; state < STATE_COUNT; state++)
+        out->states[state] = stored_count(object, report_state_name(state));
     read_coverage(json_member(object, "coverage"), arena, out);
     return NULL;
 }

@@ -53,16 +53,17 @@ static void append_header(const report *self, ls_buffer *out, ls_arena *arena) {
 }
 
 static void append_states(const report_pair *sides, ls_buffer *out) {
-    for (finding_state state = 0; state <= FINDING_FIXED; state++)
+    for (size_t state = 0; state < STATE_COUNT; state++)
         if (sides->states[state])
-            ls_buffer_format(out, " <span class=\"badge %s\">%s %s</span>", finding_state_name(state),
-                             grouped(sides->states[state]).text, finding_state_name(state));
+            ls_buffer_format(out, " <span class=\"badge %s\">%s %s</span>", report_state_name(state),
+                             grouped(sides->states[state]).text, report_state_name(state));
 }
 
 static void append_grid_entry(const report_pair *sides, size_t index, ls_buffer *out, ls_arena *arena) {
     const tally *counts = &sides->counts;
     bool all_agree = counts->agreed && counts->agreed == tally_compared(counts);
     const char *tone = sides->states[FINDING_NEW]            ? "new"
+                       : sides->states[STATE_OPEN]           ? "open"
                        : all_agree && !sides->findings.count ? "fixed"
                                                              : "known";
     ls_buffer_format(out, "<a class=\"entry %s\"", tone);
@@ -183,8 +184,13 @@ static void append_case_and_answers(const report_pair *sides, const finding *fou
 static void append_facts(const report_finding *each, ls_buffer *out) {
     const finding *found = each->found;
     if (found->state == FINDING_FIXED) {
-        ls_buffer_append_string(out, "both now answer alike, so remove it from known.json");
+        ls_buffer_append_string(out, report_explain_fixed(found));
         return;
+    }
+    if (report_state_of(found) == STATE_OPEN && found->first_seen) {
+        ls_buffer_append_string(out, "since ");
+        text_append_markup_lines(out, text_head(ls_text_of(found->first_seen), strlen("2030-01-31")));
+        ls_buffer_append_string(out, " · ");
     }
     if (finding_is_lapse(found)) {
         ls_arena arena = harness_arena();
@@ -203,7 +209,7 @@ static void append_facts(const report_finding *each, ls_buffer *out) {
 static void append_finding(const report_pair *sides, size_t index, const report_finding *each,
                            ls_buffer *out) {
     const finding *found = each->found;
-    const char *state = finding_state_name(found->state);
+    const char *state = report_state_name(report_state_of(found));
     ls_buffer_format(out,
                      "<article class=\"card is-%s\" id=\"%s-%zu\"><h4><span class=\"badge %s\">%s</span> <a "
                      "href=\"#%s-%zu\">%s</a> <span class=\"note\">",
@@ -235,8 +241,8 @@ static void append_filter(ls_buffer *out, const char *name, size_t count) {
 
 static void append_filters(const report *self, ls_buffer *out) {
     ls_buffer_append_string(out, "<form class=\"filters\"><fieldset aria-label=\"States to show\">");
-    for (finding_state state = 0; state <= FINDING_FIXED; state++)
-        append_filter(out, finding_state_name(state), self->states[state]);
+    for (size_t state = 0; state < STATE_COUNT; state++)
+        append_filter(out, report_state_name(state), self->states[state]);
     ls_buffer_append_string(out, "</fieldset><fieldset aria-label=\"Languages to show\">");
     for (const language *const *lang = self->languages; *lang; lang++) {
         size_t count = 0;
@@ -249,8 +255,8 @@ static void append_filters(const report *self, ls_buffer *out) {
 
 static void append_pair(const report_pair *sides, size_t index, ls_buffer *out, ls_arena *arena) {
     ls_buffer_format(out, "<div id=\"pair-%zu\" class=\"pair of-%s", index, sides->lang->name);
-    for (finding_state state = 0; state <= FINDING_FIXED; state++)
-        if (sides->states[state]) ls_buffer_format(out, " has-%s", finding_state_name(state));
+    for (size_t state = 0; state < STATE_COUNT; state++)
+        if (sides->states[state]) ls_buffer_format(out, " has-%s", report_state_name(state));
     ls_buffer_append_string(out, "\">");
     append_pair_heading(sides, out, arena);
     for (size_t i = 0; i < sides->findings.count && i < MAX_SHOWN_PER_PAIR; i++)
@@ -264,7 +270,8 @@ static void append_pair(const report_pair *sides, size_t index, ls_buffer *out, 
 // The pairs that need attention come first.
 static void append_findings(const report *self, ls_buffer *out, ls_arena *arena) {
     ls_buffer_append_string(out, "<section><h2>Findings</h2>\n");
-    if (self->states[FINDING_NEW] + self->states[FINDING_KNOWN] + self->states[FINDING_FIXED]) {
+    if (self->states[FINDING_NEW] + self->states[STATE_OPEN] + self->states[FINDING_KNOWN] +
+        self->states[FINDING_FIXED]) {
         append_filters(self, out);
     } else {
         ls_buffer_append_string(out, "<p class=\"note\">There are none.</p>");

@@ -1,6 +1,7 @@
 // Gathering and merging results.
 #include "report/report.h"
 
+#include "model/log_commands.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "report/reproduce.h"
@@ -11,6 +12,28 @@
 
 // Shards arrive as ARTIFACT/NIGHT/HUNT/findings.json.
 enum { MAX_FOLDER_DEPTH = 4 };
+
+const report_form report_forms[] = {
+    {"html", "report.html", report_append_page, true},
+    {"markdown", "summary.md", report_append_summary, false},
+    {"junit", "junit.xml", report_append_junit, true},
+    {0},
+};
+
+lockstep_text report_text(const report *self, const report_form *form, ls_arena *arena) {
+    ls_buffer text = harness_buffer();
+    form->append(self, &text);
+    if (form->is_markup) log_commands_escape(&text, "&#58;", "&#91;");
+    return arena_take(arena, &text);
+}
+
+size_t report_state_of(const finding *found) {
+    return found->state == FINDING_NEW && found->is_old ? STATE_OPEN : (size_t)found->state;
+}
+
+const char *report_state_name(size_t state) {
+    return state == STATE_OPEN ? "open" : finding_state_name((finding_state)state);
+}
 
 void report_free(report *self) {
     for (size_t i = 0; i < self->pairs.count; i++) {
@@ -40,7 +63,7 @@ static bool add_file(report *self, const char *path) {
 }
 
 static bool add_folder(report *self, const char *folder, int depth, bool *has_any) {
-    const char *nights = arena_format(&self->arena, "%s/nights.jsonl", folder);
+    const char *nights = arena_format(&self->arena, "%s/" NIGHTS_FILE, folder);
     if (path_exists(nights) && !report_add_nights(self, nights)) return false;
     const char *file = arena_format(&self->arena, "%s/findings.json", folder);
     if (path_exists(file)) {
@@ -138,10 +161,11 @@ static int compare_twins(const void *left, const void *right) {
 }
 
 static int compare_for_reading(const void *left, const void *right) {
-    static const size_t rank[STATE_COUNT] = {[FINDING_NEW] = 0, [FINDING_FIXED] = 1, [FINDING_KNOWN] = 2};
+    static const size_t rank[STATE_COUNT] = {
+        [FINDING_NEW] = 0, [STATE_OPEN] = 1, [FINDING_FIXED] = 2, [FINDING_KNOWN] = 3};
     const report_finding *a = left;
     const report_finding *b = right;
-    int order = compare_sizes(rank[a->found->state], rank[b->found->state]);
+    int order = compare_sizes(rank[report_state_of(a->found)], rank[report_state_of(b->found)]);
     if (!order) order = compare_sizes(b->count, a->count);
     if (!order) order = request_compare(&a->found->minimal.asked, &b->found->minimal.asked);
     return order ? order : strcmp(a->found->id, b->found->id);
@@ -157,8 +181,10 @@ static void merge_findings(report *self, report_pair *sides) {
             all[kept - 1].count += all[i].count;
             continue;
         }
-        sides->states[all[i].found->state]++;
-        self->states[all[i].found->state]++;
+        sides->states[report_state_of(all[i].found)]++;
+        self->states[report_state_of(all[i].found)]++;
+        sides->mended += finding_is_mended(all[i].found);
+        self->mended += finding_is_mended(all[i].found);
         all[kept++] = all[i];
     }
     sides->findings.count = kept;
@@ -195,15 +221,20 @@ void report_merge(report *self) {
 
 const char *report_headline(const report *self, ls_arena *arena) {
     size_t fresh = self->states[FINDING_NEW];
-    size_t fixed = self->states[FINDING_FIXED];
-    const char *stale = fixed ? arena_format(arena, "%s known finding%s fixed", grouped(fixed).text,
-                                             fixed == 1 ? " is" : "s are")
-                              : "";
-    if (fresh)
-        return arena_format(arena, "%s new finding%s%s%s", grouped(fresh).text, fresh == 1 ? "" : "s",
-                            fixed ? ", and " : "", stale);
-    if (fixed) return stale;
-    if (!tally_compared(&self->counts) && !self->states[FINDING_KNOWN]) return "Nothing was compared";
+    size_t open = self->states[STATE_OPEN];
+    size_t stale = self->states[FINDING_FIXED] - self->mended;
+    ls_buffer words = harness_buffer();
+    if (fresh) ls_buffer_format(&words, "%s new finding%s", grouped(fresh).text, fresh == 1 ? "" : "s");
+    if (open)
+        ls_buffer_format(&words, "%s%s earlier finding%s still open", fresh ? ", and " : "",
+                         grouped(open).text, open == 1 ? " is" : "s are");
+    if (stale)
+        ls_buffer_format(&words, "%s%s known finding%s fixed", words.length ? ", and " : "",
+                         grouped(stale).text, stale == 1 ? " is" : "s are");
+    if (words.length) return arena_take(arena, &words).data;
+    // A night of fuzz targets compares nothing.
+    if (!tally_compared(&self->counts) && !self->states[FINDING_KNOWN] && !self->nights.count)
+        return "Nothing was compared";
     if (self->shortfalls.count) return "Too little was examined to pass";
     return self->was_interrupted ? "Nothing unexplained so far" : "Nothing unexplained";
 }
@@ -218,6 +249,11 @@ const char *report_agreement(const tally *counts, ls_arena *arena) {
     unsigned hundredths = (unsigned)(10000 * (double)counts->agreed / (double)compared);
     if (hundredths > 9999) hundredths = 9999;
     return arena_format(arena, "%u.%02u%%", hundredths / 100, hundredths % 100);
+}
+
+const char *report_explain_fixed(const finding *found) {
+    return finding_is_mended(found) ? "it was open, and no longer happens"
+                                    : "both now answer alike, so remove it from known.json";
 }
 
 const char *report_uncompared(const tally *counts, ls_arena *arena) {

@@ -6,7 +6,11 @@
 
 #include <time.h>
 
-enum { STATE_COUNT = FINDING_FIXED + 1 };
+// A reader is shown one more state than is stored: a new finding that an earlier night has reported is open.
+enum { STATE_OPEN = FINDING_FIXED + 1, STATE_COUNT };
+
+size_t report_state_of(const finding *found);
+const char *report_state_name(size_t state);
 
 typedef struct report_finding {
     const finding *found;
@@ -22,8 +26,9 @@ typedef struct report_pair {
     tally counts;
     double seconds;
     LIST(run_summary) hunts;       // the runs that have a timeline
-    LIST(report_finding) findings; // new, then fixed, then known
+    LIST(report_finding) findings; // new, then open, fixed and known
     size_t states[STATE_COUNT];
+    size_t mended; // of the fixed: see finding_is_mended
 } report_pair;
 
 typedef struct engine_coverage {
@@ -45,6 +50,7 @@ typedef struct report {
     const language *const *languages; // of the pairs, the built-in ones first, ending with NULL
     tally counts;
     size_t states[STATE_COUNT];
+    size_t mended; // of the fixed: see finding_is_mended
     bool was_interrupted;
     LIST(const char *) shortfalls; // for each run that proves too little, a sentence
     time_t time;                   // of the newest findings.json
@@ -75,6 +81,17 @@ void report_append_page(const report *self, ls_buffer *out);
 void report_append_summary(const report *self, ls_buffer *out);
 void report_append_junit(const report *self, ls_buffer *out);
 
+// Those three. The table ends with a row of zeros.
+typedef struct report_form {
+    const char *name, *file;
+    void (*append)(const report *self, ls_buffer *out);
+    bool is_markup;
+} report_form;
+extern const report_form report_forms[];
+
+// One of them, with nothing in it that a CI server would take for a command.
+lockstep_text report_text(const report *self, const report_form *form, ls_arena *arena);
+
 // Markdown for the issue tracker of the implementation at fault.
 void report_append_issue(const report_pair *sides, const report_finding *each, ls_buffer *out);
 
@@ -84,6 +101,9 @@ const char *report_headline(const report *self, ls_arena *arena);
 const char *report_subject(const report_pair *sides, ls_arena *arena);
 const char *report_agreement(const tally *counts, ls_arena *arena);
 const char *report_explain_class(verdict outcome);
+
+// What a fixed finding asks of the reader.
+const char *report_explain_fixed(const finding *found);
 
 // What must be shown with an agreement: "12", the skipped cases, or "12, and 3 left out".
 const char *report_uncompared(const tally *counts, ls_arena *arena);

@@ -45,7 +45,7 @@ static const char *fuzz_command_of(const finding *found, const char *source, ls_
 }
 
 const char *reproducing_command(const finding *found, const char *source, ls_arena *arena) {
-    if (strcmp(found->names[AGAINST], "expected") == 0) return fuzz_command_of(found, source, arena);
+    if (strcmp(found->names[AGAINST], EXPECTED_SIDE) == 0) return fuzz_command_of(found, source, arena);
     ls_buffer form = harness_buffer();
     corpus_append_case_file(found->lang, &found->minimal.asked, &form);
     lockstep_text text = ls_buffer_text(&form);

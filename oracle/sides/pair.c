@@ -1,8 +1,10 @@
 #include "sides/pair.h"
 
 #include "model/digest.h"
+#include "model/engines.h"
 #include "os/clock.h"
 #include "os/console.h"
+#include "sides/adapters.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,6 +28,12 @@ bool pair_setup_of_check(const project_check *check, const char *impl, ls_arena 
                         .max_skipped = check->max_skipped,
                         .relaxed = check->relaxed};
     return corpus_context(check->lang, arena, &out->side.context);
+}
+
+const char *live_side_for(const language *lang, const char *name) {
+    const char *oracle = side_identity(name);
+    const char *engine = strcmp(oracle, name) != 0 ? engine_following(lang, oracle) : NULL;
+    return engine && !adapter_is_installed(oracle) ? engine : oracle;
 }
 
 bool pair_open(pair *self, const pair_setup *setup) {

@@ -30,6 +30,10 @@ typedef struct pair {
 // one case on each core. Says why when it fails.
 bool pair_setup_of_check(const project_check *check, const char *impl, ls_arena *arena, pair_setup *out);
 
+// A recording cannot answer new inputs, so its oracle does, or else the engine that follows that. Any other
+// side's name stays.
+const char *live_side_for(const language *lang, const char *name);
+
 // Says why when it fails. Close it either way. A side of an open pair may still lack the language.
 bool pair_open(pair *self, const pair_setup *setup);
 void pair_close(pair *self);

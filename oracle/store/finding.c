@@ -35,6 +35,8 @@ finding *finding_list_add(finding_list *self, const finding *original) {
     }
     for (size_t i = 0; i < copy.variant_count; i++) copy.variants[i] = ls_arena_text(arena, copy.variants[i]);
     copy.title = copy_string(original->title, arena);
+    copy.first_seen = copy_string(original->first_seen, arena);
+    copy.jobs = copy_string(original->jobs, arena);
     if (original->nearest.data) copy.nearest = ls_arena_text(arena, original->nearest);
     pattern *patterns = ls_arena_array(arena, copy.pattern_count, sizeof *patterns);
     for (size_t i = 0; i < copy.pattern_count; i++) patterns[i] = pattern_copy(&original->patterns[i], arena);

@@ -57,7 +57,20 @@ typedef struct finding {
     size_t example_count;
     LIST(covered_case) covers;
     lapse_record lapse;
+
+    // Only the nightly campaign sets these.
+    const char *first_seen; // the time of the night that first reported it
+    const char *jobs;       // those that have met it, with commas between
+    bool is_old;            // it was open before tonight
 } finding;
+
+// What a fuzz target's crash is a finding against.
+#define EXPECTED_SIDE "expected"
+
+// Whether it was open and is now fixed. Unlike a known entry that is fixed, it leaves nothing to do.
+static inline bool finding_is_mended(const finding *self) {
+    return self->is_old && self->state == FINDING_FIXED;
+}
 
 static inline bool finding_is_lapse(const finding *self) {
     return self->lapse.requests.data != NULL;
@@ -117,7 +130,7 @@ void finding_add_example(finding *self, const input_example *added, ls_arena *ar
 // Gives it its sides in the other order.
 void finding_swap_sides(finding *self, ls_arena *arena);
 
-// Adds the cases and patterns of `more`, which has the same id and pair. Returns whether any was new.
+// Adds the cases and patterns of `more`, which has the same cause and pair. Returns whether any was new.
 bool finding_absorb(finding *self, const finding *more, ls_arena *arena);
 
 // Sorts `covers`, and drops repeats.

@@ -94,6 +94,16 @@ static void read_examples(finding *self, const cJSON *array, ls_arena *arena) {
     }
 }
 
+static void read_nights(finding *self, const cJSON *object, ls_arena *arena) {
+    self->first_seen = stored_string(object, "first_seen", arena);
+    self->is_old = cJSON_IsTrue(json_member(object, "old"));
+    const cJSON *jobs = json_member(object, "jobs");
+    for (const cJSON *item = jobs ? jobs->child : NULL; item; item = item->next)
+        if (cJSON_IsString(item))
+            self->jobs = arena_format(arena, "%s%s%s", self->jobs ? self->jobs : "", self->jobs ? "," : "",
+                                      json_text(item->valuestring, arena).data);
+}
+
 static const char *read_finding(finding *self, const cJSON *object, ls_arena *arena) {
     const char *state = json_member_string(object, "state");
     if (!is_id(self->id = stored_string(object, "id", arena)))
@@ -123,6 +133,7 @@ static const char *read_finding(finding *self, const cJSON *object, ls_arena *ar
     for (const cJSON *item = variants ? variants->child : NULL; item; item = item->next)
         if (cJSON_IsString(item)) finding_add_variant(self, json_text(item->valuestring, arena), arena);
     read_lapse(self, json_member(object, "lapse"), arena);
+    read_nights(self, object, arena);
     const char *fault = request_read(object, arena, &self->minimal.asked);
     if (!fault) fault = read_sides(self, object, arena);
     if (!fault) fault = read_patterns(self, json_member(object, "patterns"), arena);
@@ -167,6 +178,15 @@ static void write_run_members(const finding *self, json_writer *writer) {
     json_close(writer, '}');
 }
 
+static void write_nights(const finding *self, json_writer *writer) {
+    json_write_string(writer, "first_seen", self->first_seen);
+    json_write_bool(writer, "old", self->is_old);
+    json_open(writer, "jobs", '[');
+    const char *rest = self->jobs;
+    for (lockstep_text name; words_next(&rest, &name);) json_write_text(writer, NULL, name);
+    json_close(writer, ']');
+}
+
 static void write_lapse(const lapse_record *self, json_writer *writer, bool as_known) {
     json_open(writer, "lapse", '{');
     json_write_string(writer, "side", side_keys[self->side]);
@@ -205,6 +225,7 @@ void finding_write(const finding *self, json_writer *writer, bool as_known) {
     json_write_bool(writer, "confirmed", self->is_confirmed);
     write_patterns(self, writer);
     if (!as_known) write_run_members(self, writer);
+    if (!as_known && self->first_seen) write_nights(self, writer);
     if (finding_is_lapse(self)) write_lapse(&self->lapse, writer, as_known);
 
     int indented_depth = writer->indented_depth;

@@ -19,6 +19,9 @@
 #define INPUTS_FILE "findings-inputs.jsonl"
 #define AGREED_FILE "findings-agreed.json"
 
+// To this the nightly campaign adds a line of figures each night.
+#define NIGHTS_FILE "nights.jsonl"
+
 // The subfolder in which a hunt keeps its fuzzer's corpus.
 #define HUNT_CORPUS "fuzzer-corpus"
 

@@ -1,3 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-lockstep_add_command(lockstep SOURCES ${sources} LINK lockstep_languages lockstep_hunt lockstep_report lockstep_export)
+lockstep_add_command(lockstep SOURCES ${sources} LINK lockstep_languages lockstep_campaign)
 lockstep_export_folder(lockstep)

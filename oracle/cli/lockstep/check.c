@@ -2,11 +2,9 @@
 #include "cli/lockstep/features.h"
 #include "cli/lockstep/runs.h"
 #include "cli/lockstep/sides.h"
-#include "model/engines.h"
 #include "os/clock.h"
 #include "os/files.h"
 #include "report/change.h"
-#include "sides/adapters.h"
 
 #include <stdlib.h>
 
@@ -122,15 +120,9 @@ static bool compare(checker *self, const task *next) {
 
 // ---- Hunting ----
 
-// A recording cannot answer new inputs, so its oracle does, or else the engine that follows that.
 static bool choose_live_side(pair_setup *sides, ls_arena *arena) {
-    const char *named = sides->names[AGAINST];
-    const char *oracle = named ? side_identity(named) : NULL;
-    if (!named) return choose_live_reference(sides, arena);
-    if (strcmp(side_recorded_name(oracle, arena), named) != 0) return true;
-    const char *engine = engine_following(sides->side.lang, oracle);
-    sides->names[AGAINST] = engine && !adapter_is_installed(oracle) ? engine : oracle;
-    return true;
+    if (sides->names[AGAINST]) sides->names[AGAINST] = live_side_for(sides->side.lang, sides->names[AGAINST]);
+    return choose_live_reference(sides, arena);
 }
 
 // Each hunt has a folder of its own, from which the next goes on.
@@ -191,10 +183,8 @@ static int run_tasks(checker *self, double hunt_seconds) {
 }
 
 static bool prepare_folder(const checker *self) {
-    bool is_usual = !flag_given(self->given, "out");
-    return (!is_usual || path_exists(OUT_FOLDER "/.gitignore") ||
-            write_file(OUT_FOLDER "/.gitignore", LS_TEXT("*\n"))) &&
-           claim_folder(self->folder) && results_may_go_in(self->folder, false);
+    return (flag_given(self->given, "out") || hide_out_folder()) && claim_folder(self->folder) &&
+           results_may_go_in(self->folder, false);
 }
 
 static int run(arguments *given) {

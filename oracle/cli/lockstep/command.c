@@ -1,5 +1,7 @@
 #include "cli/lockstep/command.h"
 
+#include "os/files.h"
+
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
@@ -109,6 +111,13 @@ const char *flag_value(const arguments *given, const char *name, const char *oth
     for (size_t i = given->uses.count; i-- > 0;)
         if (strcmp(given->uses.items[i].used->name, name) == 0) return given->uses.items[i].value;
     return otherwise;
+}
+
+const char *flag_path(arguments *given, const char *name, const char *otherwise) {
+    const char *path = flag_value(given, name, otherwise);
+    return !path || *path == '/'
+               ? path
+               : arena_format(&given->arena, "%s/%s", path_resolve(".", &given->arena), path);
 }
 
 const char *const *flag_values(arguments *given, const char *name) {

@@ -49,6 +49,9 @@ static inline bool flag_given(const arguments *given, const char *name) {
     return flag_value(given, name, NULL) != NULL;
 }
 
+// The same as a full path, which holds in any working folder; NULL if both are.
+const char *flag_path(arguments *given, const char *name, const char *otherwise);
+
 // Every value given, ending with NULL.
 const char *const *flag_values(arguments *given, const char *name);
 

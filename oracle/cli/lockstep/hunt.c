@@ -36,7 +36,7 @@ static bool read_setup(arguments *given, const language *lang, hunt_setup *out) 
     if (!read_pair_setup(given, lang, &out->sides) || !flag_seconds(given, "seconds", &out->seconds) ||
         !flag_count(given, "max-inputs", 1, UINT64_MAX, &out->max_inputs) ||
         !flag_count(given, "max-findings", 1, UINT32_MAX, &out->max_findings) ||
-        !read_choice(given, "engine", (const char *const[]){"libfuzzer", "afl", NULL}, &engine) ||
+        !read_choice(given, "engine", fuzzer_engine_names, &engine) ||
         !read_choice(given, "mutator", (const char *const[]){"structured", "bytes", "generate", NULL},
                      &mode) ||
         !choose_live_reference(&out->sides, &given->arena))

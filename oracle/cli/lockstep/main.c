@@ -9,6 +9,7 @@ extern const command check_command;
 extern const command accept_command;
 extern const command diff_command;
 extern const command hunt_command;
+extern const command nightly_command;
 extern const command reduce_command;
 extern const command run_command;
 extern const command add_command;
@@ -20,6 +21,7 @@ extern const command gen_command;
 extern const command languages_command;
 extern const command oracles_command;
 extern const command serve_command;
+extern const command fuzz_command;
 
 static const command *const commands[] = {
     // clang-format off
@@ -28,6 +30,7 @@ static const command *const commands[] = {
     &accept_command,
     &diff_command,
     &hunt_command,
+    &nightly_command,
     &reduce_command,
     &run_command,
     &add_command,
@@ -39,6 +42,7 @@ static const command *const commands[] = {
     &languages_command,
     &oracles_command,
     &serve_command,
+    &fuzz_command,
     // clang-format on
 };
 

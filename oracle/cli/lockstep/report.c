@@ -2,37 +2,26 @@
 #include "report/report.h"
 
 #include "cli/lockstep/command.h"
-#include "model/log_commands.h"
 #include "os/files.h"
 #include "store/paths.h"
-
-static const struct {
-    const char *flag, *file;
-    void (*append)(const report *self, ls_buffer *out);
-    bool is_markup;
-} forms[] = {
-    {"html", "report.html", report_append_page, true},
-    {"markdown", "summary.md", report_append_summary, false},
-    {"junit", "junit.xml", report_append_junit, true},
-};
 
 // A form goes where its flag says. All go into the folder, unless only some were asked for.
 static bool write_forms(arguments *given, const report *merged) {
     bool wants_all = true;
-    for (size_t i = 0; i < LS_COUNT(forms); i++) wants_all &= !flag_given(given, forms[i].flag);
+    for (const report_form *form = report_forms; form->name; form++)
+        wants_all &= !flag_given(given, form->name);
     const char *folder = flag_value(given, "out", wants_all ? OUT_FOLDER "/report" : NULL);
-    for (size_t i = 0; i < LS_COUNT(forms); i++) {
-        const char *path =
-            flag_value(given, forms[i].flag,
-                       folder ? arena_format(&given->arena, "%s/%s", folder, forms[i].file) : NULL);
+    for (const report_form *form = report_forms; form->name; form++) {
+        const char *path = flag_value(
+            given, form->name, folder ? arena_format(&given->arena, "%s/%s", folder, form->file) : NULL);
         if (!path) continue;
-        ls_buffer text = harness_buffer();
-        forms[i].append(merged, &text);
-        if (forms[i].is_markup) log_commands_escape(&text, "&#58;", "&#91;");
+        lockstep_text text = report_text(merged, form, &given->arena);
         if (strcmp(path, "-") == 0) {
-            if (!print(&text)) return false;
+            ls_buffer out = harness_buffer();
+            ls_buffer_append_text(&out, text);
+            if (!print(&out)) return false;
         } else {
-            if (!write_file(path, arena_take(&given->arena, &text))) return false;
+            if (!write_file(path, text)) return false;
             note("wrote %s", path);
         }
     }

@@ -1,12 +1,14 @@
 #include "cli/lockstep/runs.h"
 
+#include "os/files.h"
+
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <time.h>
 
-enum { NANOSECONDS = 1000000000, PROGRESS_NANOSECONDS = NANOSECONDS / 10, MAX_NAME_BYTES = 40 };
+enum { NANOSECONDS = 1000000000, PROGRESS_NANOSECONDS = NANOSECONDS / 10 };
 
 typedef struct diff_queue {
     diff_job *jobs;
@@ -65,8 +67,16 @@ void run_diffs(diff_job *jobs, size_t count, size_t threads) {
     free(helpers);
 }
 
+bool read_seed(const arguments *given, uint64_t *out) {
+    return (getrandom(out, sizeof(uint32_t), 0) >= 0 || file_problem("draw", "a seed")) &&
+           flag_count(given, "seed", 0, UINT64_MAX, out);
+}
+
+bool hide_out_folder(void) {
+    return path_exists(OUT_FOLDER "/.gitignore") || write_file(OUT_FOLDER "/.gitignore", LS_TEXT("*\n"));
+}
+
 bool read_hunt_flags(arguments *given, const char *folder, hunt_setup *out) {
-    if (getrandom(&out->fuzzing.seed, sizeof(uint32_t), 0) < 0) return file_problem("draw", "a seed");
     // A job keeps about two cores busy: its fuzzer's, and its adapter's.
     int cores = out->sides.side.jobs;
     out->jobs = (uint64_t)(flag_given(given, "jobs") || cores == 1 ? cores : cores / 2);
@@ -74,14 +84,5 @@ bool read_hunt_flags(arguments *given, const char *folder, hunt_setup *out) {
     out->fuzzing.without = out->sides.side.without;
     out->folder = folder;
     out->fuzzing.corpus = arena_format(&given->arena, "%s/" HUNT_CORPUS, folder);
-    return flag_count(given, "seed", 0, UINT64_MAX, &out->fuzzing.seed);
-}
-
-void append_as_file_name(ls_buffer *name, const char *words) {
-    bool is_new_word = true;
-    for (size_t at = 0; words && words[at] && at < MAX_NAME_BYTES; at++) {
-        bool is_plain = ls_is_alphanumeric(words[at]);
-        if (is_plain) ls_buffer_format(name, "%s%c", is_new_word ? "-" : "", words[at]);
-        is_new_word = !is_plain;
-    }
+    return read_seed(given, &out->fuzzing.seed);
 }

@@ -15,8 +15,10 @@ void run_diffs(diff_job *jobs, size_t count, size_t threads);
 // Completes a hunt whose `sides` are set, from --seed and --jobs. Says why when it fails.
 bool read_hunt_flags(arguments *given, const char *folder, hunt_setup *out);
 
-// Adds a dash and the start of `words`, in letters, digits and dashes, to a folder's name. `words` may be
-// NULL.
-void append_as_file_name(ls_buffer *name, const char *words);
+// Reads --seed, or draws one. Says why when it fails.
+bool read_seed(const arguments *given, uint64_t *out);
+
+// Keeps OUT_FOLDER out of a project's git repository. Says why when it fails.
+bool hide_out_folder(void);
 
 #endif

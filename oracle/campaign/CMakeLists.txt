@@ -1,0 +1,1 @@
+lockstep_add_layer(campaign LINK lockstep_hunt lockstep_report lockstep_export)

@@ -1,0 +1,20 @@
+// Tells whether findings of separate runs have one cause, by the evidence that a single run goes by
+// (causes/examiner.h). It asks the two sides.
+#ifndef LOCKSTEP_CAMPAIGN_SAMENESS_H
+#define LOCKSTEP_CAMPAIGN_SAMENESS_H
+
+#include "store/results.h"
+
+typedef struct sameness sameness;
+
+// Opens the sides of `run`. NULL, with a note, if they cannot be asked on this machine.
+sameness *sameness_open(const run_summary *run);
+
+// `self` may be NULL.
+void sameness_close(sameness *self);
+
+// Adds a finding under the caller's `number`. If it `is_in_doubt` and has the cause of one that was added
+// before, returns the number of that one; and otherwise its own.
+size_t sameness_add(sameness *self, const finding *found, size_t number, bool is_in_doubt);
+
+#endif
