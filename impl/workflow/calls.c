@@ -154,7 +154,7 @@ static bool split_remote(lockstep_text name, lockstep_text *repository, lockstep
 // `./PATH` lies in the caller's repository, at the caller's ref.
 static bool name_file(wf_load *self, wf_call *call) {
     lockstep_text path = call->name = wf_text(call->uses);
-    if (!wf_collated_starts_with(path, "./")) return true;
+    if (!wf_collated_starts_with(path, LS_TEXT("./"))) return true;
     // The runner drops two characters, even if ignored ones made the prefix longer.
     for (size_t i = 0; i < 2; i++)
         path = ls_text_slice(path, ls_utf8_decode(path.data, path.length).length, path.length);

@@ -89,7 +89,7 @@ static bool split_action(lockstep_text uses, lockstep_text parts[2]) {
 }
 
 static bool is_local_action(lockstep_text uses) {
-    return wf_collated_starts_with(uses, "./") || wf_collated_starts_with(uses, ".\\");
+    return wf_collated_starts_with(uses, LS_TEXT("./")) || wf_collated_starts_with(uses, LS_TEXT(".\\"));
 }
 
 static bool check_step(wf_engine *engine, const wf_node *step, wf_names *ids) {

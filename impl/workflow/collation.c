@@ -80,7 +80,17 @@ size_t wf_find_opener(lockstep_text text, size_t from) {
     return text.length;
 }
 
-bool wf_collated_starts_with(lockstep_text text, const char *prefix) {
-    size_t end = 0;
-    return match(text, &end, prefix) && !(take(text, &end) & ACCENT);
+// The next character that is not ignored, which is passed. Empty at the end.
+static lockstep_text take_significant(lockstep_text text, size_t *at) {
+    size_t start = *at;
+    while (take(text, at) & IGNORED) start = *at;
+    return ls_text_slice(text, start, *at);
+}
+
+bool wf_collated_starts_with(lockstep_text text, lockstep_text prefix) {
+    size_t at = 0;
+    size_t prefix_at = 0;
+    for (lockstep_text wanted; (wanted = take_significant(prefix, &prefix_at)).length;)
+        if (!ls_text_equal(take_significant(text, &at), wanted)) return false;
+    return !(take(text, &at) & ACCENT);
 }

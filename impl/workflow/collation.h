@@ -9,7 +9,7 @@
 // Where `${{` first begins at or after `from`, or else the text's length.
 size_t wf_find_opener(lockstep_text text, size_t from);
 
-// `prefix` is printable ASCII.
-bool wf_collated_starts_with(lockstep_text text, const char *prefix);
+// A letter with an accent is not taken for the two written apart, though ICU would.
+bool wf_collated_starts_with(lockstep_text text, lockstep_text prefix);
 
 #endif

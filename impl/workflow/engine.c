@@ -1,5 +1,7 @@
 #include "engine.h"
 
+#include "collation.h"
+
 // The runner's rules stop at 50 levels. Only an embedder's values can be deeper.
 enum { DEEPEST = 256 };
 
@@ -156,7 +158,7 @@ bool wf_report(wf_engine *self, wf_problem problem, const char *format, const lo
 void wf_blame_call(wf_engine *self, const wf_node *uses) {
     lockstep_text caller = self->workflow->files[uses->file].name;
     if (self->error.status != LOCKSTEP_WORKFLOW_INVALID ||
-        ls_text_starts_with(self->error.full_message, caller))
+        wf_collated_starts_with(self->error.full_message, caller))
         return;
     lockstep_text cause = ls_arena_text(&self->arena, self->error.full_message);
     if (!cause.data) return;

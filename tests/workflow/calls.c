@@ -14,6 +14,9 @@ static lockstep_text call(const char *caller, const char *called) {
 TEST(a_called_files_error_names_its_caller) {
     assert_text(call(CALL(""), "nope: 1"), IN_CALL "w.yml (Line: 1, Col: 1): Unexpected value 'nope'");
     assert_text(ask((question){CALL(""), .files = FILES("other.yml", "")}), IN_CALL "w.yml: File not found");
+    // An error that seems to name the caller already gets no such words, and controls are not seen.
+    assert_text(ask((question){"jobs: {a: {uses: \"\\amain.yml\"}}", .files = FILES("other.yml", "")}),
+                "\amain.yml: File not found");
     assert_text(matrices_of(CALL("")), loads);
     assert_text(call(CALL(""), "?"), loads);
 }

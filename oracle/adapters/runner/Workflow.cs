@@ -172,7 +172,9 @@ internal sealed partial class Workflow(WorkflowTemplate template, Context contex
                     : new ReferencedWorkflow { Repository = ".", ResolvedSha = Commit });
 
         public string ResolvePath(string defaultRoot, string path) =>
-            path.StartsWith("./", StringComparison.Ordinal) ? path["./".Length..^$"@{Commit}".Length] : path;
+            path.StartsWith("./", StringComparison.Ordinal) && path.EndsWith($"@{Commit}", StringComparison.Ordinal)
+                ? path["./".Length..^$"@{Commit}".Length]
+                : path;
 
         public string GetFileContent(string path) =>
             path == MainFile ? input : (string?)files[path] ?? throw new FileNotFoundException($"{path}: File not found");
