@@ -104,6 +104,15 @@ TEST(a_check_relaxes_and_leaves_out_only_for_itself) {
     assert_refused(lockstep("check", "exp"), "it has: expr expr-2");
 }
 
+TEST(a_loose_and_a_strict_check_share_one_baseline) {
+    scene_begin();
+    scene_inputs("1e15");
+    write_project(MINE, CHECK(",\"compare\":\"status\",\"relax\":\"numbers\"") "," CHECK(""));
+    assert_exit(lockstep("check"), 1);
+    assert_exit(lockstep("accept"), 0);
+    assert_exit(lockstep("check"), 0);
+}
+
 TEST(each_implementation_is_held_to_the_against) {
     scene_begin();
     scene_inputs("1e15");
@@ -161,6 +170,7 @@ int main(void) {
         cmocka_unit_test(a_name_keeps_its_known_entries_when_its_command_changes),
         cmocka_unit_test(a_projects_name_is_not_recorded_as_the_adapter_of_that_name),
         cmocka_unit_test(a_check_relaxes_and_leaves_out_only_for_itself),
+        cmocka_unit_test(a_loose_and_a_strict_check_share_one_baseline),
         cmocka_unit_test(each_implementation_is_held_to_the_against),
         cmocka_unit_test(a_check_that_cannot_run_fails_the_run_and_leaves_no_stale_result),
         cmocka_unit_test(init_writes_a_file_only_for_a_command_that_works),

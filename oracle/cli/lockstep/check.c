@@ -159,6 +159,29 @@ static bool hunt(checker *self, const task *next, double seconds) {
 
 // ---- The command ----
 
+static lockstep_text rules_of(const run_summary *run, ls_arena *arena) {
+    return ls_text_of(relaxations_words(&run->relaxed, arena));
+}
+
+static bool compare_alike(results *all) {
+    ls_arena *arena = &all->findings.arena;
+    for (const run_summary *run = all->runs.items; run < LIST_END(&all->runs); run++)
+        for (const run_summary *other = all->runs.items; other < run; other++)
+            if (other->lang == run->lang && (other->level != run->level || !ls_text_equal(rules_of(other, arena), rules_of(run, arena))))
+                return false;
+    return true;
+}
+
+// The checks of one pair share their entries. One that a loose check has no use for is not fixed while a
+// stricter check meets it.
+static void keep_needed_entries(results *all) {
+    finding_list *found = &all->findings;
+    if (compare_alike(all)) return;
+    for (size_t i = found->count; i-- > 0;)
+        if (found->items[i].state == FINDING_FIXED && finding_list_find(found, found->items[i].id, found->items[i].identities))
+            finding_list_remove(found, &found->items[i]);
+}
+
 // A check that cannot run does not keep the others from running, but the run cannot pass.
 static int run_tasks(checker *self, double hunt_seconds) {
     bool is_whole = true;
@@ -167,6 +190,7 @@ static int run_tasks(checker *self, double hunt_seconds) {
     for (size_t i = 0; i < self->tasks.count && hunt_seconds > 0 && is_whole; i++)
         is_whole = hunt(self, &self->tasks.items[i], hunt_seconds / (double)self->tasks.count);
     self->all.was_interrupted = !is_whole;
+    keep_needed_entries(&self->all);
     // Even an empty result replaces the last one, which must not be reported or accepted in its place.
     if (!self->all.runs.count) {
         (void)results_write(&self->all, self->folder);
