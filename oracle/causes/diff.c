@@ -121,6 +121,14 @@ static void note_unreduced(const diff_state *self) {
          self->cases.lang->name, recorded == IMPL ? "impl" : "against", oracle);
 }
 
+static void file_late(diff_state *self, const trial *late) {
+    if (self->job->lists_late_cases) {
+        triage_file_unreduced(&self->books, late, true);
+    } else {
+        triage_file(&self->books, late, &(cause_set){0});
+    }
+}
+
 // Small cases go first: they are quick, and larger ones soon shrink to one of them. Only a run that fails
 // anyway may leave a case unexamined for want of time, and only one that fails as some finding does.
 static bool settle(diff_state *self, bool is_alive) {
@@ -134,7 +142,7 @@ static bool settle(diff_state *self, bool is_alive) {
             triage_file_unreduced(&self->books, next, self->job->reduces);
         } else if (clock_seconds() > deadline && triage_count_new(&self->books) &&
                    examiner_has_failure(&causes, next)) {
-            triage_file(&self->books, next, &(cause_set){0});
+            file_late(self, next);
         } else {
             is_alive = examine(&causes, next);
         }

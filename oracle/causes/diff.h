@@ -24,6 +24,8 @@ typedef struct diff_job {
     const char *earlier_build;
     bool reduces;
     double reduce_seconds; // after which only cases that fail in a new way are examined
+    bool
+        lists_late_cases; // the others then go unreduced into findings, so that the whole run can be accepted
 
     atomic_size_t compared, waiting; // for another thread to show
     diff_ending ending;

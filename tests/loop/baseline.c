@@ -64,6 +64,14 @@ TEST(findings_can_be_accepted_singly_with_a_reason) {
     assert_contains(test_read(scene_path("corpora/expr/known.json")), "On purpose");
 }
 
+TEST(cases_that_there_was_no_time_to_reduce_can_be_accepted) {
+    begin("reject '||'");
+    assert_exit(lockstep("check", "--reduce-seconds", "0.000001"), 1);
+    assert_exit(lockstep("accept"), 0);
+    assert_exit(lockstep("check", "--reduce-seconds", "0.000001"), 0);
+    assert_int_equal(scene_results("lockstep-out/check")->runs.items[0].counts.known, 2);
+}
+
 TEST(a_run_that_stopped_early_is_no_baseline) {
     begin("");
     assert_exit(shell("rm -r inputs"), 0);
@@ -120,6 +128,7 @@ int main(void) {
         cmocka_unit_test(a_run_is_worse_better_or_the_same),
         cmocka_unit_test(a_fixed_bug_cannot_come_back_unseen),
         cmocka_unit_test(findings_can_be_accepted_singly_with_a_reason),
+        cmocka_unit_test(cases_that_there_was_no_time_to_reduce_can_be_accepted),
         cmocka_unit_test(a_run_that_stopped_early_is_no_baseline),
         cmocka_unit_test(entries_from_before_the_project_count_as_the_names),
         cmocka_unit_test(two_builds_differ_for_the_better_or_the_worse_and_not_by_a_shared_crash),

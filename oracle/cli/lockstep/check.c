@@ -17,6 +17,7 @@ typedef struct task {
 typedef struct checker {
     arguments *given;
     const char *folder;
+    double reduce_seconds;
     LIST(task) tasks;
     results all;
 } checker;
@@ -105,7 +106,8 @@ static bool compare(checker *self, const task *next) {
                     .known = earlier ? "none" : NULL,
                     .earlier_build = earlier,
                     .reduces = true,
-                    .reduce_seconds = DEFAULT_REDUCE_SECONDS,
+                    .reduce_seconds = self->reduce_seconds,
+                    .lists_late_cases = true,
                     .found = results_make()};
     if (needs_live_side(check) && !choose_live_reference(&job.setup, arena)) return false;
     run_diffs(&job, 1, 1);
@@ -167,7 +169,8 @@ static bool compare_alike(results *all) {
     ls_arena *arena = &all->findings.arena;
     for (const run_summary *run = all->runs.items; run < LIST_END(&all->runs); run++)
         for (const run_summary *other = all->runs.items; other < run; other++)
-            if (other->lang == run->lang && (other->level != run->level || !ls_text_equal(rules_of(other, arena), rules_of(run, arena))))
+            if (other->lang == run->lang &&
+                (other->level != run->level || !ls_text_equal(rules_of(other, arena), rules_of(run, arena))))
                 return false;
     return true;
 }
@@ -178,7 +181,8 @@ static void keep_needed_entries(results *all) {
     finding_list *found = &all->findings;
     if (compare_alike(all)) return;
     for (size_t i = found->count; i-- > 0;)
-        if (found->items[i].state == FINDING_FIXED && finding_list_find(found, found->items[i].id, found->items[i].identities))
+        if (found->items[i].state == FINDING_FIXED &&
+            finding_list_find(found, found->items[i].id, found->items[i].identities))
             finding_list_remove(found, &found->items[i]);
 }
 
@@ -214,9 +218,11 @@ static bool prepare_folder(const checker *self) {
 static int run(arguments *given) {
     bool has_builds = flag_given(given, "since");
     checker self = {given, flag_value(given, "out", has_builds ? CHECK_FOLDER "-since" : CHECK_FOLDER),
-                    .all = results_make()};
+                    DEFAULT_REDUCE_SECONDS, .all = results_make()};
     double hunt_seconds = 0;
-    if (!flag_seconds(given, "hunt", &hunt_seconds)) return EXIT_SETUP;
+    if (!flag_seconds(given, "hunt", &hunt_seconds) ||
+        !flag_seconds(given, "reduce-seconds", &self.reduce_seconds))
+        return EXIT_SETUP;
     if (has_builds && hunt_seconds > 0) {
         usage_problem(given, "--since does not go with --hunt");
         return EXIT_SETUP;
@@ -250,6 +256,8 @@ const command check_command = {
                             {"impl", "X", "Only this one of the checks' implementations", 0},
                             {"out", "DIR", "Where findings and hunts go (" CHECK_FOLDER ")", 0},
                             {"jobs", "N", "How many commands or fuzzers run at once", 0},
+                            {"reduce-seconds", "N",
+                             "After this long, reduce only cases that fail in a new way (300)", 0},
                             {"seed", "N", "The fuzzers' seed (random)", 0},
                             FLAG_JSON,
                             {0}},
