@@ -429,4 +429,5 @@ static bool parse_stream(parser *self) {
 void wf_parse(wf_engine *engine, wf_document *document, char *out) {
     parser self = {.document = document, .meter = &engine->meter};
     if (wf_scanner_init(&self.scanner, document, &engine->arena, out)) parse_stream(&self);
+    memset(self.scanner.out, 0, WF_PADDING);
 }
