@@ -36,5 +36,5 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
         languages = table;
         shared = breeder_for_target("expr", LLVMFuzzerMutate);
     }
-    return breed_in_place(&shared, data, size, max_size, seed);
+    return breed_over(&shared, ls_text((const char *)data, size), data, size, max_size, seed);
 }
