@@ -1,6 +1,7 @@
 #include "causes/diff.h"
 
 #include "causes/examiner.h"
+#include "causes/vote.h"
 #include "model/engines.h"
 #include "os/clock.h"
 #include "os/console.h"
@@ -11,15 +12,21 @@
 
 enum { GENERATED_CASES = 1000 };
 
-typedef struct diff_state {
-    diff_job *job;
-    corpus cases;
-    pair sides;
-    side *referee; // between two builds
-    bool has_lost_referee;
+// The part of a diff that is about one implementation.
+typedef struct pair_state {
     triage books;
     LIST(trial) backlog;   // the cases that differ, and are not listed as known
     LIST(size_t) agreeing; // places in `cases`
+    double seconds;        // for examining
+} pair_state;
+
+typedef struct diff_state {
+    diff_job *job;
+    corpus cases;
+    panel sides;
+    pair_state pairs[MAX_IMPLS];
+    side *referee; // between two builds
+    bool has_lost_referee;
 } diff_state;
 
 // A recording that was given as the corpus is what the user means to compare with. A project's cases are in
@@ -27,7 +34,9 @@ typedef struct diff_state {
 static const char *default_against(diff_state *self) {
     const pair_setup *setup = &self->job->setup;
     const language *lang = setup->side.lang;
-    const char *oracle = reference_for(lang, setup->names[IMPL]);
+    if (setup->side.voters && !lang->reference) return MAJORITY_SIDE;
+    const char *impl = setup->side.voters ? "" : setup->names[IMPL];
+    const char *oracle = reference_for(lang, impl);
     for (const recorded_pair *row = lang->pairs; row->impl && setup->side.op; row++)
         if (row->op && strcmp(row->op, setup->side.op) == 0) oracle = side_identity(row->against);
     const char *stored = NULL;
@@ -36,9 +45,8 @@ static const char *default_against(diff_state *self) {
             stored = self->cases.cases.items[i].oracle;
     if (!stored && !oracle) return lang->grammar_path ? GRAMMAR_SIDE : NULL;
     if (self->cases.has_project && !stored) {
-        const char *live =
-            adapter_is_installed(oracle) && strcmp(setup->names[IMPL], oracle) != 0 ? oracle : ENGINE_NAME;
-        if (strcmp(setup->names[IMPL], live) != 0) return live;
+        const char *live = adapter_is_installed(oracle) && strcmp(impl, oracle) != 0 ? oracle : ENGINE_NAME;
+        if (strcmp(impl, live) != 0) return live;
     }
     return side_recorded_name(stored ? stored : oracle, &self->cases.arena);
 }
@@ -62,10 +70,11 @@ static bool add_own_cases(diff_state *self) {
 // The recorded side's cases; between live sides, the reference's, and the seeds.
 static bool add_default_cases(diff_state *self) {
     const pair_setup *setup = &self->job->setup;
-    for (int i = AGAINST; i >= IMPL; i--) {
-        self->books.is_read_through[i] = self->sides.sides[i]->kind->add_cases != NULL;
-        if (self->books.is_read_through[i])
-            return add_cases_of(self->sides.sides[i], setup->side.op, &self->cases);
+    for (int i = AGAINST; i >= (self->sides.count > 1 ? AGAINST : IMPL); i--) {
+        side *one = self->sides.pairs->sides[i];
+        if (!one->kind->add_cases) continue;
+        for (size_t k = 0; k < self->sides.count; k++) self->pairs[k].books.is_read_through[i] = true;
+        return add_cases_of(one, setup->side.op, &self->cases);
     }
     if (self->referee && self->referee->kind->add_cases)
         return add_cases_of(self->referee, setup->side.op, &self->cases);
@@ -84,7 +93,7 @@ static bool is_better(diff_state *self, const trial *done) {
     ls_arena arena = harness_arena();
     answer right;
     self->has_lost_referee = !side_ask(self->referee, &done->asked, &arena, &right);
-    comparison how = self->sides.how;
+    comparison how = self->sides.pairs->how;
     how.is_text_only |= self->referee->is_text_only;
     how.relaxed.shared_crashes = false;
     bool is_so =
@@ -95,76 +104,80 @@ static bool is_better(diff_state *self, const trial *done) {
     return is_so;
 }
 
-static void count_case(void *context, const trial *done) {
+static void count_case(void *context, size_t pair_index, const trial *done) {
     diff_state *self = context;
-    if (is_better(self, done)) {
-        self->books.counts.better++;
-    } else if (triage_count(&self->books, done)) {
-        *LIST_ADD(&self->backlog) = trial_copy(done, &self->cases.arena);
+    pair_state *own = &self->pairs[pair_index];
+    if (panel_left_unasked(&self->sides, done)) {
+        own->books.counts.unasked++;
+    } else if (is_better(self, done)) {
+        own->books.counts.better++;
+    } else if (triage_count(&own->books, done)) {
+        *LIST_ADD(&own->backlog) = trial_copy(done, &self->cases.arena);
         self->job->waiting++;
     }
-    if (done->outcome == VERDICT_AGREED) *LIST_ADD(&self->agreeing) = self->job->compared;
-    self->job->compared++;
+    if (done->outcome == VERDICT_AGREED) *LIST_ADD(&own->agreeing) = self->job->compared;
+    self->job->compared += pair_index + 1 == self->sides.count;
 }
 
 static int compare_trials(const void *a, const void *b) {
     return request_compare(&((const trial *)a)->asked, &((const trial *)b)->asked);
 }
 
-static void note_unreduced(const diff_state *self) {
-    int recorded = self->sides.sides[AGAINST]->is_recorded ? AGAINST : IMPL;
-    if (self->sides.sides[IMPL]->is_recorded && self->sides.trusted == AGAINST) recorded = IMPL;
-    const char *oracle = self->sides.sides[recorded]->identity;
-    if (!self->sides.sides[recorded]->is_recorded || !adapter_exists(oracle)) return;
+static void note_unreduced(const pair *self) {
+    int recorded = self->sides[AGAINST]->is_recorded ? AGAINST : IMPL;
+    if (self->sides[IMPL]->is_recorded && self->trusted == AGAINST) recorded = IMPL;
+    const char *oracle = self->sides[recorded]->identity;
+    if (!self->sides[recorded]->is_recorded || !adapter_exists(oracle)) return;
     note("a recording cannot answer new inputs, so some %s findings are only the smallest recorded ones; "
          "--%s %s would shrink them further",
-         self->cases.lang->name, recorded == IMPL ? "impl" : "against", oracle);
+         self->how.lang->name, recorded == IMPL ? "impl" : "against", oracle);
 }
 
-static void file_late(diff_state *self, const trial *late) {
+static void file_late(const diff_state *self, triage *books, const trial *late) {
     if (self->job->lists_late_cases) {
-        triage_file_unreduced(&self->books, late, true);
+        triage_file_unreduced(books, late, true);
     } else {
-        triage_file(&self->books, late, &(cause_set){0});
+        triage_file(books, late, &(cause_set){0});
     }
 }
 
 // Small cases go first: they are quick, and larger ones soon shrink to one of them. Only a run that fails
 // anyway may leave a case unexamined for want of time, and only one that fails as some finding does.
-static bool settle(diff_state *self, bool is_alive) {
-    if (self->backlog.count == 0) return is_alive;
-    qsort(self->backlog.items, self->backlog.count, sizeof(trial), compare_trials);
+static bool settle(diff_state *self, pair_state *own, bool is_alive) {
+    if (own->backlog.count == 0) return is_alive;
+    qsort(own->backlog.items, own->backlog.count, sizeof(trial), compare_trials);
     double deadline = clock_seconds() + self->job->reduce_seconds;
     examiner causes = {0};
-    is_alive = is_alive && (!self->job->reduces || examiner_open(&causes, &self->books));
-    for (const trial *next = self->backlog.items; next < LIST_END(&self->backlog); next++) {
+    is_alive = is_alive && (!self->job->reduces || examiner_open(&causes, &own->books));
+    for (const trial *next = own->backlog.items; next < LIST_END(&own->backlog); next++) {
         if (!is_alive || !self->job->reduces) {
-            triage_file_unreduced(&self->books, next, self->job->reduces);
-        } else if (clock_seconds() > deadline && triage_count_new(&self->books) &&
+            triage_file_unreduced(&own->books, next, self->job->reduces);
+        } else if (clock_seconds() > deadline && triage_count_new(&own->books) &&
                    examiner_has_failure(&causes, next)) {
-            file_late(self, next);
+            file_late(self, &own->books, next);
         } else {
             is_alive = examine(&causes, next);
         }
         self->job->waiting--;
     }
-    if (is_alive && causes.has_unreduced) note_unreduced(self);
+    if (is_alive && causes.has_unreduced) note_unreduced(own->books.sides);
     examiner_close(&causes);
     return is_alive;
 }
 
 // They are kept with the findings that are accepted, so a run that changes nothing has no use for them.
-static void list_agreed(diff_state *self, finding_list *into) {
-    agreed_set set = {
-        self->cases.lang, {self->sides.identities[IMPL], self->sides.identities[AGAINST]}, .keys = {0}};
-    for (size_t i = 0; i < self->agreeing.count; i++)
-        *LIST_ADD(&set.keys) = agreed_key(set.lang, &self->cases.cases.items[self->agreeing.items[i]].asked);
+static void list_agreed(diff_state *self, const pair_state *own, finding_list *into) {
+    agreed_set set = {self->cases.lang,
+                      {own->books.sides->identities[IMPL], own->books.sides->identities[AGAINST]},
+                      .keys = {0}};
+    for (size_t i = 0; i < own->agreeing.count; i++)
+        *LIST_ADD(&set.keys) = agreed_key(set.lang, &self->cases.cases.items[own->agreeing.items[i]].asked);
     agreed_add(&into->agreed, &set, &into->arena);
     free(set.keys.items);
 }
 
 static const char *excuse_for_nothing(const diff_state *self, ls_arena *arena) {
-    const tally *counts = &self->books.counts;
+    const tally *counts = &self->pairs->books.counts;
     const char *lang = self->cases.lang->name;
     if (!counts->skipped)
         return arena_format(arena, "nothing was compared: the corpus holds no %s case", lang);
@@ -177,22 +190,76 @@ static const char *excuse_for_nothing(const diff_state *self, ls_arena *arena) {
                         grouped(counts->skipped).text, lang);
 }
 
+// Returns how many cases it compared.
+static uint64_t add_results(diff_state *self, pair_state *own, double seconds) {
+    results *found = &self->job->found;
+    pair *sides = own->books.sides;
+    pair_finish(sides, &own->books.findings, &found->findings);
+    run_summary run = run_summary_of(sides);
+    run.counts = own->books.counts;
+    run.seconds = seconds + own->seconds;
+    if (run.counts.unasked && !tally_compared(&run.counts) && !run.counts.skipped) {
+        note("%s holds none of these %s cases", sides->sides[IMPL]->name, run.lang->name);
+    } else {
+        results_add_run(found, &run);
+    }
+    if (triage_count_new(&own->books) || own->books.fixed.count) list_agreed(self, own, &found->findings);
+    return tally_compared(&run.counts);
+}
+
+static bool hold_vote(diff_state *self) {
+    vote votes = {&self->sides, .arena = harness_arena()};
+    vote_on(&votes, &self->job->found.findings);
+    vote_close(&votes);
+    return !votes.has_failed;
+}
+
 static diff_ending compare(diff_state *self) {
     diff_job *job = self->job;
+    pair_state *end = self->pairs + self->sides.count;
     double start = clock_seconds();
-    bool is_whole = pair_run(&self->sides, &self->cases, count_case, self) && !self->has_lost_referee;
-    is_whole = settle(self, is_whole) && triage_check_known(&self->books);
-    pair_finish(&self->sides, &self->books.findings, &job->found.findings);
-
-    run_summary run = run_summary_of(&self->sides);
-    run.counts = self->books.counts;
-    run.seconds = clock_seconds() - start;
-    results_add_run(&job->found, &run);
-    triage_collect(&self->books, &job->found.findings);
-    if (triage_count_new(&self->books) || self->books.fixed.count) list_agreed(self, &job->found.findings);
+    bool is_whole = panel_run(&self->sides, &self->cases, count_case, self) && !self->has_lost_referee;
+    double seconds = clock_seconds() - start;
+    for (pair_state *next = self->pairs; next < end; next++) {
+        start = clock_seconds();
+        is_whole = settle(self, next, is_whole) && triage_check_known(&next->books);
+        triage_collect(&next->books, &job->found.findings);
+        next->seconds = clock_seconds() - start;
+    }
+    is_whole = is_whole && (!pair_setup_is_vote(&job->setup) || hold_vote(self));
+    uint64_t compared = 0;
+    for (pair_state *next = self->pairs; next < end; next++) compared += add_results(self, next, seconds);
     if (!is_whole) return DIFF_FAILED;
     job->excuse = excuse_for_nothing(self, &job->found.findings.arena);
-    return tally_compared(&run.counts) ? DIFF_DONE : DIFF_EMPTY;
+    return compared ? DIFF_DONE : DIFF_EMPTY;
+}
+
+// The corpus may bring the answers that a recorded side lacks.
+static bool lacks_language(const diff_job *job, const side *one) {
+    return one->lacks_language && !(one->is_recorded && *job->corpus_paths);
+}
+
+// A side that lacks the language; or NULL. Unless the user named the language, the others vote without it.
+static const side *drop_lacking(diff_state *self) {
+    panel *sides = &self->sides;
+    for (size_t i = sides->count; i-- > 0;) {
+        const side *impl = sides->pairs[i].sides[IMPL];
+        if (!lacks_language(self->job, impl)) continue;
+        if (!self->job->shares_corpus || sides->count == 1) return impl;
+        panel_drop(sides, i);
+    }
+    return lacks_language(self->job, sides->pairs->sides[AGAINST]) ? sides->pairs->sides[AGAINST] : NULL;
+}
+
+static bool open_books(diff_state *self, size_t index) {
+    pair *sides = &self->sides.pairs[index];
+    triage *books = &self->pairs[index].books;
+    for (int i = IMPL; i <= AGAINST; i++)
+        sides->how.is_text_only |= sides->sides[i]->is_recorded && self->cases.has_text_only_answers;
+    bool is_open = triage_open(books, sides, self->job->known);
+    books->has_fixed_cases = true;
+    books->is_own_corpus = *self->job->corpus_paths != NULL;
+    return is_open;
 }
 
 static diff_ending prepare_and_compare(diff_state *self) {
@@ -218,30 +285,26 @@ static diff_ending prepare_and_compare(diff_state *self) {
         setup.names[AGAINST] = job->earlier_build;
         setup.relaxed.shared_crashes = true;
     }
-    if (!pair_open(&self->sides, &setup)) return DIFF_FAILED;
-
-    for (int i = IMPL; i <= AGAINST; i++) {
-        const side *one = self->sides.sides[i];
-        self->sides.how.is_text_only |= one->is_recorded && self->cases.has_text_only_answers;
-        // The corpus may bring the answers that a recorded side lacks.
-        if (!one->lacks_language || (one->is_recorded && *job->corpus_paths)) continue;
-        job->excuse = side_lack(one, lasting);
+    if (!panel_open(&self->sides, &setup)) return DIFF_FAILED;
+    const side *lacking = drop_lacking(self);
+    if (lacking) {
+        job->excuse = side_lack(lacking, lasting);
         return DIFF_LACKING;
     }
-    bool is_ready = triage_open(&self->books, &self->sides, job->known) &&
-                    (*job->corpus_paths || add_default_cases(self));
-    self->books.has_fixed_cases = true;
-    self->books.is_own_corpus = *job->corpus_paths != NULL;
-    return is_ready ? compare(self) : DIFF_FAILED;
+    for (size_t i = 0; i < self->sides.count; i++)
+        if (!open_books(self, i)) return DIFF_FAILED;
+    return *job->corpus_paths || add_default_cases(self) ? compare(self) : DIFF_FAILED;
 }
 
 void diff_run(diff_job *job) {
-    diff_state self = {job, corpus_make(job->setup.side.lang, job->setup.side.context), .backlog = {0}};
+    diff_state self = {job, corpus_make(job->setup.side.lang, job->setup.side.context), .referee = NULL};
     job->ending = prepare_and_compare(&self);
-    free(self.backlog.items);
-    free(self.agreeing.items);
-    triage_close(&self.books);
-    pair_close(&self.sides);
+    for (pair_state *next = self.pairs; next < self.pairs + self.sides.count; next++) {
+        free(next->backlog.items);
+        free(next->agreeing.items);
+        triage_close(&next->books);
+    }
+    panel_close(&self.sides);
     side_close(self.referee);
     corpus_free(&self.cases);
 }

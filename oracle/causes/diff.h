@@ -1,8 +1,8 @@
-// One pair, compared on one language's corpus.
+// One implementation or several, compared with one side on one language's corpus.
 #ifndef LOCKSTEP_CAUSES_DIFF_H
 #define LOCKSTEP_CAUSES_DIFF_H
 
-#include "sides/pair.h"
+#include "sides/panel.h"
 
 #include <stdatomic.h>
 

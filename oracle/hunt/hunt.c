@@ -1,13 +1,12 @@
-// The supervisor. Workers compare; this thread examines what differs, on two sides of its own; a third keeps
-// the clock.
+// Workers compare, and a supervisor for each implementation examines what differs. This thread holds the vote
+// and saves; one more keeps the clock.
 #include "hunt/hunt.h"
 
-#include "causes/examiner.h"
+#include "causes/vote.h"
 #include "hunt/resume.h"
 #include "hunt/seeds.h"
+#include "hunt/supervisor.h"
 #include "hunt/worker.h"
-#include "model/text.h"
-#include "os/clock.h"
 #include "os/console.h"
 #include "os/process.h"
 
@@ -20,226 +19,216 @@ enum { MAX_SAMPLES = 120, RESERVED_BYTES = 4 << 20 };
 // The workers stop in time for what waits, but one input may take far longer than those before it.
 static const double save_seconds = 2, least_overtime = 60;
 
-typedef struct supervisor {
+typedef struct hunt {
     hunt_state shared;
-    pair sides;
-    triage books;
-    examiner causes;
+    supervisor supervisors[MAX_IMPLS]; // one for each track
+    atomic_uint_fast64_t started;      // workers
     double next_save, ended_at;
-    bool cannot_save;
-    size_t announced; // findings
-    size_t new_at_start;
-    atomic_size_t working; // threads
-    atomic_uint_fast64_t started;
 
-    // Under the lock.
-    tally examined;
-    size_t new_count;
-    LIST(sample) timeline;
-} supervisor;
+    // With several implementations.
+    panel voters;
+    vote votes;
+    size_t pair_of_track[MAX_IMPLS]; // in `voters`
+    ls_table passed_on;              // the findings that the other implementations were given
+} hunt;
 
-static double elapsed(const supervisor *self) {
-    return clock_seconds() - self->shared.start;
+// ---- The clock ----
+
+// These two need the lock. An input counts once, however many implementations it was compared in.
+static void add_samples(hunt *self) {
+    for (supervisor *next = self->supervisors; next < self->supervisors + self->shared.track_count; next++) {
+        tally counts = supervisor_total(next);
+        *LIST_ADD(&next->timeline) = (sample){(uint64_t)hunt_elapsed(&self->shared), tally_compared(&counts),
+                                              self->shared.edges, next->new_count};
+    }
 }
 
-// These three need the lock.
-static tally total(const supervisor *self) {
-    tally sum = self->shared.counts;
-    tally_add(&sum, &self->examined);
-    sum.differing += self->shared.waiting;
-    sum.unreduced += self->shared.waiting;
-    return sum;
-}
-
-static void add_sample(supervisor *self, const tally *counts) {
-    *LIST_ADD(&self->timeline) =
-        (sample){(uint64_t)elapsed(self), tally_compared(counts), self->shared.edges, self->new_count};
-}
-
-static bool has_enough_findings(const supervisor *self) {
-    uint64_t most = self->shared.setup->max_findings;
-    return most && self->new_count >= self->new_at_start + most;
+static uint64_t count_compared(const hunt *self, bool shows_progress) {
+    uint64_t compared = 0;
+    uint64_t differing = 0;
+    size_t new_count = 0;
+    for (size_t i = 0; i < self->shared.track_count; i++) {
+        tally counts = supervisor_total(&self->supervisors[i]);
+        if (tally_compared(&counts) > compared) compared = tally_compared(&counts);
+        differing += counts.differing;
+        new_count += self->supervisors[i].new_count;
+    }
+    double now = hunt_elapsed(&self->shared);
+    if (shows_progress)
+        progress("%.0f of %.0f s  %s compared (%s/s)  %s edges  %s differing  %zu new", now,
+                 self->shared.setup->seconds, grouped(compared).text,
+                 grouped((uint64_t)((double)compared / now)).text, grouped(self->shared.edges).text,
+                 grouped(differing).text, new_count);
+    return compared;
 }
 
 static void *keep_time(void *context) {
-    supervisor *self = context;
+    hunt *self = context;
     hunt_state *shared = &self->shared;
     const hunt_setup *setup = shared->setup;
     double step = setup->seconds > MAX_SAMPLES ? setup->seconds / MAX_SAMPLES : 1;
     for (unsigned tick = 0; !shared->is_over; tick++) {
         sleep_seconds(0.02);
-        double now = elapsed(self);
+        double now = hunt_elapsed(shared);
         pthread_mutex_lock(&shared->lock);
-        tally counts = total(self);
-        uint64_t compared = tally_compared(&counts);
-        if (now >= step * (double)self->timeline.count) add_sample(self, &counts);
-        if (tick % 10 == 0)
-            progress("%.0f of %.0f s  %s compared (%s/s)  %s edges  %s differing  %zu new", now,
-                     setup->seconds, grouped(compared).text, grouped((uint64_t)((double)compared / now)).text,
-                     grouped(shared->edges).text, grouped(counts.differing).text, self->new_count);
-        if (now >= setup->seconds || interrupted() || shared->has_failed ||
-            (setup->max_inputs && compared >= setup->max_inputs) || has_enough_findings(self))
-            shared->is_over = true;
+        if (now >= step * (double)self->supervisors[0].timeline.count) add_samples(self);
+        uint64_t compared = count_compared(self, tick % 10 == 0);
         pthread_mutex_unlock(&shared->lock);
+        if (now >= setup->seconds || interrupted() || shared->has_failed ||
+            (setup->max_inputs && compared >= setup->max_inputs) || hunt_has_enough(shared))
+            shared->is_over = true;
     }
-    self->ended_at = elapsed(self);
+    self->ended_at = hunt_elapsed(shared);
     return NULL;
 }
 
-static void collect(supervisor *self, double seconds, results *into) {
-    run_summary run = run_summary_of(&self->sides);
-    run.seconds = seconds;
+// ---- Results ----
+
+static double deadline_of(const hunt_setup *setup) {
+    return setup->seconds + fmax(least_overtime, setup->seconds / 10);
+}
+
+// Each implementation sees other inputs, so the vote may be the first to show that another one differs on a
+// finding's case. That one's supervisor then examines the case too, if it has the time.
+static void pass_on(hunt *self, const finding *found) {
+    hunt_state *shared = &self->shared;
+    ls_arena *arena = &self->votes.arena;
+    if (found->state != FINDING_NEW || !found->votes.party_count ||
+        !names_add(&self->passed_on, arena_format(arena, "%s %s", found->id, found->names[IMPL]), arena))
+        return;
+    double now = hunt_elapsed(shared);
+    double seconds_left = (shared->setup->seconds + deadline_of(shared->setup)) / 2 - now;
+    for (size_t i = 0; i < shared->track_count; i++) {
+        track *other = &shared->tracks[i];
+        if (strcmp(other->view.sides[IMPL]->name, found->names[IMPL]) == 0) continue;
+        trial done = vote_trial(&self->votes, found, self->pair_of_track[i]);
+        pthread_mutex_lock(&shared->lock);
+        if (verdict_differs(done.outcome) && schedule_has_room(&other->plan, other->waiting, seconds_left))
+            track_add_waiting(other, &done, false, now);
+        pthread_mutex_unlock(&shared->lock);
+    }
+}
+
+static void collect(hunt *self, double seconds, results *into) {
     pthread_mutex_lock(&self->shared.lock);
-    run.counts = total(self);
-    run.timeline = self->timeline.items;
-    run.sample_count = self->timeline.count;
-    results_add_run(into, &run);
-    pair_take_lapses(&self->sides, &self->books.findings, &self->shared.lapses);
-    finding_list_add_all(&into->findings, &self->shared.lapses);
+    for (supervisor *next = self->supervisors; next < self->supervisors + self->shared.track_count; next++) {
+        run_summary run = run_summary_of(&next->own->view);
+        run.seconds = seconds;
+        run.counts = supervisor_total(next);
+        run.timeline = next->timeline.items;
+        run.sample_count = next->timeline.count;
+        results_add_run(into, &run);
+        finding_list_add_all(&into->findings, &next->published);
+        next->has_news = false;
+    }
     pthread_mutex_unlock(&self->shared.lock);
-    triage_collect(&self->books, &into->findings);
     into->is_hunt = true;
+    if (self->voters.count) vote_on(&self->votes, &into->findings);
 }
 
-static bool save(supervisor *self) {
-    if (self->cannot_save) return false;
-    double start = elapsed(self);
+static bool save(hunt *self) {
     results so_far = results_make();
-    collect(self, start, &so_far);
+    collect(self, hunt_elapsed(&self->shared), &so_far);
+    double start = hunt_elapsed(&self->shared);
+    for (size_t i = 0; i < so_far.findings.count; i++) pass_on(self, &so_far.findings.items[i]);
     so_far.was_interrupted = true; // which it was, if this stays the last word
-    self->cannot_save = !results_write(&so_far, self->shared.setup->folder);
+    bool is_saved = results_write(&so_far, self->shared.setup->folder);
     results_free(&so_far);
-    // Answers can be megabytes long, and saving them must not become the hunt.
-    self->next_save = elapsed(self) + (elapsed(self) - start) * 20;
-    return !self->cannot_save;
+    self->next_save = hunt_next_copy(&self->shared, start);
+    return is_saved && !self->votes.has_failed;
 }
 
-// Tells the user of findings that they have not heard of. Returns whether there was one.
-static bool announce(supervisor *self, double found_after) {
-    finding_list *findings = &self->books.findings;
-    bool has_news = self->announced < findings->count;
-    for (; self->announced < findings->count; self->announced++) {
-        finding *found = &findings->items[self->announced];
-        found->found_after = found_after;
-        note("found %s: %s", found->id, found->title);
-    }
-    return has_news;
-}
+// ---- Running ----
 
-static waiting_case *take_waiting(hunt_state *shared) {
-    pthread_mutex_lock(&shared->lock);
-    waiting_case *next = shared->waiting ? shared->first_waiting : NULL;
-    pthread_mutex_unlock(&shared->lock);
-    return next;
-}
-
-// Files the oldest case that waits. Without `can_ask` it counts as not examined. False if the hunt must end.
-static bool serve(supervisor *self, waiting_case *next, bool can_ask) {
+// Saves as findings come, until every input is examined or the hunt must end.
+static bool watch(hunt *self) {
     hunt_state *shared = &self->shared;
-    double start = clock_seconds();
-    trial *done = &next->done;
-    // The reference may only have needed more time than a worker gives.
-    if (done->outcome == VERDICT_SKIPPED && can_ask) examiner_ask_again(&self->causes, done, &next->arena);
-    self->causes.site = NULL;
-    bool is_open = triage_count(&self->books, done);
-    if (is_open && can_ask) examine(&self->causes, done);
-    if (is_open && !can_ask) triage_file(&self->books, done, &(cause_set){0});
-    double spent = clock_seconds() - start;
-    bool has_news = announce(self, next->found_after);
-
-    pthread_mutex_lock(&shared->lock);
-    const request *site = self->causes.site ? &self->causes.site->done.asked : &done->asked;
-    if (!has_news) schedule_charge(&shared->plan, done->asked.input, site->input, spent);
-    schedule_note_examination(&shared->plan, spent);
-    shared->first_waiting = next->next;
-    shared->waiting--;
-    self->examined = self->books.counts;
-    self->new_count = triage_count_new(&self->books);
-    pthread_mutex_unlock(&shared->lock);
-    ls_arena arena = next->arena;
-    ls_arena_free(&arena);
-
-    bool is_due = elapsed(self) > self->next_save + (has_news ? 0 : save_seconds);
-    return (!can_ask || !is_due || save(self)) && !self->causes.oracle.has_failed;
-}
-
-static bool supervise(supervisor *self) {
-    hunt_state *shared = &self->shared;
-    double deadline = shared->setup->seconds + fmax(least_overtime, shared->setup->seconds / 10);
-    bool is_well = true;
-    while (is_well && !interrupted() && !has_enough_findings(self) && elapsed(self) < deadline) {
-        bool is_last = self->working == 0;
-        waiting_case *next = take_waiting(shared);
-        if (!next && is_last) break;
-        if (shared->is_over) progress("examining the last differences");
-        if (next) {
-            is_well = serve(self, next, true);
-        } else {
-            is_well = elapsed(self) < self->next_save + save_seconds || save(self);
-            sleep_seconds(0.002);
+    while (!interrupted() && !shared->has_failed && !hunt_has_enough(shared) &&
+           hunt_elapsed(shared) < deadline_of(shared->setup)) {
+        bool is_busy = shared->working > 0;
+        bool has_news = false;
+        pthread_mutex_lock(&shared->lock);
+        for (const supervisor *next = self->supervisors; next < self->supervisors + shared->track_count;
+             next++) {
+            is_busy |= next->own->waiting || (self->voters.count && next->has_unpublished);
+            has_news |= next->has_news;
         }
+        pthread_mutex_unlock(&shared->lock);
+        // The vote on the last findings may bring more to examine.
+        if (!is_busy && !(has_news && self->voters.count)) break;
+        if (shared->is_over) progress("examining the last differences");
+        bool is_due = !is_busy || hunt_elapsed(shared) > self->next_save + (has_news ? 0 : save_seconds);
+        if (is_due && !save(self)) return false;
+        sleep_seconds(0.005);
     }
-    return is_well;
+    return true;
 }
 
 static void *run_worker(void *context) {
-    supervisor *self = context;
+    hunt *self = context;
     worker_run(&self->shared, self->started++);
-    self->working--;
+    self->shared.working--;
     return NULL;
 }
 
-static bool run_workers(supervisor *self) {
+static bool run_threads(hunt *self) {
     hunt_state *shared = &self->shared;
-    pthread_t *threads = harness_allocate(shared->setup->jobs, sizeof *threads);
+    pthread_t *workers = harness_allocate(shared->setup->jobs, sizeof *workers);
     size_t count = 0;
     pthread_t clock;
     shared->start = clock_seconds();
     bool has_clock = pthread_create(&clock, NULL, keep_time, self) == 0;
     for (; has_clock && count < shared->setup->jobs; count++) {
-        self->working++;
-        if (pthread_create(&threads[count], NULL, run_worker, self) == 0) continue;
-        self->working--;
+        shared->working++;
+        if (pthread_create(&workers[count], NULL, run_worker, self) == 0) continue;
+        shared->working--;
         break;
     }
-    bool is_well = (count > 0 || problem("cannot start a thread")) && supervise(self);
-    shared->is_over = true;
+    bool is_well = count > 0 || problem("cannot start a thread");
+    for (size_t i = 0; i < shared->track_count && is_well; i++)
+        is_well = supervisor_start(&self->supervisors[i]);
+    is_well = is_well && watch(self);
+    shared->is_over = shared->is_closing = true;
     if (has_clock) pthread_join(clock, NULL);
-    while (count > 0) pthread_join(threads[--count], NULL);
-    free(threads);
-    for (waiting_case *next; (next = take_waiting(shared));) serve(self, next, false);
-    tally counts = total(self);
-    add_sample(self, &counts);
+    while (count > 0) pthread_join(workers[--count], NULL);
+    for (size_t i = 0; i < shared->track_count; i++) supervisor_join(&self->supervisors[i]);
+    free(workers);
+    add_samples(self);
     return (is_well || interrupted()) && !shared->has_failed;
 }
 
-// A command is first run for a case, so one that cannot run would show only in the workers.
-static bool commands_run(pair *sides) {
-    ls_arena arena = harness_arena();
-    request nothing = {.input = LS_TEXT(""), .op = ls_text_of(sides->op)};
-    answer given;
-    bool have_run = true;
-    for (int i = IMPL; i <= AGAINST && have_run; i++)
-        have_run = !sides->sides[i]->starts_per_case || side_ask(sides->sides[i], &nothing, &arena, &given);
-    ls_arena_free(&arena);
-    return have_run;
+static bool add_track(hunt *self, const char *impl) {
+    size_t index = self->shared.track_count++;
+    self->supervisors[index] = (supervisor){&self->shared, .own = &self->shared.tracks[index]};
+    return supervisor_open(&self->supervisors[index], impl);
 }
 
-static bool prepare(supervisor *self) {
-    const hunt_setup *setup = self->shared.setup;
-    if (!pair_open(&self->sides, &setup->sides) || !pair_is_live(&self->sides) || !commands_run(&self->sides))
-        return false;
-    for (int i = IMPL; i <= AGAINST; i++) side_set_quiet(self->sides.sides[i], true);
-    if (!triage_open(&self->books, &self->sides, setup->known) || !examiner_open(&self->causes, &self->books))
-        return false;
-    self->causes.reduces = setup->reduces;
-    if (!resume_findings(&self->causes, setup->folder, &self->shared.lapses) ||
-        !triage_check_known(&self->books))
-        return false;
-    self->announced = self->books.findings.count;
-    self->examined = self->books.counts;
-    self->new_at_start = self->new_count = triage_count_new(&self->books);
-    return true;
+static bool add_tracks(hunt *self) {
+    const pair_setup *setup = &self->shared.setup->sides;
+    if (pair_setup_is_vote(setup) && !panel_open(&self->voters, setup)) return false;
+    self->shared.tracks = harness_allocate(self->voters.count + 1, sizeof(track));
+    for (size_t i = 0; i < self->voters.count; i++) {
+        const side *impl = self->voters.pairs[i].sides[IMPL];
+        self->pair_of_track[self->shared.track_count] = i;
+        if (impl->is_recorded && !impl->lacks_language) {
+            note("%s cannot answer new inputs, so it votes only on those that it holds", impl->name);
+        } else if (!add_track(self, impl->name)) {
+            return false;
+        }
+    }
+    return self->shared.track_count || add_track(self, setup->names[IMPL]);
+}
+
+static bool prepare(hunt *self) {
+    if (!add_tracks(self)) return false;
+    const pair *pairs[MAX_IMPLS];
+    for (size_t i = 0; i < self->shared.track_count; i++) pairs[i] = &self->supervisors[i].sides;
+    results earlier = results_make();
+    bool is_well = resume_read(self->shared.setup->folder, pairs, self->shared.track_count, &earlier);
+    for (size_t i = 0; i < self->shared.track_count && is_well; i++)
+        is_well = supervisor_resume(&self->supervisors[i], &earlier);
+    results_free(&earlier);
+    return is_well;
 }
 
 // The corpus may fill the disk, so room for the last save is held by a file without a name. Returns its
@@ -250,28 +239,36 @@ static int reserve_room(const char *folder) {
     return reserve;
 }
 
+// Each voter also runs under a supervisor and the workers, whose lapses are findings.
+static void close_voters(hunt *self) {
+    finding_list lapses = finding_list_make();
+    for (size_t i = 0; i < self->voters.count && self->voters.pairs[i].sides[AGAINST]; i++)
+        pair_finish(&self->voters.pairs[i], NULL, &lapses);
+    finding_list_free(&lapses);
+    vote_close(&self->votes);
+    panel_close(&self->voters);
+}
+
 bool hunt_run(const hunt_setup *setup, corpus *seeds, results *found) {
-    supervisor *self = harness_allocate(1, sizeof *self);
+    hunt *self = harness_allocate(1, sizeof *self);
     self->shared.setup = setup;
-    self->shared.lapses = finding_list_make();
+    self->votes = (vote){&self->voters, .arena = harness_arena()};
     pthread_mutex_init(&self->shared.lock, NULL);
     fuzzer_sweep(setup->folder);
     bool is_well = prepare(self) && seeds_plant(seeds, setup->fuzzing.corpus);
     corpus_free(seeds);
     if (is_well) {
         int reserve = reserve_room(setup->folder);
-        is_well = run_workers(self);
+        is_well = run_threads(self);
         process_close(&reserve);
-        pair_finish(&self->sides, &self->books.findings, &self->shared.lapses);
         collect(self, self->ended_at, found);
+        is_well &= !self->votes.has_failed || interrupted();
         found->was_interrupted = interrupted() || !is_well;
     }
-    finding_list_free(&self->shared.lapses);
+    for (size_t i = 0; i < self->shared.track_count; i++) supervisor_close(&self->supervisors[i]);
+    close_voters(self);
     pthread_mutex_destroy(&self->shared.lock);
-    free(self->timeline.items);
-    examiner_close(&self->causes);
-    triage_close(&self->books);
-    pair_close(&self->sides);
+    free(self->shared.tracks);
     free(self);
     return is_well;
 }

@@ -1,4 +1,4 @@
-// A hunt: fuzzers feed two sides, and what differs is reduced and filed as it comes.
+// A hunt: fuzzers feed the sides, and what differs is reduced and filed as it comes.
 #ifndef LOCKSTEP_HUNT_HUNT_H
 #define LOCKSTEP_HUNT_HUNT_H
 

@@ -29,6 +29,8 @@ static bool take_up_inputs(examiner *causes, lockstep_text lines) {
          start = end + 1, ls_arena_reset(&arena)) {
         end = ls_text_find(lines, start, LS_TEXT("\n"));
         const cJSON *object = json_parse_in(&arena, ls_text_slice(lines, start, end));
+        const char *impl = json_member_string(object, "impl");
+        if (!impl || strcmp(impl, books->sides->identities[IMPL]) != 0) continue;
         const char *id = cJSON_GetStringValue(cJSON_GetArrayItem(json_member(object, "findings"), 0));
         const finding *found = id ? finding_list_find(&books->findings, id, NULL) : NULL;
         if (found && found->state == FINDING_NEW)
@@ -42,26 +44,42 @@ static bool take_up_inputs(examiner *causes, lockstep_text lines) {
     return is_well;
 }
 
-bool resume_findings(examiner *causes, const char *folder, finding_list *lapses) {
-    const pair *sides = causes->books->sides;
-    results old = results_make();
-    ls_arena *arena = &old.findings.arena;
-    const char *path = arena_format(arena, "%s/" RESULTS_FILE, folder);
-    bool is_well = !path_exists(path) || (results_read(path, &old) && results_read_companions(path, &old));
+static bool belongs_to_any(const finding *old, const results *earlier, const pair *const *pairs,
+                           size_t count) {
+    const run_summary *run = earlier->runs.items;
+    while (run < LIST_END(&earlier->runs) && strcmp(run->names[IMPL], old->names[IMPL]) != 0) run++;
     // At a coarser level, findings that still differ would seem not to.
-    bool is_ours = !old.findings.count || !old.runs.count || old.runs.items[0].level <= sides->how.level;
-    for (size_t i = 0; i < old.findings.count; i++) is_ours &= belongs_to(&old.findings.items[i], sides);
-    if (is_well && !is_ours) is_well = set_aside(path, folder, arena);
-    for (const finding *next = old.findings.items; next < LIST_END(&old.findings) && is_well && is_ours;
-         next++) {
-        if (finding_is_lapse(next)) {
-            finding_list_add(lapses, next)->state = FINDING_NEW;
-        } else if (next->state != FINDING_FIXED && !examiner_take_up(causes, next)) {
-            note("%s no longer differs: %s", next->id, text_preview(next->minimal.asked.input).text);
+    for (size_t i = 0; i < count; i++)
+        if (belongs_to(old, pairs[i]))
+            return run == LIST_END(&earlier->runs) || run->level <= pairs[i]->how.level;
+    return false;
+}
+
+bool resume_read(const char *folder, const pair *const *pairs, size_t count, results *into) {
+    ls_arena *arena = &into->findings.arena;
+    const char *path = arena_format(arena, "%s/" RESULTS_FILE, folder);
+    if (!path_exists(path)) return true;
+    if (!results_read(path, into) || !results_read_companions(path, into)) return false;
+    bool is_ours = true;
+    for (size_t i = 0; i < into->findings.count; i++)
+        is_ours &= belongs_to_any(&into->findings.items[i], into, pairs, count);
+    if (is_ours) return true;
+    bool is_aside = set_aside(path, folder, arena);
+    results_free(into);
+    return is_aside;
+}
+
+bool resume_findings(examiner *causes, const results *earlier, finding_list *lapses) {
+    for (const finding *next = earlier->findings.items; next < LIST_END(&earlier->findings); next++) {
+        if (!belongs_to(next, causes->books->sides)) continue;
+        finding old = *next;
+        old.votes = (ballot){0};
+        if (finding_is_lapse(&old)) {
+            finding_list_add(lapses, &old)->state = FINDING_NEW;
+        } else if (old.state != FINDING_FIXED && !examiner_take_up(causes, &old)) {
+            note("%s no longer differs: %s", old.id, text_preview(old.minimal.asked.input).text);
         }
-        is_well = !causes->oracle.has_failed;
+        if (causes->oracle.has_failed) return false;
     }
-    is_well = is_well && (!is_ours || take_up_inputs(causes, ls_buffer_text(&old.findings.inputs)));
-    results_free(&old);
-    return is_well;
+    return take_up_inputs(causes, ls_text(earlier->findings.inputs.data, earlier->findings.inputs.length));
 }

@@ -4,8 +4,14 @@
 
 #include "causes/examiner.h"
 
-// Takes up those that still differ, with their ids, and the inputs that were left unexamined. Those of
-// another comparison are set aside. Says why when it fails.
-bool resume_findings(examiner *causes, const char *folder, finding_list *lapses);
+// These say why when they fail.
+
+// Reads what the folder holds, if it is from these pairs or some of them. The results of another comparison
+// are set aside, and leave `into` empty.
+bool resume_read(const char *folder, const pair *const *pairs, size_t count, results *into);
+
+// Takes up the examiner's pair's findings that still differ, with their ids, and the inputs that were left
+// unexamined.
+bool resume_findings(examiner *causes, const results *earlier, finding_list *lapses);
 
 #endif

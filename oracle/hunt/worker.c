@@ -1,100 +1,189 @@
 #include "hunt/worker.h"
 
 #include "base/hash.h"
-#include "model/engines.h"
+#include "hunt/side_thread.h"
 #include "model/failure.h"
-#include "os/clock.h"
+#include "model/parties.h"
 #include "os/console.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_BATCH = 512, COMBINATION_BITS = 1 << 20 };
+enum { COMBINATION_BITS = 1 << 20 };
 
-// A batch is sized to take about this long, so that little is lost when a side dies in one. An input that
-// takes as long by itself is charged for it.
-static const double batch_seconds = 0.08;
+// Sides have indices: the implementations those of their tracks, and `against` the next.
 
-// A side gets several times its slowest recent answer. The supervisor asks again before it believes a
-// timeout.
-static const double least_timeout = 0.5, first_timeout = 2, timeout_factor = 8;
+// One of the fuzzer's inputs, and its questions: one for each side, or NULL if that was not asked.
+typedef struct hunted_input {
+    request asked;
+    question *questions[];
+} hunted_input;
 
-typedef struct batch {
-    trial trials[MAX_BATCH];
+// The inputs that went out together.
+typedef struct delivery {
+    hunted_input *inputs[MAX_BATCH];
     size_t count;
     ls_arena arena;
-} batch;
+    struct delivery *next;
+    question_batch batches[]; // for each side
+} delivery;
 
 typedef struct worker {
     hunt_state *shared;
-    pair sides;
+    size_t against; // its index
+    size_t quorum;  // how many implementations must take an input
+    pair pairs[MAX_IMPLS];
+    tally counts[MAX_IMPLS]; // not yet reported
+    voter_set has_time;      // the implementations whose supervisors can examine more
+    side_thread sides[MAX_VOTERS];
+    sem_t news;
     fuzzer *source;
-    bool runs_next; // which engine the fuzzer runs
-    batch batches[2];
-    size_t batch_size;
-    double slowest; // recent wait for one answer
-    tally counts;   // not yet reported
+    bool runs_next;       // which engine the fuzzer runs
+    delivery *deliveries; // those that are not compared yet
     uint8_t combinations[COMBINATION_BITS / 8];
 } worker;
 
-static double elapsed(const worker *self) {
-    return clock_seconds() - self->shared->start;
+// With several implementations the majority need not be asked: its answer follows from theirs.
+static bool is_derived(const worker *self, const side *one) {
+    return one->is_majority && self->against > 1;
 }
 
-static bool is_admitted(worker *self, lockstep_text input, double now) {
+static const side *side_at(const worker *self, size_t index) {
+    return index == self->against ? self->pairs[0].sides[AGAINST] : self->pairs[index].sides[IMPL];
+}
+
+// ---- Sending ----
+
+// The fuzzer brings its engine's answers, so that has no thread, and no more has a derived side.
+static size_t room_of(const worker *self, size_t index) {
+    if (index != self->against && !(self->has_time & voter_at(index))) return 0;
+    return self->sides[index].is_running ? side_thread_room(&self->sides[index]) : MAX_BATCH;
+}
+
+static bool wants_more(const worker *self, size_t index) {
+    return room_of(self, index) &&
+           (!self->sides[index].is_running || side_thread_wants_more(&self->sides[index]));
+}
+
+static bool is_time_for_delivery(const worker *self) {
+    size_t wanting = 0;
+    for (size_t i = 0; i < self->against; i++) wanting += wants_more(self, i);
+    return wanting >= self->quorum && wants_more(self, self->against);
+}
+
+// A case that kills the engine cannot be reduced, and is a finding only if the engine is a side.
+static bool is_lethal(const fuzzer_case *got) {
+    return got->given.status == ANSWER_CRASH || got->given.status == ANSWER_TIMEOUT;
+}
+
+// The implementations that take an input, among those that have room.
+static voter_set choose_takers(worker *self, const fuzzer_case *got, voter_set have_room) {
+    voter_set takers = 0;
+    double now = hunt_elapsed(self->shared);
     pthread_mutex_lock(&self->shared->lock);
-    bool admitted = schedule_admits(&self->shared->plan, input, now);
+    for (size_t i = 0; i < self->against; i++) {
+        if (is_lethal(got)) {
+            if (side_at(self, i)->is_engine || side_at(self, self->against)->is_engine) takers |= voter_at(i);
+        } else if (have_room & voter_at(i)) {
+            bool is_admitted = schedule_admits(&self->shared->tracks[i].plan, got->asked.input, now);
+            if (is_admitted) takers |= voter_at(i);
+            self->counts[i].avoided += !is_admitted;
+        }
+    }
     pthread_mutex_unlock(&self->shared->lock);
-    self->counts.avoided += !admitted;
-    return admitted;
+    return is_lethal(got) || voter_count(takers) >= self->quorum ? takers : 0;
+}
+
+static void add_input(worker *self, delivery *into, const fuzzer_case *got, voter_set takers) {
+    hunted_input *added =
+        ls_arena_zeroed(&into->arena, 1, sizeof *added + (self->against + 1) * sizeof(question *));
+    into->inputs[into->count++] = added;
+    added->asked = request_copy(&got->asked, &into->arena);
+    for (takers |= voter_at(self->against); takers; takers &= takers - 1) {
+        size_t index = first_voter(takers);
+        const side *one = side_at(self, index);
+        if (is_derived(self, one)) continue;
+        bool is_answered = one->is_engine && (!self->sides[index].is_running || is_lethal(got));
+        question_batch *batch = &into->batches[index];
+        question *next = is_answered ? LS_ARENA_NEW(&into->arena, question) : &batch->items[batch->count++];
+        *next = (question){.asked = &added->asked};
+        if (is_answered) next->given = answer_copy(&got->given, &into->arena);
+        added->questions[index] = next;
+    }
 }
 
 // False if the fuzzer has failed.
-static bool fill(worker *self, batch *into, size_t wanted) {
-    ls_arena_reset(&into->arena);
-    into->count = 0;
-    double now = elapsed(self);
+static bool fill(worker *self, delivery *into) {
+    size_t rooms[MAX_VOTERS];
+    for (size_t i = 0; i <= self->against; i++) {
+        rooms[i] = room_of(self, i);
+        into->batches[i].arena = harness_arena();
+        if (self->sides[i].is_running)
+            into->batches[i].items = ls_arena_array(&into->arena, MAX_BATCH, sizeof(question));
+    }
     fuzzer_case got;
-    for (size_t taken = 0; taken < MAX_BATCH && into->count < wanted; taken++) {
+    for (size_t taken = 0; taken < MAX_BATCH && into->count < rooms[self->against]; taken++) {
+        voter_set have_room = 0;
+        for (size_t i = 0; i < self->against; i++)
+            have_room |= into->batches[i].count < rooms[i] ? voter_at(i) : 0;
+        if (voter_count(have_room) < self->quorum) break;
         fuzzer_state state = fuzzer_next(self->source, &got);
         if (state == FUZZER_EMPTY) break;
         if (state == FUZZER_FAILED)
             return interrupted() || self->shared->has_failed || problem("%s", fuzzer_failure(self->source));
-        // A case that kills the engine cannot be reduced, and is a finding only if the engine is a side.
-        bool is_lethal = got.given.status == ANSWER_CRASH || got.given.status == ANSWER_TIMEOUT;
-        side *const *sides = self->sides.sides;
-        if (is_lethal ? !sides[IMPL]->is_engine && !sides[AGAINST]->is_engine
-                      : !is_admitted(self, got.asked.input, now))
-            continue;
-        trial *next = &into->trials[into->count++];
-        *next = (trial){.asked = request_copy(&got.asked, &into->arena)};
-        for (int i = IMPL; i <= AGAINST; i++) {
-            next->is_answered[i] = sides[i]->is_engine && (sides[i]->is_next == self->runs_next || is_lethal);
-            if (next->is_answered[i]) next->answers[i] = answer_copy(&got.given, &into->arena);
-        }
+        voter_set takers = choose_takers(self, &got, have_room);
+        if (takers) add_input(self, into, &got, takers);
+        for (size_t i = 0; i < self->against && takers; i++)
+            self->counts[i].unasked += !((have_room | takers) & voter_at(i));
     }
-    pair_send(&self->sides, into->trials, into->count);
     return true;
 }
 
-// Coverage sees only the C engine. A new combination of outcomes tells of new ground in the other side too.
-static void give_feedback(worker *self, const trial *done, ls_arena *arena) {
-    if (done->outcome >= VERDICT_TIMEOUT || self->shared->setup->fuzzing.mode != FUZZER_STRUCTURED) return;
-    uint64_t hash = 0;
+static void free_delivery(const worker *self, delivery *done) {
+    for (size_t i = 0; i <= self->against; i++) ls_arena_free(&done->batches[i].arena);
+    ls_arena_free(&done->arena);
+    free(done);
+}
+
+// Sets `*is_empty` if the fuzzer had nothing. False if it has failed.
+static bool send_delivery(worker *self, bool *is_empty) {
+    delivery *next = harness_allocate(1, sizeof *next + (self->against + 1) * sizeof(question_batch));
+    next->arena = harness_arena();
+    bool is_well = fill(self, next);
+    *is_empty = !next->count;
+    for (size_t i = 0; i <= self->against; i++)
+        if (next->batches[i].count) side_thread_queue(&self->sides[i], &next->batches[i]);
+    delivery **end = &self->deliveries;
+    while (*end) end = &(*end)->next;
+    *end = next;
+    return is_well;
+}
+
+// ---- Comparing ----
+
+// Coverage sees only the C engine. A new combination of outcomes tells of new ground in the other sides too.
+static bool is_new_combination(worker *self, size_t index, const trial *done, ls_arena *arena) {
+    if (done->outcome == VERDICT_SKIPPED || done->outcome >= VERDICT_TIMEOUT) return false;
+    const pair *sides = &self->pairs[index];
+    uint64_t hash = index;
     if (verdict_differs(done->outcome)) {
-        failure fails = failure_of(&self->sides.how, done, arena);
-        hash = failure_hash(&fails);
+        failure fails = failure_of(&sides->how, done, arena);
+        hash += failure_hash(&fails);
     }
     for (int i = IMPL; i <= AGAINST; i++) {
         hash = ls_hash_text(hash, done->answers[i].fields[FIELD_KIND]);
-        if (self->sides.sides[i]->is_engine || done->answers[i].status != ANSWER_ERROR) continue;
-        gist said = gist_of(self->sides.how.lang, &done->asked, &done->answers[i], arena);
+        if (sides->sides[i]->is_engine || done->answers[i].status != ANSWER_ERROR) continue;
+        gist said = gist_of(sides->how.lang, &done->asked, &done->answers[i], arena);
         hash = ls_hash_mix(hash, gist_hash(&said));
     }
     size_t bit = hash % COMBINATION_BITS;
-    if (self->combinations[bit / 8] >> bit % 8 & 1) return;
+    bool is_new = !(self->combinations[bit / 8] >> bit % 8 & 1);
     self->combinations[bit / 8] |= 1 << bit % 8;
-    request bare = done->asked;
+    return is_new;
+}
+
+static void favor(worker *self, const request *asked) {
+    request bare = *asked;
     bare.op.length = 0;
     ls_buffer text = harness_buffer();
     request_append_text(&bare, &text);
@@ -102,134 +191,187 @@ static void give_feedback(worker *self, const trial *done, ls_arena *arena) {
     ls_buffer_free(&text);
 }
 
-static bool has_timeout(const trial *done) {
-    return done->answers[IMPL].status == ANSWER_TIMEOUT || done->answers[AGAINST].status == ANSWER_TIMEOUT;
+// The majority of those that were asked. Sets `*is_doubtful` if the others could overturn it.
+static question majority_of(const worker *self, const hunted_input *input, ls_arena *arena,
+                            bool *is_doubtful) {
+    answer *answers = ls_arena_array(arena, self->against, sizeof *answers);
+    size_t count = 0;
+    size_t missing = 0;
+    for (size_t i = 0; i < self->against; i++) {
+        if (input->questions[i]) answers[count++] = input->questions[i]->given;
+        missing += !input->questions[i] || input->questions[i]->given.status == ANSWER_TIMEOUT;
+    }
+    size_t votes = 0;
+    question made = {.given =
+                         majority_answer(&self->pairs[0].how, &input->asked, answers, count, arena, &votes)};
+    *is_doubtful = missing && votes < self->quorum && count >= self->quorum;
+    return made;
 }
 
-static void take(worker *self, const trial *done, double waited, ls_arena *scratch) {
+static void take(worker *self, size_t index, const trial *done, const question *const *asked,
+                 bool is_doubtful) {
     hunt_state *shared = self->shared;
-    if (done->outcome != VERDICT_SKIPPED) give_feedback(self, done, scratch);
-    bool is_settled = !verdict_differs(done->outcome) && !has_timeout(done);
-    if (is_settled) tally_count(&self->counts, self->sides.trusted, done);
-    // Where every answer is slow, none is to blame.
-    bool is_slow = done->outcome >= VERDICT_TIMEOUT || (waited > batch_seconds && waited > 2 * self->slowest);
+    // The reference may only have needed more time than a worker gives.
+    is_doubtful |= done->outcome == VERDICT_SKIPPED && (done->answers[IMPL].status == ANSWER_TIMEOUT ||
+                                                        done->answers[AGAINST].status == ANSWER_TIMEOUT);
+    bool is_settled = !verdict_differs(done->outcome) && !is_doubtful;
+    if (is_settled) tally_count(&self->counts[index], self->pairs[index].trusted, done);
+    bool is_slow = done->outcome >= VERDICT_TIMEOUT || asked[IMPL]->is_slow || asked[AGAINST]->is_slow;
     if (is_settled && !is_slow) return;
 
     pthread_mutex_lock(&shared->lock);
     if (is_slow)
-        schedule_charge(&shared->plan, done->asked.input, done->asked.input,
-                        waited / (double)shared->setup->jobs);
-    if (!is_settled) {
-        ls_arena arena = harness_arena();
-        waiting_case *added = LS_ARENA_NEW(&arena, waiting_case);
-        *added = (waiting_case){trial_copy(done, &arena), elapsed(self), .next = NULL};
-        added->arena = arena;
-        *(shared->waiting++ ? &shared->last_waiting->next : &shared->first_waiting) = added;
-        shared->last_waiting = added;
-    }
+        schedule_charge(&shared->tracks[index].plan, done->asked.input, done->asked.input,
+                        fmax(asked[IMPL]->waited, asked[AGAINST]->waited) / (double)shared->setup->jobs);
+    if (!is_settled) track_add_waiting(&shared->tracks[index], done, is_doubtful, hunt_elapsed(shared));
     pthread_mutex_unlock(&shared->lock);
 }
 
-static void adapt(worker *self, double waited, double longest_wait) {
-    if (waited < batch_seconds / 2 && self->batch_size < MAX_BATCH) self->batch_size *= 2;
-    if (waited > batch_seconds * 2 && self->batch_size > 1) self->batch_size /= 2;
-    self->slowest = fmax(longest_wait, self->slowest * 0.99);
-    for (int i = IMPL; i <= AGAINST; i++)
-        side_set_timeout(self->sides.sides[i], fmax(least_timeout, timeout_factor * self->slowest));
+static void compare(worker *self, const hunted_input *input, ls_arena *arena) {
+    bool is_doubtful = false;
+    const question *given = input->questions[self->against];
+    question trusted = given ? *given : majority_of(self, input, arena, &is_doubtful);
+    bool is_guided = self->shared->setup->fuzzing.mode == FUZZER_STRUCTURED;
+    bool is_new = false;
+    for (size_t i = 0; i < self->against; i++) {
+        const question *asked[] = {input->questions[i], &trusted};
+        if (!asked[IMPL]) continue;
+        trial done = {input->asked, {asked[IMPL]->given, trusted.given}, .is_answered = {true, true}};
+        pair_judge(&self->pairs[i], &done, arena);
+        is_new |= is_guided && is_new_combination(self, i, &done, arena);
+        take(self, i, &done, asked, is_doubtful && !answer_abstains(&done.answers[IMPL]));
+    }
+    if (is_new) favor(self, &input->asked);
 }
 
-static bool drain(worker *self, batch *from) {
-    side *const *sides = self->sides.sides;
-    double start = clock_seconds();
-    double before = start;
-    double longest_wait = 0;
-    for (trial *next = from->trials; next < from->trials + from->count; next++) {
-        size_t restarts = sides[IMPL]->restarts + sides[AGAINST]->restarts;
-        if (!pair_receive(&self->sides, next, &from->arena)) return false;
-        double now = clock_seconds();
-        if (next->outcome < VERDICT_TIMEOUT && !has_timeout(next) &&
-            restarts == sides[IMPL]->restarts + sides[AGAINST]->restarts)
-            longest_wait = fmax(longest_wait, now - before);
-        take(self, next, now - before, &from->arena);
-        before = now;
-    }
-    if (from->count) adapt(self, before - start, longest_wait);
-    from->count = 0;
+static bool is_answered(const worker *self, const delivery *sent) {
+    for (size_t i = 0; i <= self->against; i++)
+        if (sent->batches[i].count && !sent->batches[i].is_done) return false;
     return true;
 }
 
-// Returns whether there is time to make more inputs.
-static bool report(worker *self) {
-    hunt_state *shared = self->shared;
-    fuzzer_progress state = fuzzer_read_progress(self->source);
-    pthread_mutex_lock(&shared->lock);
-    tally_add(&shared->counts, &self->counts);
-    if (state.edges > shared->edges) shared->edges = state.edges;
-    bool has_room = schedule_has_room(&shared->plan, shared->waiting, shared->setup->seconds - elapsed(self));
-    pthread_mutex_unlock(&shared->lock);
-    self->counts = (tally){0};
-    return has_room;
+// A delivery that waits for a slow side does not hold up those after it.
+static void compare_answered(worker *self) {
+    for (delivery **link = &self->deliveries; *link;) {
+        delivery *next = *link;
+        if (!is_answered(self, next)) {
+            link = &next->next;
+            continue;
+        }
+        for (size_t i = 0; i < next->count; i++) compare(self, next->inputs[i], &next->arena);
+        *link = next->next;
+        free_delivery(self, next);
+    }
 }
 
-// One batch is with the sides while the one before it is compared. Whatever was sent is received.
+// ---- The thread ----
+
+static void report(worker *self) {
+    hunt_state *shared = self->shared;
+    fuzzer_progress state = fuzzer_read_progress(self->source);
+    double seconds_left = shared->setup->seconds - hunt_elapsed(shared);
+    self->has_time = 0;
+    pthread_mutex_lock(&shared->lock);
+    if (state.edges > shared->edges) shared->edges = state.edges;
+    for (size_t i = 0; i < self->against; i++) {
+        track *next = &shared->tracks[i];
+        tally_add(&next->counts, &self->counts[i]);
+        self->counts[i] = (tally){0};
+        if (schedule_has_room(&next->plan, next->waiting, seconds_left)) self->has_time |= voter_at(i);
+    }
+    pthread_mutex_unlock(&shared->lock);
+}
+
+static bool sides_are_well(const worker *self) {
+    for (size_t i = 0; i <= self->against; i++)
+        if (self->sides[i].has_failed) return false;
+    return true;
+}
+
+// Whatever was sent is compared.
 static bool work(worker *self) {
     bool is_well = true;
-    for (size_t turn = 0; is_well && (!self->shared->is_over || self->batches[!turn].count); turn ^= 1) {
-        bool has_room = report(self) && !self->shared->is_over;
-        bool was_idle = !self->batches[!turn].count;
-        is_well = fill(self, &self->batches[turn], has_room ? self->batch_size : 0) &&
-                  drain(self, &self->batches[!turn]);
-        if (was_idle && !self->batches[turn].count) sleep_seconds(FUZZER_POLL_MILLISECONDS / 1e3);
+    while (is_well && (!self->shared->is_over || self->deliveries)) {
+        report(self);
+        bool is_idle = self->shared->is_over || !is_time_for_delivery(self);
+        is_well = (is_idle || send_delivery(self, &is_idle)) && sides_are_well(self);
+        compare_answered(self);
+        if (is_idle && !is_time_for_delivery(self)) {
+            wait_for_post(&self->news, FUZZER_POLL_MILLISECONDS / 1e3);
+        } else if (is_idle) {
+            sleep_seconds(FUZZER_POLL_MILLISECONDS / 1e3);
+        }
     }
     report(self);
     return is_well;
 }
 
+static bool lacks(const side *one, lockstep_text feature, ls_arena *arena) {
+    return one->lacks && strstr(arena_format(arena, ",%s,", one->lacks),
+                                arena_format(arena, ",%.*s,", LS_PRINTF_TEXT(feature)));
+}
+
+// The features on which nothing could be compared: `against` lacks them, or too many implementations do.
+static const char *useless_features(const worker *self, const char *left_out, ls_arena *arena) {
+    ls_buffer features = harness_buffer();
+    ls_buffer_append_string(&features, left_out ? left_out : "");
+    for (size_t i = 0; i <= self->against; i++) {
+        lockstep_text list = ls_text_of(side_at(self, i)->lacks);
+        for (size_t start = 0, end = 0; start < list.length; start = end + 1) {
+            end = ls_text_find(list, start, LS_TEXT(","));
+            lockstep_text feature = ls_text_slice(list, start, end);
+            size_t having = 0;
+            for (size_t k = 0; k < self->against; k++) having += !lacks(side_at(self, k), feature, arena);
+            if (i == self->against || having < (self->quorum > 1 ? 2 : 1))
+                ls_buffer_format(&features, ",%.*s", LS_PRINTF_TEXT(feature));
+        }
+    }
+    return arena_take(arena, &features).data;
+}
+
 static bool start(worker *self, uint64_t number) {
     const hunt_setup *setup = self->shared->setup;
-    if (!pair_open(&self->sides, &setup->sides)) return false;
+    self->against = self->shared->track_count;
+    for (size_t i = 0; i < self->against; i++) self->pairs[i] = self->shared->tracks[i].view;
+    self->quorum = is_derived(self, side_at(self, self->against)) ? self->against / 2 + 1 : 1;
+    for (size_t i = 0; i <= self->against; i++) self->runs_next |= side_at(self, i)->is_next;
+    for (size_t i = 0; i <= self->against; i++) {
+        const side *one = side_at(self, i);
+        if (is_derived(self, one) || (one->is_engine && one->is_next == self->runs_next)) continue;
+        self->sides[i] = (side_thread){one->name, &setup->sides.side, .news = &self->news};
+        if (!side_thread_start(&self->sides[i])) return false;
+    }
+    ls_arena arena = harness_arena();
     fuzzer_setup fuzzing = setup->fuzzing;
     fuzzing.language = setup->sides.side.lang;
     fuzzing.op = setup->sides.side.op;
     fuzzing.context = setup->sides.side.context;
     fuzzing.seed += number * 1000003;
-    const char *lacks[2];
-    for (int i = IMPL; i <= AGAINST; i++) {
-        side *one = self->sides.sides[i];
-        side_set_quiet(one, true);
-        if (!one->starts_per_case) side_set_timeout(one, first_timeout);
-        fuzzing.next |= one->is_next;
-        lacks[i] = one->lacks ? one->lacks : "";
-    }
-    fuzzing.without = arena_format(&self->batches[0].arena, "%s,%s,%s", lacks[IMPL], lacks[AGAINST],
-                                   fuzzing.without ? fuzzing.without : "");
-    self->runs_next = fuzzing.next;
+    fuzzing.next = self->runs_next;
+    fuzzing.without = useless_features(self, fuzzing.without, &arena);
     self->source = fuzzer_start(&fuzzing);
+    ls_arena_free(&arena);
     return true;
 }
 
 void worker_run(hunt_state *shared, uint64_t number) {
     worker *self = harness_allocate(1, sizeof *self);
     self->shared = shared;
-    self->batch_size = 1;
-    self->slowest = first_timeout / timeout_factor;
-    self->batches[0].arena = self->batches[1].arena = harness_arena();
+    sem_init(&self->news, 0, 0);
     if ((!start(self, number) || !work(self)) && !interrupted()) shared->has_failed = true;
-    if (self->source) {
-        fuzzer_stop(self->source);
-        finding_list lapses = finding_list_make();
-        pair_finish(&self->sides, NULL, &lapses);
+    if (self->source) fuzzer_stop(self->source);
+    for (size_t i = 0; i <= self->against; i++) {
+        side_thread_stop(&self->sides[i]);
         pthread_mutex_lock(&shared->lock);
-        for (const finding *next = lapses.items; next < LIST_END(&lapses); next++) {
-            finding *same = finding_list_find(&shared->lapses, next->id, NULL);
-            if (same) same->count += next->count;
-            if (!same) finding_list_add(&shared->lapses, next);
-        }
+        lapses_move(i < self->against ? &shared->tracks[i].lapses[IMPL] : &shared->tracks[0].lapses[AGAINST],
+                    &self->sides[i].lapses);
         pthread_mutex_unlock(&shared->lock);
-        finding_list_free(&lapses);
     }
-    pair_close(&self->sides);
-    ls_arena_free(&self->batches[0].arena);
-    ls_arena_free(&self->batches[1].arena);
+    while (self->deliveries) {
+        delivery *unanswered = self->deliveries;
+        self->deliveries = unanswered->next;
+        free_delivery(self, unanswered);
+    }
+    sem_destroy(&self->news);
     free(self);
 }

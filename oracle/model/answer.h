@@ -49,6 +49,12 @@ static inline answer answer_leaving_out(const char *why) {
     return (answer){ANSWER_UNSUPPORTED, .fields[FIELD_MESSAGE] = ls_text_of(why), .is_left_out = true};
 }
 
+// Whether it says nothing of the case, so that it is not compared and has no vote.
+static inline bool answer_abstains(const answer *self) {
+    return self->status == ANSWER_UNSUPPORTED || self->status == ANSWER_LIMIT ||
+           self->status == ANSWER_UNRECORDED;
+}
+
 const char *answer_status_name(answer_status status);
 const char *answer_field_name(answer_field field);
 

@@ -115,10 +115,6 @@ static verdict compare_fields(const comparison *how, const request *asked, const
     return gravest;
 }
 
-static bool is_uncompared(answer_status status) {
-    return status == ANSWER_UNSUPPORTED || status == ANSWER_LIMIT || status == ANSWER_UNRECORDED;
-}
-
 static bool are_identical(const answer *a, const answer *b) {
     for (answer_field field = 0; field < FIELD_COUNT; field++)
         if (field_differs(a, b, field)) return false;
@@ -134,7 +130,7 @@ verdict compare_answers(const comparison *how, const request *asked, const answe
     if (a->status == ANSWER_CRASH && b->status == ANSWER_CRASH && how->relaxed.shared_crashes)
         return VERDICT_AGREED;
     if (a->status == ANSWER_CRASH || b->status == ANSWER_CRASH) return VERDICT_CRASH;
-    if (is_uncompared(a->status) || is_uncompared(b->status)) return VERDICT_SKIPPED;
+    if (answer_abstains(a) || answer_abstains(b)) return VERDICT_SKIPPED;
     if (a->status == ANSWER_TIMEOUT || b->status == ANSWER_TIMEOUT)
         return a->status == b->status ? VERDICT_SKIPPED : VERDICT_TIMEOUT;
     if (a->status != b->status) return VERDICT_STATUS;

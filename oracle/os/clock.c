@@ -43,3 +43,12 @@ void sleep_seconds(double seconds) {
     time_t whole = (time_t)seconds;
     nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
 }
+
+bool wait_for_post(sem_t *semaphore, double seconds) {
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    seconds += (double)until.tv_nsec / 1e9;
+    time_t whole = (time_t)seconds;
+    until = (struct timespec){until.tv_sec + whole, (long)((seconds - (double)whole) * 1e9)};
+    return sem_timedwait(semaphore, &until) == 0;
+}

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "model/engines.h"
+#include "model/parties.h"
 #include "report/text.h"
 #include "sides/side.h"
 
@@ -44,6 +45,22 @@ static const char *fuzz_command_of(const finding *found, const char *source, ls_
     return arena_take(arena, &out).data;
 }
 
+static void append_impl(ls_buffer *out, const char *name) {
+    ls_buffer_append_string(out, " --impl ");
+    text_append_shell_word(out, ls_text_of(name));
+}
+
+// A recording may have voted on other inputs than the minimal one, so it is left out.
+static void append_other_voters(ls_buffer *out, const finding *found) {
+    for (size_t i = 0; i < found->votes.party_count; i++) {
+        const party *next = &found->votes.parties[i];
+        for (const char *const *name = next->names; name < next->names + next->count; name++)
+            if (side_identity(*name) == *name && strcmp(*name, found->names[IMPL]) != 0 &&
+                strcmp(*name, found->names[AGAINST]) != 0)
+                append_impl(out, *name);
+    }
+}
+
 const char *reproducing_command(const finding *found, const char *source, ls_arena *arena) {
     if (strcmp(found->names[AGAINST], EXPECTED_SIDE) == 0) return fuzz_command_of(found, source, arena);
     ls_buffer form = harness_buffer();
@@ -58,10 +75,10 @@ const char *reproducing_command(const finding *found, const char *source, ls_are
     text_append_shell_word(&out, ls_text_of(language_argument_for(found->lang)));
     ls_buffer_format(&out, " %s", file ? file : is_piped ? "-" : "-e ");
     if (!file && !is_piped) text_append_shell_word(&out, text);
-    for (int i = IMPL; i <= AGAINST; i++) {
-        ls_buffer_append_string(&out, " --impl ");
-        text_append_shell_word(&out, ls_text_of(side_to_ask(found, i, text, arena)));
-    }
+    for (int i = IMPL; i <= AGAINST; i++)
+        if (strcmp(found->names[i], MAJORITY_SIDE) != 0)
+            append_impl(&out, side_to_ask(found, i, text, arena));
+    append_other_voters(&out, found);
     ls_buffer_free(&form);
     return arena_take(arena, &out).data;
 }

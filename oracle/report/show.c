@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "os/console.h"
 #include "os/table.h"
+#include "report/votes.h"
 
 enum {
     MAX_FINDINGS = 100,
@@ -109,6 +110,7 @@ void show_finding(ls_buffer *out, const finding *found) {
                          found->count > 1 ? "s" : "");
         ls_buffer_append_string(out, found->is_confirmed ? "" : "  unconfirmed");
     }
+    if (votes_mark(found)) ls_buffer_format(out, "  %s", votes_mark(found));
     if (found->minimal.file) {
         ls_buffer_append_string(out, "  from ");
         ls_display_append(out, ls_text_of(found->minimal.file));
@@ -129,6 +131,11 @@ void show_finding(ls_buffer *out, const finding *found) {
     if (!found->is_confirmed)
         names[found->trusted] = arena_format(&arena, "c, for %s", found->identities[found->trusted]);
     show_answers(out, &found->minimal.asked, names, found->minimal.answers, 2, false);
+    if (found->votes.party_count) {
+        show_part(out, "vote: ", ls_text_of(votes_parties(found, &arena)), SIZE_MAX, &arena);
+        const char *remark = votes_remark(found, &arena);
+        if (remark) show_part(out, "      ", ls_text_of(remark), SIZE_MAX, &arena);
+    }
     for (size_t i = 0, shown = 0; i < found->variant_count && shown < SHOWN_VARIANTS; i++) {
         if (ls_text_equal(found->variants[i], found->minimal.asked.input) || found->minimal.asked.op.length)
             continue;
@@ -148,6 +155,18 @@ static void show_relaxed(ls_buffer *out, const results *shown) {
         ls_buffer_append_byte(out, '\n');
     }
     ls_arena_free(&arena);
+}
+
+static void show_unasked(ls_buffer *out, const results *shown) {
+    size_t listed = 0;
+    for (const run_summary *run = shown->runs.items; run < LIST_END(&shown->runs); run++) {
+        if (!run->counts.unasked) continue;
+        ls_buffer_format(out, "%s%s of ", listed++ ? ", " : "Not asked: ", grouped(run->counts.unasked).text);
+        ls_display_append(out, ls_text_of(run->names[IMPL]));
+    }
+    if (listed)
+        ls_buffer_append_string(out, shown->is_hunt ? ", which had no time for them.\n"
+                                                    : ", whose recording lacks them.\n");
 }
 
 static void show_runs(ls_buffer *out, const results *shown) {
@@ -176,6 +195,7 @@ static void show_runs(ls_buffer *out, const results *shown) {
         ls_buffer_format(out,
                          "Left out: %s that a side lacks or cannot be given, or that the run goes without.\n",
                          grouped(total.left_out).text);
+    show_unasked(out, shown);
     uint64_t compared = tally_compared(&total);
     if (shown->is_hunt && compared)
         ls_buffer_format(out, "Of %s inputs compared, %.0f%% evaluated; %s more were skipped.\n",
@@ -200,15 +220,28 @@ static bool show_shortfalls(ls_buffer *out, const results *shown) {
     return out->length > before;
 }
 
+// The findings of other implementations that have the cause of `found`.
+static void show_followers(ls_buffer *out, const finding_list *findings, const finding *found) {
+    for (const finding *next = findings->items; next < LIST_END(findings); next++) {
+        if (!finding_follows(next, found)) continue;
+        ls_buffer_append_string(out, "    the same cause in ");
+        ls_display_append(out, ls_text_of(next->names[IMPL]));
+        ls_buffer_format(out, ": %s, %s input%s\n", next->id, grouped(next->count ? next->count : 1).text,
+                         next->count > 1 ? "s" : "");
+    }
+}
+
 void show_results(ls_buffer *out, const results *shown, const char *folder) {
     show_runs(out, shown);
     size_t fresh = results_count(shown, FINDING_NEW);
     size_t fixed = results_count(shown, FINDING_FIXED);
     size_t listed = 0;
-    for (size_t i = 0; i < shown->findings.count && listed < MAX_FINDINGS; i++) {
-        if (shown->findings.items[i].state == FINDING_KNOWN) continue;
+    for (const finding *next = shown->findings.items; next < LIST_END(&shown->findings); next++) {
+        fresh -= next->state == FINDING_NEW && next->votes.same_id;
+        if (next->state == FINDING_KNOWN || next->votes.same_id || listed == MAX_FINDINGS) continue;
         ls_buffer_append_byte(out, '\n');
-        show_finding(out, &shown->findings.items[i]);
+        show_finding(out, next);
+        show_followers(out, &shown->findings, next);
         listed++;
     }
     ls_buffer_append_byte(out, '\n');

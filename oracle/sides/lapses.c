@@ -26,6 +26,11 @@ void lapses_add(lapse_list *self, const lapse *added) {
                               ls_arena_text(arena, added->requests),  added->answered};
 }
 
+void lapses_move(lapse_list *self, lapse_list *from) {
+    for (size_t i = 0; i < from->count; i++) lapses_add(self, &from->items[i]);
+    lapses_free(from);
+}
+
 void lapses_free(lapse_list *self) {
     if (self->count) ls_arena_free(&self->arena);
     free(self->items);

@@ -29,6 +29,9 @@ typedef struct lapse_list {
 // Adds a copy, or else adds its count to the lapse of its kind.
 void lapses_add(lapse_list *self, const lapse *added);
 
+// Adds all of `from`, and leaves that empty.
+void lapses_move(lapse_list *self, lapse_list *from);
+
 lapse *lapses_find(const lapse_list *self, const char *kind);
 
 // Leaves it empty.

@@ -2,16 +2,11 @@
 
 #include "model/digest.h"
 #include "model/engines.h"
-#include "os/clock.h"
 #include "os/console.h"
 #include "sides/adapters.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <unistd.h>
-
-// Two batches are in flight, so that a side never waits while the other's answers are compared.
-enum { BATCH = 256 };
 
 static int trust_in(const side *one) {
     return one->is_reference ? 2 : one->is_engine && !one->is_next;
@@ -43,8 +38,10 @@ bool pair_open(pair *self, const pair_setup *setup) {
     if (strcmp(setup->names[IMPL], setup->names[AGAINST]) == 0)
         return problem("both sides are %s, which compares nothing; choose with --impl and --against",
                        setup->names[IMPL]);
+    self->sides[AGAINST] = setup->shared_against;
+    self->shares_against = setup->shared_against != NULL;
     for (int i = IMPL; i <= AGAINST; i++)
-        if (!(self->sides[i] = side_open(setup->names[i], &setup->side))) return false;
+        if (!self->sides[i] && !(self->sides[i] = side_open(setup->names[i], &setup->side))) return false;
     if (strcmp(self->sides[IMPL]->name, self->sides[AGAINST]->name) == 0)
         return problem("both sides are %s in " PROJECT_FILE ", which compares nothing",
                        self->sides[IMPL]->name);
@@ -56,13 +53,17 @@ bool pair_open(pair *self, const pair_setup *setup) {
         self->identities[i] = followed && !faces_its_reference ? followed : self->sides[i]->identity;
     }
     if (setup->has_level) self->how.level = setup->level;
+    if (self->sides[AGAINST]->is_majority) {
+        self->how.is_text_only = self->sides[AGAINST]->is_text_only;
+        majority_compare_as(self->sides[AGAINST], &self->how);
+    }
     self->trusted = trust_in(self->sides[IMPL]) > trust_in(self->sides[AGAINST]) ? IMPL : AGAINST;
     return true;
 }
 
 void pair_close(pair *self) {
     side_close(self->sides[IMPL]);
-    side_close(self->sides[AGAINST]);
+    if (!self->shares_against) side_close(self->sides[AGAINST]);
     *self = (pair){0};
 }
 
@@ -113,7 +114,7 @@ static bool is_excused_timeout(const pair *self, const trial *done, ls_arena *ar
            is_heavy(self->sides[IMPL], &done->asked, arena);
 }
 
-verdict pair_compare(const pair *self, const trial *done, ls_arena *arena) {
+static verdict pair_compare(const pair *self, const trial *done, ls_arena *arena) {
     verdict outcome =
         compare_answers(&self->how, &done->asked, &done->answers[IMPL], &done->answers[AGAINST], arena);
     // Where a case is left out, what the reference makes of it is nothing to the other side.
@@ -122,12 +123,9 @@ verdict pair_compare(const pair *self, const trial *done, ls_arena *arena) {
     return outcome == VERDICT_TIMEOUT && is_excused_timeout(self, done, arena) ? VERDICT_SKIPPED : outcome;
 }
 
-bool pair_receive(pair *self, trial *next, ls_arena *arena) {
-    for (int i = IMPL; i <= AGAINST; i++) {
-        if (!next->is_answered[i] && !side_receive(self->sides[i], arena, &next->answers[i])) return false;
-        next->is_answered[i] = true;
-        self->how.is_text_only |= self->sides[i]->is_text_only; // a recording tells only once it is read
-    }
+void pair_judge(pair *self, trial *next, ls_arena *arena) {
+    // A recording tells only once it is read.
+    self->how.is_text_only |= self->sides[IMPL]->is_text_only || self->sides[AGAINST]->is_text_only;
     next->outcome = pair_compare(self, next, arena);
     next->is_relaxed =
         next->outcome == VERDICT_AGREED &&
@@ -136,6 +134,14 @@ bool pair_receive(pair *self, trial *next, ls_arena *arena) {
     for (int i = IMPL; i <= AGAINST && next->outcome == VERDICT_CRASH; i++)
         if (next->answers[i].status == ANSWER_UNRECORDED)
             next->answers[i] = answer_saying(ANSWER_UNSUPPORTED, "the recording lacks this case");
+}
+
+bool pair_receive(pair *self, trial *next, ls_arena *arena) {
+    for (int i = IMPL; i <= AGAINST; i++) {
+        if (!next->is_answered[i] && !side_receive(self->sides[i], arena, &next->answers[i])) return false;
+        next->is_answered[i] = true;
+    }
+    pair_judge(self, next, arena);
     return true;
 }
 
@@ -194,47 +200,8 @@ void pair_take_lapses(pair *self, finding_list *known, finding_list *into) {
 }
 
 void pair_finish(pair *self, finding_list *known, finding_list *into) {
-    for (int i = IMPL; i <= AGAINST; i++)
-        if (self->sides[i]->kind->finish) self->sides[i]->kind->finish(self->sides[i]);
+    for (int i = IMPL; i <= AGAINST; i++) side_finish(self->sides[i]);
     pair_take_lapses(self, known, into);
-}
-
-// ---- Corpora ----
-
-static trial trial_of(const pair *self, const corpus_case *from) {
-    trial made = {.asked = from->asked, .file = from->file, .line = from->line};
-    for (int i = IMPL; i <= AGAINST && from->recorded; i++) {
-        // A fixture may hold the answer of `c` in place of the reference's, which is of no use against `c`.
-        bool stands_in = !self->sides[!i]->is_engine && side_takes_stand_in(self->sides[i], from);
-        made.is_answered[i] =
-            self->sides[i]->is_recorded && (stands_in || strcmp(from->oracle, self->sides[i]->identity) == 0);
-        made.has_stand_in |= made.is_answered[i] && stands_in;
-        if (made.is_answered[i]) made.answers[i] = *from->recorded;
-    }
-    return made;
-}
-
-bool pair_run(pair *self, const corpus *cases, void (*take)(void *context, const trial *done),
-              void *context) {
-    trial *window = harness_allocate(2 * BATCH, sizeof *window);
-    ls_arena arena = harness_arena();
-    size_t total = cases->cases.count;
-    size_t done = 0;
-    for (size_t sent = 0; done < total && !interrupted(); done++) {
-        while (sent < total && sent - done <= BATCH) {
-            trial *batch = &window[sent % (2 * BATCH)];
-            size_t count = total - sent < BATCH ? total - sent : BATCH;
-            for (size_t i = 0; i < count; i++) batch[i] = trial_of(self, &cases->cases.items[sent++]);
-            pair_send(self, batch, count);
-        }
-        trial *next = &window[done % (2 * BATCH)];
-        if (!pair_receive(self, next, &arena)) break;
-        take(context, next);
-        ls_arena_reset(&arena);
-    }
-    ls_arena_free(&arena);
-    free(window);
-    return done == total;
 }
 
 run_summary run_summary_of(const pair *sides) {

@@ -14,6 +14,8 @@ typedef struct pair_setup {
     bool has_max_skipped; // if not, it is DEFAULT_MAX_SKIPPED
     double max_skipped;
     relaxations relaxed;
+    bool tests_one_voter; // `names[IMPL]`; the others only make up the majority
+    side *shared_against; // that side, if another pair has it open; or NULL
 } pair_setup;
 
 typedef struct pair {
@@ -24,6 +26,7 @@ typedef struct pair {
     const char *identities[2];
     int trusted; // the side that is, or is nearer to, the reference
     double max_skipped;
+    bool shares_against; // another pair closes it
 } pair;
 
 // How `check` holds `impl`, one of its implementations, to its `against`, which may be NULL. A command runs
@@ -55,9 +58,9 @@ bool pair_receive(pair *self, trial *next, ls_arena *arena);
 // Both at once, when nothing else is pending.
 bool pair_ask(pair *self, trial *trials, size_t count, ls_arena *arena);
 
-// The verdict on two answers of this pair. Unlike compare_answers, it knows which side is the reference:
-// where that one runs out of time, the case is skipped.
-verdict pair_compare(const pair *self, const trial *done, ls_arena *arena);
+// Sets the outcome of a trial that has both answers. Unlike compare_answers, it knows which side is the
+// reference: where that one runs out of time, the case is skipped.
+void pair_judge(pair *self, trial *next, ls_arena *arena);
 
 // Moves the sides' lapses (sides/lapses.h) into findings, adding to those that `into` has already. Each there
 // whose id is among `known`, which may be NULL, becomes known.
@@ -66,9 +69,5 @@ void pair_take_lapses(pair *self, finding_list *known, finding_list *into);
 // The same at the end of a run, once the sides have been let end: they may fail at that too. Receive what is
 // pending first, or a failure whose input was about to be singled out counts as a lapse.
 void pair_finish(pair *self, finding_list *known, finding_list *into);
-
-// Runs every case, taking a recorded side's answer from the case where it brings one. The trial that
-// `take` gets is valid during the call. False as for side_receive.
-bool pair_run(pair *self, const corpus *cases, void (*take)(void *context, const trial *done), void *context);
 
 #endif

@@ -1,6 +1,7 @@
 #include "sides/side.h"
 
 #include "model/engines.h"
+#include "model/parties.h"
 #include "os/clock.h"
 #include "os/console.h"
 #include "os/files.h"
@@ -13,6 +14,7 @@ enum { MAX_FIRST_CRASHES = 20, MAX_FIRST_TIMEOUTS = 3 };
 static const side_form common_forms[] = {
     {ENGINE_NAME, &engine_side},
     {NEXT_ENGINE_NAME, &engine_side},
+    {MAJORITY_SIDE, &majority_side},
     {RECORDED_PREFIX, &recorded_side},
     {"exec:", &exec_side},
     {"cli:", &cli_side},
@@ -66,9 +68,13 @@ side *side_open(const char *name, const side_setup *setup) {
     return self;
 }
 
+void side_finish(side *self) {
+    if (self->kind->finish) self->kind->finish(self);
+}
+
 void side_close(side *self) {
     if (!self) return;
-    if (self->kind->finish) self->kind->finish(self);
+    side_finish(self);
     lapses_note(&self->lapses, self->name);
     self->kind->close(self);
     lapses_free(&self->lapses);

@@ -20,6 +20,8 @@ typedef struct side_setup {
     double timeout;        // seconds for one case
     int jobs;              // how many cases a command runs at once
     const char *without;   // features whose cases the user leaves out, with commas; may be NULL
+    // The implementations under test, ending with NULL, if there are several. Otherwise NULL.
+    const char *const *voters;
 } side_setup;
 
 typedef struct side side;
@@ -65,6 +67,7 @@ struct side {
     bool is_reference;             // the language's reference, live or recorded
     bool is_engine;                // it runs in this process
     bool is_next;                  // the engine that follows `next_reference`
+    bool is_majority;              // it answers as most of the voters do
     bool is_recorded;              // it cannot answer a new case
     bool is_text_only;             // its answers have a status, and a text or a message
     bool starts_per_case;
@@ -84,6 +87,9 @@ struct side {
 
 // A name from the project file serves too. NULL, having said why, if it cannot be opened.
 side *side_open(const char *name, const side_setup *setup);
+
+// Lets it end by itself, to see whether it ends well. What goes wrong is among its lapses.
+void side_finish(side *self);
 
 // Lapses that nobody has taken (sides/pair.h) are noted on the console, and fail the command.
 void side_close(side *self);
@@ -125,6 +131,9 @@ static inline size_t side_pending_count(const side *self) {
     return self->sent.count - self->first_sent;
 }
 
+// Tells the majority when two of its voters agree.
+void majority_compare_as(side *base, const comparison *how);
+
 // For the kinds.
 
 // Adds the fixtures of `op` that hold this side's answer, or a stand-in's. Says why when it fails.
@@ -148,6 +157,6 @@ static inline double side_retry_timeout(const side *self) {
     return timeout < 1 ? timeout : timeout < 4 ? 1 : timeout / 4;
 }
 
-extern const side_kind engine_side, recorded_side, adapter_side, exec_side, cli_side;
+extern const side_kind engine_side, recorded_side, adapter_side, exec_side, cli_side, majority_side;
 
 #endif

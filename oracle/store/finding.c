@@ -34,6 +34,7 @@ finding *finding_list_add(finding_list *self, const finding *original) {
         copy.identities[i] = copy_string(original->identities[i], arena);
     }
     for (size_t i = 0; i < copy.variant_count; i++) copy.variants[i] = ls_arena_text(arena, copy.variants[i]);
+    copy.votes = ballot_copy(&original->votes, arena);
     copy.title = copy_string(original->title, arena);
     copy.first_seen = copy_string(original->first_seen, arena);
     copy.jobs = copy_string(original->jobs, arena);
@@ -86,6 +87,12 @@ finding *finding_list_find(finding_list *self, const char *id, const char *const
             return found;
     }
     return NULL;
+}
+
+bool finding_follows(const finding *self, const finding *shown) {
+    return self->votes.same_id && self->state == shown->state &&
+           strcmp(self->votes.same_id, shown->id) == 0 &&
+           strcmp(self->votes.same_impl, shown->names[IMPL]) == 0;
 }
 
 void finding_add_variant(finding *self, lockstep_text text, ls_arena *arena) {

@@ -3,6 +3,7 @@
 #define LOCKSTEP_STORE_FINDING_H
 
 #include "store/agreed.h"
+#include "store/ballot.h"
 #include "store/pattern.h"
 
 typedef enum finding_state { FINDING_NEW, FINDING_KNOWN, FINDING_FIXED } finding_state;
@@ -57,6 +58,7 @@ typedef struct finding {
     size_t example_count;
     LIST(covered_case) covers;
     lapse_record lapse;
+    ballot votes;
 
     // Only the nightly campaign sets these.
     const char *first_seen; // the time of the night that first reported it
@@ -108,8 +110,9 @@ const char *finding_list_read(finding_list *self, const cJSON *object);
 // The first with this id that is not fixed, and is between `identities` unless that is NULL; or NULL.
 finding *finding_list_find(finding_list *self, const char *id, const char *const *identities);
 
-// New ones first, then by language and pair. Within those, what the user's corpus shows goes first, and what
-// needs an exotic input last. Findings that are alike stand together, those with the most inputs first.
+// New ones first, then by language, standing in a vote, and pair. Within those, what the user's corpus shows
+// goes first, and what needs an exotic input last. Findings that are alike stand together, those with the
+// most inputs first.
 void finding_list_sort(finding_list *self);
 
 const char *finding_state_name(finding_state state);
@@ -117,6 +120,14 @@ const char *finding_state_name(finding_state state);
 static inline bool finding_is_between(const finding *self, const char *const identities[2]) {
     return are_same_pair(self->identities, identities);
 }
+
+// Whether it has this id, or is shown under it.
+static inline bool finding_goes_by(const finding *self, const char *id) {
+    return strcmp(self->id, id) == 0 || (self->votes.same_id && strcmp(self->votes.same_id, id) == 0);
+}
+
+// Whether `self` is another implementation's finding with the cause of `shown`, which is shown for both.
+bool finding_follows(const finding *self, const finding *shown);
 
 // Keeps a copy of `text`, if it is new and among the shortest.
 void finding_add_variant(finding *self, lockstep_text text, ls_arena *arena);

@@ -136,6 +136,7 @@ static const char *read_finding(finding *self, const cJSON *object, ls_arena *ar
     read_nights(self, object, arena);
     const char *fault = request_read(object, arena, &self->minimal.asked);
     if (!fault) fault = read_sides(self, object, arena);
+    if (!fault) fault = ballot_read(object, arena, &self->votes);
     if (!fault) fault = read_patterns(self, json_member(object, "patterns"), arena);
     return fault ? fault : read_covers(self, json_member(object, "covers"));
 }
@@ -160,6 +161,7 @@ static void write_run_members(const finding *self, json_writer *writer) {
     json_write_string(writer, "file", self->minimal.file);
     if (self->minimal.line) json_write_number(writer, "line", (double)self->minimal.line);
     if (self->is_in_corpus) json_write_bool(writer, "in_corpus", true);
+    ballot_write(&self->votes, writer);
     if (self->nearest.data) json_write_bytes(writer, "nearest", self->nearest);
     json_open(writer, "examples", '[');
     for (const input_example *next = self->examples; next < self->examples + self->example_count; next++) {

@@ -39,6 +39,7 @@ static int compare_numbers(uint64_t a, uint64_t b) {
 static int compare_sections(const ranked *a, const ranked *b) {
     int order = (a->found.state == FINDING_KNOWN) - (b->found.state == FINDING_KNOWN);
     if (!order) order = strcmp(a->found.lang->name, b->found.lang->name);
+    if (!order) order = (int)ballot_standing(&a->found.votes) - (int)ballot_standing(&b->found.votes);
     for (int i = IMPL; i <= AGAINST && !order; i++)
         order = strcmp(a->found.identities[i], b->found.identities[i]);
     return order ? order : a->tier - b->tier;

@@ -1,5 +1,6 @@
 // Reads a project file. People write it by hand, so unlike in a stored file, an unknown member is an error.
 #include "model/engines.h"
+#include "model/parties.h"
 #include "os/console.h"
 #include "os/files.h"
 #include "store/project.h"
@@ -108,7 +109,8 @@ static const char *check_spelling(const char *name) {
 }
 
 const char *project_check_name(const char *name) {
-    bool is_taken = is_engine_name(name) || strcmp(name, GRAMMAR_SIDE) == 0;
+    bool is_taken =
+        is_engine_name(name) || strcmp(name, GRAMMAR_SIDE) == 0 || strcmp(name, MAJORITY_SIDE) == 0;
     for (const language *const *lang = languages; *lang; lang++)
         is_taken |= engine_following(*lang, name) != NULL;
     return is_taken ? "that is the name of a reference or of its engine; choose another"

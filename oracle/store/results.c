@@ -97,16 +97,24 @@ static void write_tally(const tally *counts, json_writer *writer) {
     json_write_number(writer, "unreduced", (double)counts->unreduced);
     json_write_number(writer, "evaluated", (double)counts->evaluated);
     json_write_number(writer, "left_out", (double)counts->left_out);
+    if (counts->unasked) json_write_number(writer, "unasked", (double)counts->unasked);
     if (counts->avoided) json_write_number(writer, "avoided", (double)counts->avoided);
 }
 
 static tally read_tally(const cJSON *object) {
-    return (tally){stored_count(object, "agreed"),     stored_count(object, "known"),
-                   stored_count(object, "skipped"),    stored_count(object, "differing"),
-                   stored_count(object, "unrecorded"), stored_count(object, "unsupported"),
-                   stored_count(object, "unreduced"),  stored_count(object, "evaluated"),
-                   stored_count(object, "left_out"),   stored_count(object, "relaxed"),
-                   stored_count(object, "avoided"),    .better = stored_count(object, "better")};
+    return (tally){stored_count(object, "agreed"),
+                   stored_count(object, "known"),
+                   stored_count(object, "skipped"),
+                   stored_count(object, "differing"),
+                   stored_count(object, "unrecorded"),
+                   stored_count(object, "unsupported"),
+                   stored_count(object, "unreduced"),
+                   stored_count(object, "evaluated"),
+                   stored_count(object, "left_out"),
+                   stored_count(object, "relaxed"),
+                   stored_count(object, "avoided"),
+                   .better = stored_count(object, "better"),
+                   .unasked = stored_count(object, "unasked")};
 }
 
 static void write_run(const run_summary *run, json_writer *writer) {

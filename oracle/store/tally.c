@@ -36,5 +36,6 @@ void tally_add(tally *self, const tally *more) {
     self->unreduced += more->unreduced;
     self->evaluated += more->evaluated;
     self->left_out += more->left_out;
+    self->unasked += more->unasked;
     self->avoided += more->avoided;
 }

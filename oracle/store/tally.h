@@ -14,6 +14,7 @@ typedef struct tally {
     uint64_t relaxed;                 // the sides agreed only under a rule of model/relax.h
     uint64_t avoided;                 // a hunt did not send them: they looked like what it had found
     uint64_t better;                  // two builds differ, and only the new one is right
+    uint64_t unasked; // in a vote, others got them: this side was too slow, or is a recording that lacks them
 } tally;
 
 static inline uint64_t tally_compared(const tally *self) {

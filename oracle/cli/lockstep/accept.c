@@ -15,7 +15,7 @@ typedef struct choice {
 static bool is_chosen(const choice *self, const finding *found) {
     if (finding_is_mended(found) || (found->state != FINDING_FIXED && !self->takes_new)) return false;
     for (size_t i = 0; i < self->id_count; i++)
-        if (strcmp(self->ids[i], found->id) == 0) return true;
+        if (finding_goes_by(found, self->ids[i])) return true;
     return !self->id_count && found->state != FINDING_KNOWN;
 }
 

@@ -2,6 +2,7 @@
 #include "cli/lockstep/keeper.h"
 #include "os/clock.h"
 #include "os/files.h"
+#include "report/votes.h"
 
 // The ids follow the folders, of which a shell's pattern may give several.
 static size_t count_folders(const arguments *given) {
@@ -14,7 +15,7 @@ static size_t count_folders(const arguments *given) {
 
 static bool is_chosen(const arguments *given, size_t first_id, const finding *found) {
     for (size_t i = first_id; i < given->word_count; i++)
-        if (strcmp(given->words[i], found->id) == 0) return found->state != FINDING_FIXED;
+        if (finding_goes_by(found, given->words[i])) return found->state != FINDING_FIXED;
     return given->word_count == first_id && found->state == FINDING_NEW;
 }
 
@@ -26,6 +27,15 @@ static bool read_findings(const arguments *given, size_t first_id, results *into
         if (!finding_list_find(&into->findings, given->words[i], NULL))
             return problem("%s has no finding %s to keep", given->words[first_id - 1], given->words[i]);
     return true;
+}
+
+// A fixture would hold every implementation to an answer that most of them do not give.
+static bool has_sure_answer(arguments *given, const finding *found) {
+    const char *doubt = votes_remark(found, &given->arena);
+    return !doubt || flag_given(given, "despite-vote") ||
+           problem("%s is not kept: %s; --despite-vote keeps that answer, and --known REASON lists the "
+                   "difference",
+                   found->id, doubt);
 }
 
 static int run(arguments *given) {
@@ -41,7 +51,8 @@ static int run(arguments *given) {
     for (size_t i = 0; is_ready && i < found.findings.count && !interrupted(); i++) {
         const finding *next = &found.findings.items[i];
         if (is_chosen(given, first_id, next))
-            is_well &= reason ? keep_as_known(&self, next, reason) : keep_as_fixture(&self, next);
+            is_well &= reason ? keep_as_known(&self, next, reason)
+                              : has_sure_answer(given, next) && keep_as_fixture(&self, next);
     }
     is_well &= keeper_close(&self);
     if (is_ready) note("%zu added, %zu there already", self.added, self.unchanged);
@@ -59,7 +70,8 @@ const command add_command = {
         "A template's fixture is a case directory, which `lockstep conform` runs.\n",
     .examples = "lockstep add lockstep-out/diff\n"
                 "lockstep add lockstep-out/diff expr-3fa2c1 --known 'We print numbers as JavaScript does'\n",
-    .flags =
-        (const flag[]){{"known", "REASON", "List them in corpora/LANG/known.json, with this reason", 0}, {0}},
+    .flags = (const flag[]){{"known", "REASON", "List them in corpora/LANG/known.json, with this reason", 0},
+                            {"despite-vote", NULL, "Keep the trusted answer even where it was outvoted", 0},
+                            {0}},
     .run = run,
 };

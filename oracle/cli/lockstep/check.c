@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-// One implementation in one check.
+// One implementation in one check, or all of them in a vote.
 typedef struct task {
     const project_check *check;
     pair_setup sides;
@@ -52,13 +52,17 @@ static bool plan_check(checker *self, const project *own, const project_check *c
     const char *fault = unknown_feature(check->lang, check->without, &given->arena);
     if (fault) return problem("%s: check %s: \"without\": %s", own->path, check->name, fault);
     const char *only = flag_value(given, "impl", NULL);
-    for (const char *const *impl = check->impls; *impl; impl++) {
+    bool is_vote = !only && !flag_given(given, "since");
+    for (const char *const *impl = check->impls; *impl && !(is_vote && impl > check->impls); impl++) {
         if (only && strcmp(only, *impl) != 0) continue;
         task *added = LIST_ADD(&self->tasks);
         added->check = check;
         if (!pair_setup_of_check(check, *impl, &given->arena, &added->sides) ||
-            !read_jobs(given, &added->sides.side))
+            !read_jobs(given, &added->sides.side) ||
+            ((is_vote || !check->lang->reference) && !pair_setup_set_impls(&added->sides, check->impls)))
             return false;
+        added->sides.names[IMPL] = *impl;
+        added->sides.tests_one_voter = !is_vote;
     }
     return true;
 }
@@ -131,7 +135,7 @@ static bool choose_live_side(pair_setup *sides, ls_arena *arena) {
 static const char *hunt_folder(const checker *self, const task *next) {
     ls_buffer name = harness_buffer();
     ls_buffer_format(&name, "%s/hunt-%s", self->folder, next->check->name);
-    append_as_file_name(&name, next->sides.names[IMPL]);
+    if (!pair_setup_is_vote(&next->sides)) append_as_file_name(&name, next->sides.names[IMPL]);
     return arena_take(&self->given->arena, &name).data;
 }
 

@@ -3,7 +3,7 @@
 #define LOCKSTEP_CLI_COMMAND_H
 
 #include "os/console.h"
-#include "sides/pair.h"
+#include "sides/panel.h"
 
 typedef struct flag {
     const char *name;

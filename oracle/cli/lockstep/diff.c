@@ -48,7 +48,7 @@ static bool plan_language(arguments *given, const language *lang, plan *into) {
     if (fault) return usage_problem(given, "%s", fault);
     if (!lang->run && !flag_given(given, "impl"))
         return usage_problem(given, "%s has no engine, so name an --impl", lang->name);
-    if (!lang->reference && !job.setup.names[AGAINST] && !*job.corpus_paths)
+    if (!lang->reference && !job.setup.names[AGAINST] && !*job.corpus_paths && !job.setup.side.voters)
         return plan_kept_answers(given, job, into);
     if (!flag_given(given, "recorded-pairs")) {
         *LIST_ADD(&into->jobs) = job;
@@ -72,8 +72,10 @@ static bool make_plan(arguments *given, plan *into) {
         if (flag_given(given, choosers[i]))
             return usage_problem(given, "--recorded-pairs does not go with --%s", choosers[i]);
     for (size_t i = IMPL; i <= AGAINST && !given->word_count; i++)
-        if (ls_text_starts_with(ls_text_of(flag_value(given, choosers[i], NULL)), LS_TEXT("cli:")))
-            return usage_problem(given, "a cli: command does not say what it implements, so name a language");
+        for (const char *const *name = flag_values(given, choosers[i]); *name; name++)
+            if (ls_text_starts_with(ls_text_of(*name), LS_TEXT("cli:")))
+                return usage_problem(given,
+                                     "a cli: command does not say what it implements, so name a language");
     into->names_languages = is_fixed || given->word_count > 0;
     for (const language *const *lang = languages; *lang && !given->word_count; lang++)
         if (!plan_language(given, *lang, into)) return false;
@@ -136,15 +138,18 @@ static int run(arguments *given) {
 const command diff_command = {
     .name = "diff",
     .usage = "[LANG...] [OPTION...]",
-    .summary = "Compare two implementations on a corpus",
-    .details = "Without LANG, every language that both sides have. Without --corpus, the recorded cases and\n"
-               "the regression fixtures; between live sides, the seeds too.\n",
+    .summary = "Compare implementations on a corpus",
+    .details =
+        "Without LANG, every language that both sides have. Without --corpus, the recorded cases and\n"
+        "the regression fixtures; between live sides, the seeds too. With several --impl, each finding\n"
+        "shows who sides with whom; in a language with no reference, the majority is taken to be right.\n",
     .examples = "lockstep diff\n"
                 "lockstep diff expr --impl js\n"
+                "lockstep diff jsonnet --impl rsjsonnet --impl recorded:cpp-jsonnet\n"
                 "lockstep diff expr --impl exec:./my-adapter --against c --corpus my-inputs/\n",
     .flags =
         (const flag[]){
-            FLAG_IMPL,
+            FLAG_IMPLS,
             {"against", "Y", "What to compare it with (the reference oracle, recorded)", 0},
             FLAG_CORPUS,
             FLAG_COMPARE,

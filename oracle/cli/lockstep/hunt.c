@@ -18,12 +18,13 @@ static bool read_choice(const arguments *given, const char *name, const char *co
 }
 
 // Such as lockstep-out/hunt-expr-js, so that each hunt resumes its own findings.
-static const char *default_folder(const arguments *given, const pair_setup *sides, ls_arena *arena) {
-    const char *parts[] = {sides->side.lang->name, sides->side.op, flag_value(given, "impl", NULL),
-                           flag_value(given, "against", NULL)};
+static const char *default_folder(arguments *given, const pair_setup *sides, ls_arena *arena) {
     ls_buffer name = harness_buffer();
     ls_buffer_append_string(&name, OUT_FOLDER "/hunt");
-    for (size_t i = 0; i < LS_COUNT(parts); i++) append_as_file_name(&name, parts[i]);
+    append_as_file_name(&name, sides->side.lang->name);
+    append_as_file_name(&name, sides->side.op);
+    append_impls_as_file_name(&name, flag_values(given, "impl"));
+    append_as_file_name(&name, flag_value(given, "against", NULL));
     return arena_take(arena, &name).data;
 }
 
@@ -62,7 +63,9 @@ static int hunt(const arguments *given, const hunt_setup *setup, corpus *seeds) 
     int status = EXIT_SETUP;
     if (found.runs.count && (is_whole || found.findings.count))
         status = conclude(given, &found, setup->folder);
-    if (is_whole && !tally_compared(&found.runs.items[0].counts)) is_whole = problem("nothing was compared");
+    uint64_t compared = 0;
+    for (size_t i = 0; i < found.runs.count; i++) compared += tally_compared(&found.runs.items[i].counts);
+    if (is_whole && !compared) is_whole = problem("nothing was compared");
     if (is_fresh && !found.runs.count) (void)rmdir(setup->folder);
     results_free(&found);
     return is_whole ? status : EXIT_SETUP;
@@ -83,13 +86,16 @@ static int run(arguments *given) {
 const command hunt_command = {
     .name = "hunt",
     .usage = "LANG [OPTION...]",
-    .summary = "Fuzz two implementations for inputs on which they differ",
-    .details = "Findings are reduced, grouped by cause and saved as they come. Ctrl-C ends the hunt and "
-               "keeps them;\n"
-               "a hunt with the same --out goes on from there.\n",
+    .summary = "Fuzz implementations for inputs on which they differ",
+    .details =
+        "Findings are reduced, grouped by cause and saved as they come. Ctrl-C ends the hunt and "
+        "keeps them;\n"
+        "a hunt with the same --out goes on from there. With several --impl, each finding shows who sides\n"
+        "with whom; in a language with no reference, the majority is taken to be right.\n",
     .examples = "lockstep hunt expr --impl js --seconds 300\n"
+                "lockstep hunt jsonnet --impl cpp-jsonnet --impl jrsonnet --impl rsjsonnet\n"
                 "lockstep hunt jsonnet --impl 'cli:my-jsonnet {file}'\n",
-    .flags = (const flag[]){FLAG_IMPL,
+    .flags = (const flag[]){FLAG_IMPLS,
                             FLAG_LIVE_AGAINST,
                             {"seconds", "N", "How long to fuzz (60)", 0},
                             {"jobs", "N", "How many fuzzers to run (one for two cores)", 0},

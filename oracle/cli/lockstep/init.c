@@ -14,7 +14,7 @@ typedef struct starter {
     pair_setup setup;
 
     corpus cases;
-    pair sides;
+    panel sides;
     tally counts;
     size_t accepted;       // by the implementation
     trial smallest_failed; // of those that the other side accepts
@@ -53,7 +53,7 @@ static bool read_setup(starter *self, const language *lang) {
 // ---- Trying it ----
 
 static bool add_cases(starter *self) {
-    side *against = self->sides.sides[AGAINST];
+    side *against = self->sides.pairs->sides[AGAINST];
     if (flag_given(self->given, "corpus")) return read_corpus_flags(self->given, &self->cases);
     if (against->is_recorded)
         return against->kind->add_cases(against, ls_text_of(self->setup.side.op), &self->cases);
@@ -69,7 +69,8 @@ static void keep_sample(corpus *cases) {
     cases->cases.count = SAMPLE_CASES;
 }
 
-static void count_case(void *context, const trial *done) {
+static void count_case(void *context, size_t pair_index, const trial *done) {
+    (void)pair_index;
     starter *self = context;
     tally_count(&self->counts, AGAINST, done);
     self->accepted += done->answers[IMPL].status == ANSWER_OK;
@@ -92,14 +93,14 @@ static bool explain_failure(starter *self) {
 }
 
 static bool try_out(starter *self, ls_buffer *out) {
-    if (!pair_open(&self->sides, &self->setup)) return false;
+    if (!panel_open(&self->sides, &self->setup)) return false;
     for (int i = IMPL; i <= AGAINST; i++)
-        if (self->sides.sides[i]->lacks_language)
-            return problem("%s", side_lack(self->sides.sides[i], &self->cases.arena));
+        if (self->sides.pairs->sides[i]->lacks_language)
+            return problem("%s", side_lack(self->sides.pairs->sides[i], &self->cases.arena));
     if (!add_cases(self)) return false;
     corpus_select_op(&self->cases, self->setup.side.op);
     keep_sample(&self->cases);
-    if (!pair_run(&self->sides, &self->cases, count_case, self)) return false;
+    if (!panel_run(&self->sides, &self->cases, count_case, self)) return false;
     uint64_t compared = tally_compared(&self->counts);
     if (!compared) return problem("there is no %s case that both sides can answer", self->cases.lang->name);
     if (!self->accepted && self->smallest_failed.is_answered[IMPL]) return explain_failure(self);
@@ -168,7 +169,7 @@ static int run(arguments *given) {
     self.cases = corpus_make(lang, self.setup.side.context);
     ls_buffer out = harness_buffer();
     bool is_done = try_out(&self, &out) && write_project(&self);
-    pair_close(&self.sides);
+    panel_close(&self.sides);
     corpus_free(&self.cases);
     if (is_done)
         ls_buffer_append_string(

@@ -1,14 +1,13 @@
 #include "cli/lockstep/runs.h"
 
+#include "model/digest.h"
+#include "os/clock.h"
 #include "os/files.h"
 
+#include <inttypes.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdlib.h>
 #include <sys/random.h>
-#include <time.h>
-
-enum { NANOSECONDS = 1000000000, PROGRESS_NANOSECONDS = NANOSECONDS / 10 };
 
 typedef struct diff_queue {
     diff_job *jobs;
@@ -27,18 +26,9 @@ static void *work(void *context) {
 }
 
 // A sleep would add its length to every short run.
-static bool finishes_soon(diff_queue *self) {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += PROGRESS_NANOSECONDS;
-    until.tv_sec += until.tv_nsec / NANOSECONDS;
-    until.tv_nsec %= NANOSECONDS;
-    return sem_timedwait(&self->finished, &until) == 0;
-}
-
 static void *show_progress(void *context) {
     diff_queue *self = context;
-    while (!finishes_soon(self)) {
+    while (!wait_for_post(&self->finished, 0.1)) {
         size_t compared = 0;
         size_t waiting = 0;
         for (size_t i = 0; i < self->count; i++) {
@@ -85,4 +75,13 @@ bool read_hunt_flags(arguments *given, const char *folder, hunt_setup *out) {
     out->folder = folder;
     out->fuzzing.corpus = arena_format(&given->arena, "%s/" HUNT_CORPUS, folder);
     return read_seed(given, &out->fuzzing.seed);
+}
+
+// Many names would make it too long for a file system, so a digest stands for all but the first.
+void append_impls_as_file_name(ls_buffer *name, const char *const *impls) {
+    append_as_file_name(name, *impls);
+    if (!*impls || !impls[1]) return;
+    uint64_t others = 0;
+    while (*++impls) others += digest_text(ls_text_of(*impls));
+    ls_buffer_format(name, "-vote-%06" PRIx64, others >> 40);
 }

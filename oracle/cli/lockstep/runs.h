@@ -21,4 +21,7 @@ bool read_seed(const arguments *given, uint64_t *out);
 // Keeps OUT_FOLDER out of a project's git repository. Says why when it fails.
 bool hide_out_folder(void);
 
+// The same for implementations, which end with NULL.
+void append_impls_as_file_name(ls_buffer *name, const char *const *impls);
+
 #endif

@@ -37,7 +37,9 @@ bool read_pair_setup(arguments *given, const language *lang, pair_setup *out) {
         return usage_problem(given, "--compare takes status, value or message, not '%s'", level);
     if (out->side.op && !language_has_op(lang, ls_text_of(out->side.op)))
         return usage_problem(given, "%s has no op '%s'", lang->name, out->side.op);
-    if (!read_jobs(given, &out->side) || !read_max_skipped(given, out)) return false;
+    if (!pair_setup_set_impls(out, flag_values(given, "impl")) || !read_jobs(given, &out->side) ||
+        !read_max_skipped(given, out))
+        return false;
     out->side.without = flag_value(given, "without", NULL);
     for (const char *const *rules = flag_values(given, "relax"); *rules; rules++) {
         const char *fault = relaxations_add(&out->relaxed, *rules, &given->arena);
@@ -50,8 +52,12 @@ bool read_pair_setup(arguments *given, const language *lang, pair_setup *out) {
 bool choose_live_reference(pair_setup *setup, ls_arena *arena) {
     if (setup->names[AGAINST]) return true;
     const language *lang = setup->side.lang;
-    const char *impl = setup->names[IMPL];
+    const char *impl = setup->side.voters ? "" : setup->names[IMPL];
     const char *oracle = reference_for(lang, impl);
+    if (!oracle && setup->side.voters) {
+        setup->names[AGAINST] = MAJORITY_SIDE;
+        return true;
+    }
     if (!oracle && lang->grammar_path && !is_engine_name(impl)) {
         setup->names[AGAINST] = GRAMMAR_SIDE;
         return true;

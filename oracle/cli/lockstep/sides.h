@@ -7,6 +7,7 @@
 
 // clang-format off
 #define FLAG_IMPL {"impl", "X", "The implementation to test (c); `lockstep oracles` lists the forms", 0}
+#define FLAG_IMPLS {"impl", "X...", "The implementation to test (c); several vote. `lockstep oracles` lists the forms", 0}
 #define FLAG_LIVE_AGAINST {"against", "Y", "What to compare it with (the live reference oracle, or else c)", 0}
 #define FLAG_COMPARE {"compare", "LEVEL", "status, value or message (message between c and its reference, else value)", 0}, \
     {"relax", "RULES...", "Let ulps=N, numbers, key-order, error-text or shared-crashes differ", 0}
