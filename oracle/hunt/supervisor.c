@@ -158,6 +158,7 @@ bool supervisor_resume(supervisor *self, const results *earlier) {
     self->announced = self->books.findings.count;
     self->examined = self->books.counts;
     self->new_count = triage_count_new(&self->books);
+    self->has_unpublished = self->new_count > 0;
     publish(self);
     self->next_publication = 0;
     return true;

@@ -69,7 +69,7 @@ TEST(known_entries_are_for_one_pair_each) {
     assert_exit(lockstep("accept"), 0);
     assert_exit(lockstep("check"), 0);
     assert_exit(diff("--impl", "b"), 0);
-    write_project("expr", faulty("wrong", "0x"), test_format("%s wrong !", faulty("wrong", "0x")),
+    write_project("expr", faulty("wrong", "0x"), test_format("%s wrong 0x", faulty("wrong", "!")),
                   test_format("%s wrong !", faulty("wrong", "0x")));
     assert_exit(diff(ALL_THREE), 1);
     assert_string_equal(last_diff()->findings.items[0].names[IMPL], "b");
@@ -96,8 +96,8 @@ TEST(each_input_goes_to_every_side_once) {
 
 TEST(a_recording_votes_on_the_inputs_that_it_holds) {
     begin_with_faults();
-    scene_inputs("0x20", "1");
-    assert_exit(lockstep("record", "expr", "--oracle", "b", "--corpus", "inputs"), 0);
+    scene_write("some.jsonl", "{\"input\": \"0x20\"}\n{\"input\": \"1\"}\n");
+    assert_exit(lockstep("record", "expr", "--oracle", "b", "--corpus", "some.jsonl"), 0);
     scene_inputs("0x20", "1", "!1", "2");
     assert_contains(assert_exit(diff("--impl", "d", "--impl", "recorded:b"), 1).out,
                     "Not asked: 2 of recorded:b");
@@ -114,7 +114,7 @@ static void begin_with_numbers(const char *a, const char *b, const char *d) {
     scene_write("number.abnf", "number = 1*4DIGIT\n");
     write_project("./number.abnf", test_format("cli:tr -d %s", a), test_format("cli:tr -d %s", b),
                   test_format("cli:tr -d %s", d));
-    scene_inputs("12", "17", "3");
+    scene_write("inputs/numbers.jsonl", "{\"input\": \"12\"}\n{\"input\": \"17\"}\n");
 }
 
 TEST(the_majority_is_trusted_in_a_users_language) {
@@ -158,7 +158,7 @@ TEST(a_hunt_votes_and_resumes) {
 
 TEST(a_slow_side_does_not_set_the_pace) {
     scene_begin();
-    write_project("expr", faulty("", ""), "cli:sleep 0.2; exit 1", faulty("", ""));
+    write_project("expr", faulty("", ""), "cli:sh -c 'sleep 0.2; exit 1'", faulty("wrong", "0x"));
     lockstep("hunt", "expr", "--against", "c", "--impl", "a", "--impl", "b", "--out", "out", "--max-inputs",
              "3000", "--seconds", "120", "--no-reduce");
     const results *all = scene_results("out");
