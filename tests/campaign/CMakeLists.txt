@@ -1,6 +1,7 @@
 add_library(lockstep_test_night STATIC nights.c)
 target_link_libraries(lockstep_test_night PUBLIC lockstep_test_scene lockstep_campaign)
-target_compile_definitions(lockstep_test_night PRIVATE CAMPAIGN_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(lockstep_test_night PUBLIC CAMPAIGN_TESTS="${CMAKE_CURRENT_SOURCE_DIR}"
+  TOYS="${CMAKE_CURRENT_BINARY_DIR}" AFL_MUTATOR="${LOCKSTEP_BIN_DIR}/lockstep-afl-mutator.so")
 
 lockstep_add_test(campaign_merge SOURCES merge.c LINK lockstep_test_night NEEDS lockstep mock-adapter)
 lockstep_add_test(campaign_plan SOURCES plan.c LINK lockstep_test_night NEEDS lockstep mock-adapter)
@@ -10,7 +11,6 @@ if(LOCKSTEP_SANITIZE)
   target_compile_options(toy-target PRIVATE -fsanitize=fuzzer-no-link -fprofile-instr-generate -fcoverage-mapping)
   target_link_libraries(toy-target PRIVATE lockstep_breeder -fsanitize=fuzzer -fprofile-instr-generate)
   lockstep_add_test(campaign_targets SOURCES targets.c LINK lockstep_test_night NEEDS lockstep toy-target)
-  target_compile_definitions(test_campaign_targets PRIVATE TOY_TARGET="$<TARGET_FILE:toy-target>")
 elseif(TARGET hunter-libfuzzer)
   lockstep_add_test(campaign_hunts SOURCES hunts.c LINK lockstep_test_night NEEDS lockstep mock-adapter hunter-libfuzzer)
 endif()
@@ -22,6 +22,4 @@ if(TARGET hunter-afl AND TARGET hunter-libfuzzer)
     COMMAND "${LOCKSTEP_CLANG}" -fsanitize=fuzzer "${toy}" -o toy-libfuzzer)
   add_custom_target(toys DEPENDS toy-afl toy-libfuzzer)
   lockstep_add_test(campaign_afl SOURCES afl.c LINK lockstep_test_night NEEDS lockstep toys lockstep-afl-mutator)
-  target_compile_definitions(test_campaign_afl PRIVATE TOYS="${CMAKE_CURRENT_BINARY_DIR}"
-                             AFL_MUTATOR="$<TARGET_FILE:lockstep-afl-mutator>")
 endif()

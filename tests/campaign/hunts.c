@@ -12,7 +12,7 @@ TEST(a_project_goes_on_from_night_to_night_in_two_shards) {
             shell("cd inputs; n='lockstep nightly --seconds 1 --jobs 1 --seed 1 --out ../out --shard'; "
                   "$n 1/2 & $n 2/2 && wait $!"),
             0);
-        assert_exit(nightly("--shard", "merge"), 1);
+        assert_int_equal(count_of(assert_exit(nightly("--shard", "merge"), 1).out, "hunt-expr-mine: "), 0);
         assert_contains(reported(), night == 1 ? "77123:new" : "77123:open");
         assert_exit(
             shell("ls -d out/merged-shards/1-of-2/hunt-expr-mine out/merged-shards/2-of-2/hunt-expr-mine"),
@@ -42,7 +42,9 @@ TEST(a_difference_of_the_first_release_keeps_its_id) {
     const finding_list *before = &scene_results("out/state")->findings;
     const char *id = test_format("%s", before->items[before->count - 1].id);
     install_oracle(faulty("wrong", "startsWith"));
-    assert_exit(nightly("--build", "build", "--seconds", "1", "--only", "hunt-expr-act"), 1);
+    test_outcome ran =
+        assert_exit(nightly("--build", "build", "--seconds", "1", "--only", "hunt-expr-act"), 1);
+    assert_contains(ran.err, " compared, ");
     finding_list after = finding_list_make();
     finding_list_add_all(&after, &scene_results("out/merged-shards/1-of-1/hunt-expr-act")->findings);
     assert_non_null(finding_list_find(&after, id, NULL));

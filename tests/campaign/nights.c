@@ -16,6 +16,7 @@ void begin_checkout(const char *toy) {
     scene_write("data/fuzz/targets/expr.c", "");
     scene_write("data/fuzz/targets/yaml.c", "");
     scene_write("data/impl/expr/expr.c", "");
+    scene_write("data/corpora/expr/context.json", "{}");
     scene_write("data/corpora/expr/seeds/a.expr", "1 && 2");
     scene_write("data/corpora/expr/seeds/b.expr", "startsWith('a.*', 'a')");
     scene_write("data/corpora/expr/seeds/c.expr", "3");

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #define own(...) nightly("--build", "build", "--seconds", "0.01", __VA_ARGS__)
+#define TOY_TARGET TOYS "/toy-target"
 #define EXPR "--only", "fuzz-expr-libfuzzer"
 
 static test_outcome night(const char *faults, int status) {
