@@ -20,6 +20,12 @@ static void append_advice(ls_buffer *out, const char *folder, const char *flag, 
 void show_change(ls_buffer *out, const results *shown, const char *folder) {
     size_t fresh = results_count(shown, FINDING_NEW);
     size_t fixed = results_count(shown, FINDING_FIXED);
+    bool skips_too_many = false;
+    for (size_t i = 0; i < shown->runs.count; i++)
+        skips_too_many |= run_skips_too_many(&shown->runs.items[i]);
+    if (skips_too_many)
+        ls_buffer_append_string(
+            out, "In a check, \"without\" leaves out what you lack, and \"max_skipped\" sets the share.\n");
     // A run that proves too little is not "the same".
     if (shown->was_interrupted || (!fresh && !fixed && results_exit_status(shown) != EXIT_CLEAN)) return;
     ls_buffer_format(out, "%s the baseline: %s new, %s fixed, %s as accepted.\n", word_for(fixed, fresh),

@@ -56,11 +56,17 @@ size_t results_count(const results *self, finding_state state) {
     return count;
 }
 
+bool run_skips_too_many(const run_summary *run) {
+    const tally *counts = &run->counts;
+    return 100 * (double)counts->skipped >
+           run->max_skipped * (double)(tally_compared(counts) + counts->skipped);
+}
+
 const char *run_shortfall(const run_summary *run, ls_arena *arena) {
     const tally *counts = &run->counts;
     uint64_t asked = tally_compared(counts) + counts->skipped;
     if (!tally_compared(counts)) return "nothing was compared";
-    if (100 * (double)counts->skipped > run->max_skipped * (double)asked)
+    if (run_skips_too_many(run))
         return arena_format(arena,
                             "%s of %s cases were skipped, which is over the %g%% that --max-skipped allows",
                             grouped(counts->skipped).text, grouped(asked).text, run->max_skipped);

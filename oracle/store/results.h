@@ -51,6 +51,8 @@ void results_merge(results *self, const results *more);
 
 size_t results_count(const results *self, finding_state state);
 
+bool run_skips_too_many(const run_summary *run);
+
 // NULL, or why a run proves too little to pass, whatever it found: as "12 of 40 cases were skipped, ...".
 const char *run_shortfall(const run_summary *run, ls_arena *arena);
 

@@ -72,6 +72,13 @@ TEST(cases_that_there_was_no_time_to_reduce_can_be_accepted) {
     assert_int_equal(scene_results("lockstep-out/check")->runs.items[0].counts.known, 2);
 }
 
+TEST(a_run_that_skips_too_much_is_not_the_same) {
+    begin("unsupported join");
+    test_outcome ran = assert_exit(lockstep("check"), 1);
+    assert_contains(ran.out, "\"max_skipped\" sets the share");
+    assert_false(ls_text_holds(ran.out, LS_TEXT("The same as")));
+}
+
 TEST(a_run_that_stopped_early_is_no_baseline) {
     begin("");
     assert_exit(shell("rm -r inputs"), 0);
@@ -129,6 +136,7 @@ int main(void) {
         cmocka_unit_test(a_fixed_bug_cannot_come_back_unseen),
         cmocka_unit_test(findings_can_be_accepted_singly_with_a_reason),
         cmocka_unit_test(cases_that_there_was_no_time_to_reduce_can_be_accepted),
+        cmocka_unit_test(a_run_that_skips_too_much_is_not_the_same),
         cmocka_unit_test(a_run_that_stopped_early_is_no_baseline),
         cmocka_unit_test(entries_from_before_the_project_count_as_the_names),
         cmocka_unit_test(two_builds_differ_for_the_better_or_the_worse_and_not_by_a_shared_crash),
