@@ -43,7 +43,8 @@ static void append_arguments(ls_buffer *out, const pattern *shape, size_t start,
         if (i < shape->hole_count) at = shape->holes[i].end;
     }
     size_t named = 0;
-    for (const hole *next = shape->holes; is_only_holes && next < shape->holes + shape->hole_count; next++)
+    for (const hole *next = shape->holes; is_only_holes && next && next < shape->holes + shape->hole_count;
+         next++)
         if (!next->rule)
             ls_buffer_format(out, "%sa %s", named++ ? " and " : "",
                              literal_sort(ls_text_slice(input, next->start, next->end)));
