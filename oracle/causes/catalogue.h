@@ -13,6 +13,7 @@ typedef struct form {
     size_t finding;
     pattern shape;
     outline lines;
+    uint64_t twins; // see merge.c; 0 until it is needed
 } form;
 
 typedef struct catalogue {

@@ -69,7 +69,8 @@ static size_t finding_of_part(classifier *self, const observation *minimal, cons
     const cause_set *causes = causes_of(self->owner, inner.alone, depth + 1);
     repair made = repair_node(self->oracle, minimal, tree, inner.node, ls_text(NULL, 0));
     if (causes->count != 1 || !made.result || made.result->done.outcome != VERDICT_AGREED) return NO_FINDING;
-    return made.is_exact || shows_through(minimal, inner.alone, true) ||
+    return (made.is_exact && inner.alone->done.outcome == VERDICT_VALUE) ||
+                   shows_through(minimal, inner.alone, true) ||
                    follows_its_part(self->oracle, minimal, &tree->nodes[inner.node], inner.alone)
                ? causes->items[0]
                : NO_FINDING;
@@ -203,7 +204,7 @@ static size_t file_minimal(classifier *self, observation *minimal, const syntax 
         probe_ask_patiently(oracle, &minimal->done.asked).outcome != VERDICT_TIMEOUT)
         return NO_FINDING;
     // Even where the reduction ran out of time, these few calls are worth making.
-    probe_extend(oracle, self->owner->seconds_per_input / 2);
+    if (probe_is_spent(oracle)) probe_extend(oracle, self->owner->seconds_per_input);
     steadiness tried = probe_repeat(oracle, minimal);
     if (oracle->has_failed) return NO_FINDING;
     observation *steady = tried.unsteady >= 0 ? last_steady_step(self) : minimal;
@@ -213,7 +214,9 @@ static size_t file_minimal(classifier *self, observation *minimal, const syntax 
 
     shape = generalise(oracle, &self->owner->samples, minimal);
     if (index == NO_FINDING) index = finding_covered_by(self, &shape);
-    return present(self, index, minimal, &shape);
+    index = present(self, index, minimal, &shape);
+    remember_relatives(&self->owner->known, minimal, index);
+    return index;
 }
 
 classified classify(examiner *owner, observation *piece, bool is_strict, int depth) {

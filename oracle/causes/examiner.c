@@ -11,6 +11,8 @@ enum {
     COSTLY_SECONDS = 60,  // where each variant takes a process or a timeout
     MAX_DEPTH = 16,       // below that, the reducer's long strides are quicker than a step for each level
     MAX_MET = 2,
+    SLACK_BYTES = 64,
+    MAX_REPAIRS = 1000,
 };
 
 // The engine's parser may be what such a case kills.
@@ -40,36 +42,45 @@ void examiner_close(examiner *self) {
 
 // One input, as it is repaired step by step.
 typedef struct inquiry {
+    const observation *start;
     observation *rest;
     syntax tree;
     cause_set found;
-    // Where a repair has changed the meaning. A difference around such a place may be of the repair's making.
-    LIST(size_t) changed;
+    size_t repairs;
+    // A repair has changed the trusted answer, so what differs now may be of the repair's making.
+    bool is_altered;
 } inquiry;
 
-static bool reaches_a_change(const inquiry *self, size_t from, size_t to) {
-    for (size_t i = 0; i < self->changed.count; i++)
-        if (self->changed.items[i] >= from && self->changed.items[i] < to) return true;
-    return false;
+// Whether the difference of the rest is one of the input's own.
+static bool is_its_own(const inquiry *self) {
+    const failure *first = &self->start->fails;
+    const failure *now = &self->rest->fails;
+    return !self->is_altered ||
+           (failure_alike(first, now) && ls_text_equal(first->excerpts[IMPL], now->excerpts[IMPL]) &&
+            ls_text_equal(first->excerpts[AGAINST], now->excerpts[AGAINST]));
 }
 
-static void add_cause(const examiner *self, inquiry *into, size_t index, bool is_its_own) {
+static void add_cause(const examiner *self, inquiry *into, size_t index, bool is_to_blame) {
     cause_set *found = &into->found;
     for (size_t i = 0; i < found->count; i++)
         if (found->items[i] == index) return;
-    if (is_its_own && found->count < MAX_CAUSES) {
+    if (is_to_blame && is_its_own(into) && found->count < MAX_CAUSES) {
         found->items[found->count++] = index;
     } else {
         found->is_incomplete |= self->books->findings.items[index].state == FINDING_NEW;
     }
 }
 
-static void apply(inquiry *self, const repair *made) {
-    for (size_t *at = self->changed.items; at < LIST_END(&self->changed); at++)
-        if (*at >= made->start)
-            *at = *at < made->end ? made->start : *at - (made->end - made->start) + made->length;
-    if (!made->is_exact) *LIST_ADD(&self->changed) = made->start;
+static void apply(probe *oracle, inquiry *self, const repair *made) {
+    int trusted = oracle->live.trusted;
+    self->is_altered |=
+        !probe_same_answer(oracle, &self->rest->done.asked, &self->rest->done.answers[trusted],
+                           &made->result->done.answers[trusted]);
+    // A long value can take the input past a limit.
+    self->is_altered |=
+        made->result->done.asked.input.length > 2 * self->start->done.asked.input.length + SLACK_BYTES;
     self->rest = made->result;
+    self->repairs++;
 }
 
 // Whether the repair did anything to the difference. A part that is never evaluated makes none.
@@ -82,6 +93,14 @@ static bool changes_difference(probe *oracle, const observation *before, const r
                               &after->done.answers[own]);
 }
 
+// A wrong value can lead to anything. A refusal or a crash is passed on, at most with words around it.
+static bool may_lead_to(const failure *inner, const failure *outer) {
+    for (int i = IMPL; i <= AGAINST; i++)
+        if (inner->gists[i].status != ANSWER_OK && !gist_holds(&outer->gists[i], &inner->gists[i]))
+            return false;
+    return true;
+}
+
 // Takes out a part that differs on its own. False if it is not shown to be what makes the rest differ.
 static bool take_out_part(examiner *self, inquiry *work, part inner, int depth) {
     probe *oracle = &self->oracle;
@@ -90,14 +109,13 @@ static bool take_out_part(examiner *self, inquiry *work, part inner, int depth) 
     if (!causes->count || !made.result) return false;
     bool is_mended = made.result->done.outcome == VERDICT_AGREED;
     bool is_to_blame = changes_difference(oracle, work->rest, &made) &&
-                       (made.is_exact || shows_through(work->rest, inner.alone, is_mended));
+                       (shows_through(work->rest, inner.alone, is_mended) ||
+                        (made.is_exact && may_lead_to(&inner.alone->fails, &work->rest->fails)));
     if (is_mended && !is_to_blame) return false;
-    const syntax_span *node = &work->tree.nodes[inner.node];
-    for (size_t i = 0; i < causes->count; i++)
-        add_cause(self, work, causes->items[i],
-                  is_to_blame && !reaches_a_change(work, node->start, node->end));
+
+    for (size_t i = 0; i < causes->count; i++) add_cause(self, work, causes->items[i], is_to_blame);
     work->found.is_incomplete |= causes->is_incomplete;
-    apply(work, &made);
+    apply(&self->oracle, work, &made);
     return true;
 }
 
@@ -115,7 +133,7 @@ static bool take_out_hang(examiner *self, inquiry *work) {
         if (!made.result) continue;
         if (made.result->done.outcome != VERDICT_TIMEOUT) add_cause(self, work, next->finding, true);
         self->site = probe_look(&self->oracle, &next->shape.example);
-        apply(work, &made);
+        apply(&self->oracle, work, &made);
         return true;
     }
     return false;
@@ -125,19 +143,17 @@ static bool take_out_hang(examiner *self, inquiry *work) {
 static bool take_out_whole(examiner *self, inquiry *work, bool is_strict, int depth) {
     classified filed = classify(self, work->rest, is_strict, depth);
     if (filed.finding == NO_FINDING) return false;
-    size_t from = 0;
-    size_t to = 0;
-    repair made =
-        repair_origin(&self->oracle, work->rest, &work->tree, filed.reached, filed.origins, &from, &to);
+    repair made = repair_origin(&self->oracle, work->rest, &work->tree, filed.reached, filed.origins);
     bool is_repeat = false;
     for (size_t i = 0; i < work->found.count; i++) is_repeat |= work->found.items[i] == filed.finding;
-    bool is_made = reaches_a_change(work, from, to);
-    add_cause(self, work, filed.finding, !is_made);
-    // A repair that leaves the cause where it was would only lead round in a circle.
-    if (!made.result || (is_made && is_repeat) ||
+
+    add_cause(self, work, filed.finding, true);
+    // Repairs of one child after another would only lead round in a circle.
+    if (!made.result || (is_repeat && !made.is_whole_place) ||
         self->books->findings.items[filed.finding].minimal.outcome == VERDICT_FLAKY)
         return false;
-    apply(work, &made);
+    work->is_altered |= !made.is_whole_place;
+    apply(&self->oracle, work, &made);
     return true;
 }
 
@@ -150,10 +166,11 @@ static bool is_to_examine(const inquiry *work, const observation *start) {
 const cause_set *causes_of(examiner *self, observation *seen, int depth) {
     if (seen->causes) return seen->causes;
     probe *oracle = &self->oracle;
-    inquiry work = {.rest = seen};
+    inquiry work = {seen, seen, .repairs = 0};
     for (bool goes_on = true; goes_on && is_to_examine(&work, seen) && !oracle->has_failed;) {
         language_parse(oracle->lang, oracle->parser, work.rest->done.asked.input, &work.tree);
-        bool is_last = probe_is_spent(oracle) || work.changed.count > work.tree.node_count + MAX_CAUSES;
+        if (probe_is_spent(oracle)) probe_extend(oracle, self->seconds_per_input);
+        bool is_last = probe_is_spent(oracle) || work.repairs > MAX_REPAIRS;
         if (!is_last && take_out_hang(self, &work)) continue;
         part inner =
             depth < MAX_DEPTH && !is_last ? find_differing_part(oracle, work.rest, &work.tree) : (part){0};
@@ -162,10 +179,11 @@ const cause_set *causes_of(examiner *self, observation *seen, int depth) {
     }
     if (!work.found.count && work.rest != seen && !oracle->has_failed) {
         size_t index = classify(self, seen, true, depth).finding;
+        work.is_altered = false;
         if (index != NO_FINDING) add_cause(self, &work, index, true);
     }
     syntax_free(&work.tree);
-    free(work.changed.items);
+
     if (oracle->has_failed) work.found.count = 0;
     const cause_set *found = ls_arena_copy(&oracle->arena, &work.found, sizeof work.found);
     if (found->count) seen->causes = found;

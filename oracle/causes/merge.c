@@ -1,5 +1,6 @@
 #include "causes/merge.h"
 
+#include "base/hash.h"
 #include "causes/generalise.h"
 #include "model/text.h"
 
@@ -109,12 +110,13 @@ static bool carries_over(probe *oracle, const observation *whole, const syntax_s
 
 bool follows_its_part(probe *oracle, const observation *whole, const syntax_span *node,
                       const observation *inner) {
+    if (whole->done.outcome >= VERDICT_TIMEOUT) return false;
     if (carries_over(oracle, whole, node, inner)) return true;
     request alone = whole->done.asked;
     alone.input = syntax_text(node, alone.input);
     profile counts = {0};
     add_to_profile(oracle, &counts, &whole->done.asked, node->start, &alone, 0, alone.input.length, NULL);
-    return counts.both > 1 && !counts.only_first && counts.both * 2 >= counts.only_second;
+    return counts.both > 1 && counts.both >= 4 * counts.only_first && counts.both * 2 >= counts.only_second;
 }
 
 // The one word or mark in which two outlines differ, if they are otherwise built alike; or SIZE_MAX.
@@ -154,7 +156,9 @@ static bool needs_same_rarity(const form *other, const outline *lines, const fai
         return false;
     if (is_telling(fails) && lines->rarest <= RARE_FOREIGN)
         return outline_has_all(lines, &other->lines, ELEMENT_WORD);
-    return is_built_alike(lines, &other->lines);
+    // More marks may only lengthen a chain of the same steps, but they make something else of a lone literal.
+    return is_made_of(lines, &other->lines) && outline_has_all(&other->lines, lines, ELEMENT_WORD) &&
+           (outline_count(&other->lines, ELEMENT_MARK) || !outline_count(lines, ELEMENT_MARK));
 }
 
 static bool has_same_excerpts(const failure *a, const failure *b) {
@@ -169,6 +173,39 @@ static bool has_same_results(const form *other, const outline *lines, const fail
            fails->excerpts[IMPL].length + fails->excerpts[AGAINST].length > UNCOMMON_BYTES;
 }
 
+static const element *only_literal(const outline *lines) {
+    const element *found = NULL;
+    for (const element *next = lines->elements.items; next < LIST_END(&lines->elements); next++)
+        if (next->kind == ELEMENT_LITERAL && found)
+            return NULL;
+        else if (next->kind == ELEMENT_LITERAL)
+            found = next;
+    return found;
+}
+
+// The letter that says what sort of number it is, such as the x of 0x1f; 0 if there is none, or no digit.
+static char code_letter(lockstep_text text) {
+    for (size_t at = 1; at < text.length; at++)
+        if (ls_is_letter(text.data[at]) && ls_is_digit(text.data[at - 1])) return ls_to_lower(text.data[at]);
+    return 0;
+}
+
+// One side hands a literal back as it stands, where the other makes the same sort of thing of it each time.
+static bool echoes_alike(const form *other, const outline *lines, const failure *fails) {
+    const failure *theirs = &other->shape.fails;
+    const element *ours = only_literal(lines);
+    if (lines->frame != other->lines.frame || !ours || fails->how != theirs->how) return false;
+    lockstep_text text = ls_text_slice(lines->text, ours->start, ours->end);
+    lockstep_text their_text = ls_text_slice(other->lines.text, only_literal(&other->lines)->start,
+                                             only_literal(&other->lines)->end);
+    for (int i = IMPL; i <= AGAINST; i++)
+        if (ls_text_equal(fails->excerpts[i], text) && ls_text_equal(theirs->excerpts[i], their_text) &&
+            fails->sorts[!i] == theirs->sorts[!i] && code_letter(text) == code_letter(their_text) &&
+            (code_letter(text) || fails->sorts[!i] != '0'))
+            return true;
+    return false;
+}
+
 // The evidence that needs no oracle.
 static bool looks_same(catalogue *known, const observation *seen, const form *other) {
     if (!failure_akin(&other->shape.fails, &seen->fails) ||
@@ -177,7 +214,8 @@ static bool looks_same(catalogue *known, const observation *seen, const form *ot
     catalogue_read(known, seen);
     return is_same_crash(other, &known->lines, &seen->fails) ||
            needs_same_rarity(other, &known->lines, &seen->fails) ||
-           has_same_results(other, &known->lines, &seen->fails);
+           has_same_results(other, &known->lines, &seen->fails) ||
+           echoes_alike(other, &known->lines, &seen->fails);
 }
 
 // Two operators or functions share a fault if they go wrong on the same unusual operands, and on no others.
@@ -248,13 +286,128 @@ static bool has_same_refusal(catalogue *known, const observation *minimal, const
     return is_same_place && !is_stock_error(known, minimal, refusing);
 }
 
+static lockstep_text unquoted(lockstep_text text) {
+    return text_is_quoted(text) ? ls_text_slice(text, 1, text.length - 1) : text;
+}
+
+static bool are_twins(const syntax_span *a, const syntax_span *b, lockstep_text input) {
+    return a->rule && b->rule && strcmp(a->rule, b->rule) == 0 && a->end <= b->start &&
+           ls_text_equal(unquoted(syntax_text(a, input)), unquoted(syntax_text(b, input)));
+}
+
+enum { NO_TWINS = 1, MAX_TWIN_PARTS = 32 };
+
+// A hash of the rules whose parts must be equal for the case to differ, as two keys that clash must, and of
+// its literals that are not plain. NO_TWINS if no parts must.
+static uint64_t twins_of(probe *oracle, const request *asked) {
+    syntax tree = {0};
+    language_parse(oracle->lang, oracle->parser, asked->input, &tree);
+    uint64_t rules = 0;
+    uint64_t literals = 0;
+    for (size_t second = 0; second < tree.node_count && tree.node_count <= MAX_TWIN_PARTS; second++) {
+        const syntax_span *node = &tree.nodes[second];
+        lockstep_text text = unquoted(syntax_text(node, asked->input));
+        if (node->flags & SYNTAX_LITERAL && text.length > 1) literals |= 1ULL << ls_hash_text(0, text) % 64;
+        size_t first = 0;
+        while (first < second && !are_twins(&tree.nodes[first], node, asked->input)) first++;
+        // A literal's own rule is that of every value, and so does not say what the twins are.
+        if (first == second || node->flags & SYNTAX_LITERAL) continue;
+        observation *one = probe_look_edited(oracle, asked, node->start, node->end, LS_TEXT("zq"));
+        observation *both = probe_look_edited(oracle, &one->done.asked, tree.nodes[first].start,
+                                              tree.nodes[first].end, LS_TEXT("zq"));
+        probe_ask(oracle, (observation *[]){one, both}, 2);
+        if (!observation_differs(one) && observation_differs(both))
+            rules |= 1ULL << ls_hash_text(0, ls_text_of(node->rule)) % 64;
+    }
+    syntax_free(&tree);
+    return rules ? ls_hash_mix(ls_hash_mix(1, rules), literals) | 2 : NO_TWINS;
+}
+
+// Both need two parts of one rule to be equal and little else, so telling those apart mends both. Where the
+// twins are a name and its use, a fault can lie in anything that is named, so the failures must be alike too.
+static bool needs_same_twins(catalogue *known, const observation *minimal, form *other) {
+    if (minimal->done.outcome != VERDICT_VALUE || !failure_akin(&other->shape.fails, &minimal->fails))
+        return false;
+    catalogue_read(known, minimal);
+    if (outline_count(&known->lines, ELEMENT_WORD) || outline_count(&other->lines, ELEMENT_WORD))
+        return false;
+    if (outline_count(&known->lines, ELEMENT_NAME) &&
+        !failure_same_nulls(&other->shape.fails, &minimal->fails))
+        return false;
+    if (!other->twins) other->twins = twins_of(known->oracle, &other->shape.example);
+    return other->twins != NO_TWINS && other->twins == twins_of(known->oracle, &minimal->done.asked);
+}
+
+enum { MAX_RELATIVES = 48, MAX_RELATIVE_CALLS = 160, MAX_RELATIVE_PARTS = 16 };
+
+// Cases that fail as a minimal one does, and are reached from it by putting the simplest texts in its parts.
+typedef struct relatives {
+    observation *items[MAX_RELATIVES];
+    size_t count, calls;
+} relatives;
+
+// Any two wrong truth values look alike, so they give no lead from one case to the next.
+static bool has_relatives(const probe *oracle, const observation *minimal) {
+    return minimal->done.outcome < VERDICT_TIMEOUT && minimal->fails.how != DIFFERENCE_TRUTH &&
+           !oracle->is_costly;
+}
+
+static void add_relatives(probe *oracle, const observation *from, relatives *into) {
+    syntax tree = {0};
+    language_parse(oracle->lang, oracle->parser, from->done.asked.input, &tree);
+    observation *variants[MAX_RELATIVE_CALLS];
+    size_t count = 0;
+    for (const syntax_span *node = tree.nodes;
+         node < tree.nodes + tree.node_count && tree.node_count <= MAX_RELATIVE_PARTS; node++) {
+        if (node->end - node->start == from->done.asked.input.length) continue;
+        const char *const *text = texts_of_rule(oracle->lang->simplest, node->rule);
+        // After the last text comes none at all.
+        for (bool has_more = *text != NULL; has_more && into->calls + count < MAX_RELATIVE_CALLS;
+             has_more = *text++ != NULL) {
+            observation *variant =
+                probe_look_edited(oracle, &from->done.asked, node->start, node->end, ls_text_of(*text));
+            if (variant->forecast.status == from->forecast.status) variants[count++] = variant;
+        }
+    }
+    syntax_free(&tree);
+    for (size_t i = 0; i < count; i++) into->calls += !variants[i]->is_asked;
+    probe_ask(oracle, variants, count);
+    for (size_t i = 0; i < count && into->count < MAX_RELATIVES; i++) {
+        size_t same = 0;
+        while (same < into->count && into->items[same] != variants[i]) same++;
+        if (same == into->count && observation_differs(variants[i]) &&
+            failure_continues(&from->fails, &variants[i]->fails))
+            into->items[into->count++] = variants[i];
+    }
+}
+
+// Reduction goes only downwards, and may end in any of several hollows. Two steps sideways join those.
+static size_t finding_of_relative(catalogue *known, observation *minimal) {
+    if (!has_relatives(known->oracle, minimal)) return NO_FINDING;
+    relatives found = {{minimal}, 1, 0};
+    add_relatives(known->oracle, minimal, &found);
+    for (size_t i = 1, first_steps = found.count; i < found.count && !probe_is_spent(known->oracle); i++) {
+        size_t index = catalogue_find(known, found.items[i]);
+        if (index != NO_FINDING) return index;
+        if (i < first_steps) add_relatives(known->oracle, found.items[i], &found);
+    }
+    return NO_FINDING;
+}
+
+void remember_relatives(catalogue *known, observation *minimal, size_t index) {
+    relatives found = {{minimal}, 1, 0};
+    if (has_relatives(known->oracle, minimal)) add_relatives(known->oracle, minimal, &found);
+    for (size_t i = 1; i < found.count; i++) catalogue_remember(known, found.items[i], index);
+}
+
 size_t find_same_cause(catalogue *known, observation *minimal) {
     size_t found = find_same_limit(known, minimal, true);
     for (size_t i = 0; i < known->forms.count && found == NO_FINDING; i++)
         if (looks_same(known, minimal, &known->forms.items[i])) found = known->forms.items[i].finding;
     for (size_t i = 0; i < known->forms.count && found == NO_FINDING; i++)
         if (has_same_refusal(known, minimal, &known->forms.items[i]) ||
+            needs_same_twins(known, minimal, &known->forms.items[i]) ||
             shares_trigger(known, minimal, &known->forms.items[i]))
             found = known->forms.items[i].finding;
-    return found;
+    return found != NO_FINDING ? found : finding_of_relative(known, minimal);
 }

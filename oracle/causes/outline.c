@@ -101,7 +101,7 @@ static rarity rarity_of_character(ls_rune next) {
     return RARE_NONE;
 }
 
-static rarity rarity_of_literal(lockstep_text text) {
+static rarity rarity_of_text(lockstep_text text, bool is_name) {
     enum { LONG_DIGITS = 9 }; // what fills 32 bits, or nearly
     size_t run = 0;
     size_t codes = 0;
@@ -111,8 +111,8 @@ static rarity rarity_of_literal(lockstep_text text) {
         run = ls_is_digit(next) || (run && (ls_is_letter(next) || next == '.')) ? run + 1 : 0;
         codes = run ? codes + (ls_is_letter(next) && ls_to_lower(next) != 'e') : 0;
         rarity own = run >= LONG_DIGITS ? (codes ? RARE_LONG_CODE : RARE_LONG_NUMBER)
-                     : text_is_quoted(text) && ls_to_lower(next) != next ? RARE_CAPITAL
-                                                                         : RARE_NONE;
+                     : (is_name || text_is_quoted(text)) && ls_to_lower(next) != next ? RARE_CAPITAL
+                                                                                      : RARE_NONE;
         if (own < found) found = own;
     }
     return found;
@@ -126,9 +126,9 @@ static rarity rarest_in(const outline *self) {
         at += next.length;
     }
     for (size_t i = 0; i < self->elements.count && found > RARE_LONG_CODE; i++) {
-        rarity own = self->elements.items[i].kind == ELEMENT_LITERAL
-                         ? rarity_of_literal(outline_text(self, i))
-                         : RARE_NONE;
+        element_kind kind = self->elements.items[i].kind;
+        rarity own =
+            kind >= ELEMENT_NAME ? rarity_of_text(outline_text(self, i), kind == ELEMENT_NAME) : RARE_NONE;
         if (own < found) found = own;
     }
     return found;

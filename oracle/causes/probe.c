@@ -64,7 +64,7 @@ void probe_begin(probe *self, double seconds) {
 }
 
 void probe_extend(probe *self, double seconds) {
-    if (self->is_extended || self->deadline > clock_seconds() + seconds) return;
+    if (self->is_extended) return;
     self->deadline = clock_seconds() + seconds;
     self->is_extended = true;
 }

@@ -45,7 +45,7 @@ void probe_close(probe *self);
 // Starts the work on one input, for which there are `seconds`. It may forget every observation.
 void probe_begin(probe *self, double seconds);
 
-// Leaves at least `seconds` for the input at hand, once in its course.
+// Gives `seconds` from now to the input at hand, once in its course.
 void probe_extend(probe *self, double seconds);
 
 // Whether that time is up, or the memory for one input, or the sides have failed.

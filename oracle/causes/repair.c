@@ -122,6 +122,11 @@ bool shows_through(const observation *whole, const observation *inner, bool is_a
     return true;
 }
 
+const char *const *texts_for_repair(const language *lang, const char *rule) {
+    const char *const *texts = texts_of_rule(lang->simplest, rule);
+    return *texts || !lang->simplest || !lang->simplest->rule ? texts : lang->simplest->texts;
+}
+
 // 0 if the trusted answer stays as it is, 1 if it is a result all the same, and so on.
 static int harm_of(probe *oracle, const observation *whole, observation *repaired) {
     const answer *before = &whole->done.answers[oracle->live.trusted];
@@ -162,16 +167,23 @@ repair repair_node(probe *oracle, const observation *whole, const syntax *tree, 
             texts[count++] = ls_text_of(*text);
     }
 
+    if (count == 2 && node->flags & SYNTAX_LITERAL)
+        for (const char *const *text = texts_for_repair(oracle->lang, NULL);
+             *text && count < MAX_REPLACEMENTS; text++)
+            texts[count++] = ls_text_of(*text);
+
     repair best = {0};
     int least_harm = 4;
     for (size_t i = 0; i <= count && least_harm > 0; i++) {
-        repair next = {.start = node->start, .end = node->end};
+        repair next = {0};
+        size_t start = node->start;
+        size_t end = node->end;
         lockstep_text text = i < count ? texts[i] : LS_TEXT("");
         if (i == count && item == SIZE_MAX) break;
-        if (i == count) syntax_item_extent(tree, item, &next.start, &next.end);
+        if (i == count) syntax_item_extent(tree, item, &start, &end);
         if (!text.data || ls_text_equal(text, syntax_text(node, asked->input))) continue;
-        next.length = text.length;
-        next.result = probe_look_edited(oracle, asked, next.start, next.end, text);
+
+        next.result = probe_look_edited(oracle, asked, start, end, text);
         int harm = harm_of(oracle, whole, next.result);
         next.is_exact =
             i == 0 && (harm == 0 || whole->done.answers[oracle->live.trusted].status != ANSWER_OK);
@@ -229,19 +241,20 @@ static repair repair_child(probe *oracle, const observation *whole, const syntax
 }
 
 repair repair_origin(probe *oracle, const observation *whole, const syntax *tree, const observation *minimal,
-                     const uint32_t *origins, size_t *from, size_t *to) {
+                     const uint32_t *origins) {
     size_t count = origins ? minimal->done.asked.input.length : 0;
     size_t length = whole->done.asked.input.length;
-    *from = count ? length : 0;
-    *to = count ? 0 : length;
+    size_t from = count ? length : 0;
+    size_t to = count ? 0 : length;
     for (size_t i = 0; i < count; i++) {
-        if (origins[i] < *from) *from = origins[i];
-        if (origins[i] >= *to) *to = origins[i] + 1;
+        if (origins[i] < from) from = origins[i];
+        if (origins[i] >= to) to = origins[i] + 1;
     }
     if (!count || minimal == whole) return (repair){0};
-    size_t around = node_around(tree, *from, *to);
+    size_t around = node_around(tree, from, to);
     repair made = {0};
     if (around != SIZE_MAX && width(&tree->nodes[around]) < width(tree->nodes))
         made = repair_node(oracle, whole, tree, around, value_of_whole(oracle, &minimal->done.asked));
+    made.is_whole_place = true;
     return made.result ? made : repair_child(oracle, whole, tree, around, origins, count);
 }

@@ -20,11 +20,13 @@ part find_failing_part(probe *oracle, const observation *whole, const syntax *tr
 // the only one there.
 bool shows_through(const observation *whole, const observation *inner, bool is_all);
 
+// The simplest texts of a rule; or, if it has none, those of the language's first. They end with NULL.
+const char *const *texts_for_repair(const language *lang, const char *rule);
+
 typedef struct repair {
     observation *result; // asked, and not skipped; NULL if nothing could stand in the node's place
     bool is_exact;       // the node gave way to its trusted value, and the trusted answer is as it was
-    size_t start, end;   // of what was replaced
-    size_t length;       // of what stands there now
+    bool is_whole_place; // see repair_origin
 } repair;
 
 // Puts the node's trusted value in its place, or else the simplest text that least changes the trusted
@@ -32,10 +34,9 @@ typedef struct repair {
 repair repair_node(probe *oracle, const observation *whole, const syntax *tree, size_t node,
                    lockstep_text hint);
 
-// Repairs the place in `whole` that `minimal` came from. `origins` is as in reduce/reducer.h. Sets `*from`
-// and
-// `*to` to that place.
+// Repairs the place in `whole` that `minimal` came from; or, if that is all of it, one child of it. `origins`
+// is as in reduce/reducer.h.
 repair repair_origin(probe *oracle, const observation *whole, const syntax *tree, const observation *minimal,
-                     const uint32_t *origins, size_t *from, size_t *to);
+                     const uint32_t *origins);
 
 #endif

@@ -1,9 +1,11 @@
 #include "causes/shrink.h"
 
+#include "causes/repair.h"
+#include "model/text.h"
 #include "reduce/reducer.h"
 
 // An adapter answers a few cases in the time of one round trip. An answer of megabytes is better asked alone.
-enum { ADAPTER_BATCH = 4, HEAVY_BYTES = 64 << 10 };
+enum { ADAPTER_BATCH = 4, OTHER_TEXTS = 4, HEAVY_BYTES = 64 << 10 };
 
 typedef struct shrinker {
     probe *oracle;
@@ -28,6 +30,44 @@ static bool keeps_meaning(probe *oracle, const request *asked, const answer *bef
     return before->status != ANSWER_OK || probe_same_answer(oracle, asked, before, after);
 }
 
+static const syntax_span *literal_at(const syntax *tree, size_t at) {
+    const syntax_span *found = NULL;
+    for (size_t i = 0; i < tree->node_count && tree->nodes[i].start <= at; i++)
+        if (tree->nodes[i].flags & SYNTAX_LITERAL && at <= tree->nodes[i].end) found = &tree->nodes[i];
+    return found;
+}
+
+// Where one literal gives way to the simplest text, and to another that is just as plain, the case differs
+// either way. Then it is not the new text that makes it differ.
+static bool is_indifferent(shrinker *self, const observation *seen) {
+    probe *oracle = self->oracle;
+    const request *asked = &seen->done.asked;
+    lockstep_text old = self->job->best->done.asked.input;
+    size_t at = text_shared_start(old, asked->input);
+    syntax before = {0};
+    syntax after = {0};
+    language_parse(oracle->lang, oracle->parser, old, &before);
+    language_parse(oracle->lang, oracle->parser, asked->input, &after);
+    const syntax_span *was = literal_at(&before, at);
+    const syntax_span *now = literal_at(&after, at);
+    bool is_same = was && now && was->start == now->start &&
+                   ls_text_equal(ls_text_slice(old, was->end, old.length),
+                                 ls_text_slice(asked->input, now->end, asked->input.length));
+    const char *const *others = texts_for_repair(oracle->lang, now ? now->rule : NULL);
+    size_t differing = 0;
+    for (size_t tried = 0; is_same && others[tried] && tried < OTHER_TEXTS; tried++) {
+        const observation *other = probe_ask_one(
+            oracle, probe_look_edited(oracle, asked, now->start, now->end, ls_text_of(others[tried])));
+        differing += other != seen && observation_differs(other) && failure_akin(&other->fails, &seen->fails);
+    }
+    is_same = is_same && !observation_differs(
+                             probe_ask_one(oracle, probe_look_edited(oracle, asked, 0, asked->input.length,
+                                                                     syntax_text(now, asked->input))));
+    syntax_free(&before);
+    syntax_free(&after);
+    return is_same && differing > 1;
+}
+
 static bool holds(shrinker *self, observation *seen, step_kind kind) {
     const observation *best = self->job->best;
     int trusted = self->oracle->live.trusted;
@@ -36,9 +76,9 @@ static bool holds(shrinker *self, observation *seen, step_kind kind) {
     if (kind == STEP_RESTATES && !keeps_meaning(self->oracle, &seen->done.asked, &best->done.answers[trusted],
                                                 &seen->done.answers[trusted]))
         return false;
-    if (kind == STEP_REWRITES && memcmp(seen->fails.sorts, best->fails.sorts, sizeof best->fails.sorts) != 0)
-        return false;
-    return failure_alike(&seen->fails, &best->fails) || (kind == STEP_PRUNES && !self->job->is_strict);
+    if (self->job->is_strict) return failure_alike(&seen->fails, &best->fails);
+    return kind != STEP_REWRITES || failure_continues(&best->fails, &seen->fails) ||
+           is_indifferent(self, seen);
 }
 
 static bool is_promising(void *context, const candidate *next) {

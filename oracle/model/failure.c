@@ -138,19 +138,53 @@ static bool is_in_number(lockstep_text text, size_t at) {
     return ls_is_digit(byte) || (follows_digit && ls_is_one_of(byte, ".eE"));
 }
 
-// The number around `at`, or else the word, or else the character.
-static lockstep_text scalar_at(lockstep_text text, size_t at) {
-    size_t start = at;
-    size_t end = at;
-    while (start > 0 && is_in_number(text, start - 1)) start--;
-    while (end < text.length && is_in_number(text, end)) end++;
-    if (end > start && (end > start + 1 || text.data[start] != '-')) return ls_text_slice(text, start, end);
-    while (start > 0 && at - start < MAX_EXCERPT_BYTES && ls_is_letter(text.data[start - 1])) start--;
-    while (end < text.length && end - at < MAX_EXCERPT_BYTES && ls_is_letter(text.data[end])) end++;
-    if (end == at && at < text.length) end++;
-    while (start > 0 && start < text.length && ls_utf8_is_continuation(text.data[start])) start--;
-    while (end < text.length && ls_utf8_is_continuation(text.data[end])) end++;
-    return ls_text_slice(text, start, end);
+static bool is_in_word(lockstep_text text, size_t at) {
+    return at < text.length &&
+           (ls_is_word_byte(text.data[at]) || text.data[at] & 0x80 || is_in_number(text, at));
+}
+
+// How much of each text lies between `at` and the end that they share.
+static void find_extent(const lockstep_text texts[2], size_t at, size_t lengths[2]) {
+    size_t ends[2] = {texts[0].length, texts[1].length};
+    while (ends[0] > at && ends[1] > at && texts[0].data[ends[0] - 1] == texts[1].data[ends[1] - 1]) {
+        ends[0]--;
+        ends[1]--;
+    }
+    bool is_short = ends[0] - at <= MAX_EXCERPT_BYTES && ends[1] - at <= MAX_EXCERPT_BYTES;
+    for (int i = 0; i < 2; i++) {
+        // Several differences, or one of several lines, are known by how they start.
+        lengths[i] = ends[i] - at;
+        is_short &= !memchr(texts[i].data + at, '\n', lengths[i]);
+    }
+    for (int i = 0; i < 2 && !is_short; i++) lengths[i] = at < texts[i].length;
+}
+
+static lockstep_text without_margins(lockstep_text text) {
+    while (text.length > 1 && ls_is_one_of(text.data[text.length - 1], " \n")) text.length--;
+    while (text.length > 1 && ls_is_one_of(*text.data, " \n")) text = ls_text_slice(text, 1, text.length);
+    return text.length > 2 && text_is_quoted(text) ? ls_text_slice(text, 1, text.length - 1) : text;
+}
+
+// What each has in the first place where they differ, widened to whole words and numbers.
+static void find_excerpts(const lockstep_text texts[2], lockstep_text excerpts[2]) {
+    size_t at = text_shared_start(texts[0], texts[1]);
+    size_t lengths[2];
+    find_extent(texts, at, lengths);
+    bool starts_in_word = false;
+    bool ends_in_word = false;
+    for (int i = 0; i < 2; i++) {
+        starts_in_word |= lengths[i] && is_in_word(texts[i], at);
+        ends_in_word |= lengths[i] && is_in_word(texts[i], at + lengths[i] - 1);
+    }
+    for (int i = 0; i < 2; i++) {
+        size_t start = at;
+        size_t end = at + lengths[i];
+        while (starts_in_word && start > 0 && at - start < MAX_NUMBER_BYTES &&
+               is_in_word(texts[i], start - 1))
+            start--;
+        while (ends_in_word && end - at < MAX_NUMBER_BYTES && is_in_word(texts[i], end)) end++;
+        excerpts[i] = without_margins(ls_text_slice(texts[i], start, end));
+    }
 }
 
 // A rounded spelling may overflow, so the value is kept finite.
@@ -178,9 +212,9 @@ static bool is_reordering(lockstep_text a, lockstep_text b) {
 }
 
 static difference difference_between(lockstep_text a, lockstep_text b, lockstep_text excerpts[2]) {
-    size_t at = text_shared_start(a, b);
-    lockstep_text ours = excerpts[IMPL] = scalar_at(a, at);
-    lockstep_text theirs = excerpts[AGAINST] = scalar_at(b, at);
+    find_excerpts((lockstep_text[]){a, b}, excerpts);
+    lockstep_text ours = excerpts[IMPL];
+    lockstep_text theirs = excerpts[AGAINST];
     double x = 0;
     double y = 0;
     bool are_numbers = !ls_text_equal(ours, theirs) && read_number(ours, &x) && read_number(theirs, &y);
@@ -195,8 +229,14 @@ static difference difference_between(lockstep_text a, lockstep_text b, lockstep_
 char excerpt_sort(lockstep_text excerpt) {
     if (!excerpt.length) return 0;
     if (ls_text_is(excerpt, "null")) return 'n';
-    if (*excerpt.data & 0x80) return 'u';
-    return ls_is_alphanumeric(excerpt.data[excerpt.length - 1]) ? 'a' : *excerpt.data;
+    if (is_truth(excerpt)) return 't';
+    double number = 0;
+    if (read_number(excerpt, &number)) return '0';
+    // One letter after a mark is an escape.
+    if (excerpt.length == 2 && !is_in_word(excerpt, 0)) return *excerpt.data;
+    for (size_t at = 0; at < excerpt.length; at++)
+        if (is_in_word(excerpt, at)) return 'a';
+    return *excerpt.data;
 }
 
 static void describe_results(failure *self, const comparison *how, const trial *done, ls_arena *arena) {
@@ -244,6 +284,19 @@ failure failure_copy(const failure *self, ls_arena *arena) {
 bool failure_akin(const failure *a, const failure *b) {
     return a->outcome == b->outcome && gist_alike(&a->gists[IMPL], &b->gists[IMPL]) &&
            gist_alike(&a->gists[AGAINST], &b->gists[AGAINST]);
+}
+
+bool failure_continues(const failure *a, const failure *b) {
+    if (!failure_akin(a, b)) return false;
+    if (a->how == b->how && memcmp(a->sorts, b->sorts, sizeof a->sorts) == 0) return true;
+    if ((a->how == DIFFERENCE_ORDER) != (b->how == DIFFERENCE_ORDER)) return false;
+    // One character can stand on a side again by chance, but seldom a whole value; or nothing, where one is
+    // missing.
+    for (int i = IMPL; i <= AGAINST; i++)
+        if (ls_text_equal(a->excerpts[i], b->excerpts[i]) &&
+            (a->excerpts[i].length > 1 || (!a->sorts[i] && a->how == b->how)))
+            return true;
+    return false;
 }
 
 uint64_t failure_hash(const failure *self) {

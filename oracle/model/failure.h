@@ -34,7 +34,7 @@ typedef struct failure {
     verdict outcome;
     difference how;
     gist gists[2]; // beside a crash or a timeout, the other side's is left empty: it does not matter
-    lockstep_text excerpts[2]; // of two results: the numbers or words at which they part
+    lockstep_text excerpts[2]; // of two results: what each has where they first part
     char sorts[2];             // of those, as excerpt_sort gives them
 } failure;
 
@@ -51,7 +51,8 @@ bool gist_holds(const gist *whole, const gist *part);
 // Whether it says what went wrong, and not only that a process ended.
 bool gist_is_telling(const gist *self);
 
-// 'n' for null, 'a' for any other word or number, 'u' beyond ASCII, or else the mark itself; 0 for none.
+// 'n' for null, 't' for a truth value, '0' for a number, 'a' for any other text with a word in it, or else
+// its first mark; 0 for none.
 char excerpt_sort(lockstep_text excerpt);
 
 // For a trial that differs. Of a flaky one it keeps only the statuses.
@@ -71,6 +72,10 @@ static inline bool failure_same_nulls(const failure *a, const failure *b) {
 static inline bool failure_alike(const failure *a, const failure *b) {
     return a->how == b->how && failure_same_nulls(a, b) && failure_akin(a, b);
 }
+
+// Whether one small step from `a` to `b` is likely to have kept the fault: they are akin, and of two results
+// one side's has not changed where they part, or neither's has changed its sort.
+bool failure_continues(const failure *a, const failure *b);
 
 // Equal for most failures that are alike, and for few others.
 uint64_t gist_hash(const gist *self);

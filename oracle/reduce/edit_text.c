@@ -164,8 +164,15 @@ void drop_everywhere(draft *self) {
         propose_within_quotes(self, character, LS_TEXT(""));
         propose_within_quotes(self, character, LS_TEXT("a"));
         if (ls_is_letter(*character.data)) propose_everywhere(self, character, LS_TEXT("a"));
-        if (ls_is_digit(*character.data)) propose_everywhere(self, character, LS_TEXT(""));
+        if (ls_is_alphanumeric(*character.data)) propose_everywhere(self, character, LS_TEXT(""));
     }
+}
+
+// A name is looked up as it is spelled, so a change of its case is a fault's trigger as likely as not.
+static bool is_in_name(const draft *self, size_t at) {
+    for (size_t i = 0; i < self->tree.node_count && self->tree.nodes[i].start <= at; i++)
+        if (self->tree.nodes[i].flags & SYNTAX_NAME && at < self->tree.nodes[i].end) return true;
+    return false;
 }
 
 void simplify_tokens(draft *self) {
@@ -180,9 +187,10 @@ void simplify_tokens(draft *self) {
         propose_everywhere(self, text, LS_TEXT("0"));
         propose_everywhere(self, text, LS_TEXT("a"));
         propose(self, token->start, token->end, is_string ? text : LS_TEXT("0"));
+        if (is_string || is_in_name(self, token->start)) continue;
         char *lower = ls_arena_copy(&self->arena, text.data, text.length);
         for (size_t k = 0; k < text.length; k++) lower[k] = ls_to_lower(lower[k]);
-        propose(self, token->start + is_string, token->end - is_string, ls_text(lower, text.length));
+        propose(self, token->start, token->end, ls_text(lower, text.length));
     }
 }
 
@@ -192,6 +200,12 @@ static bool is_in_bare_word(const draft *self, size_t at) {
          token && token < self->tree.tokens + self->tree.token_count; token++)
         if (token->start <= at && at < token->end)
             return token->end - token->start > 2 && ls_is_letter(self->text.data[token->start]);
+    return false;
+}
+
+static bool is_in_quotes(const draft *self, size_t at) {
+    for (size_t i = 0; i < self->tree.token_count && self->tree.tokens[i].start <= at; i++)
+        if (at < self->tree.tokens[i].end) return is_quoted(self, &self->tree.tokens[i]);
     return false;
 }
 
@@ -208,7 +222,7 @@ void simplify_characters(draft *self) {
     for (size_t at = 0, end = 0; at < self->text.length && at < SHORT_TEXT; at = end) {
         end = character_end(self->text, at);
         char first = self->text.data[at];
-        if (is_in_bare_word(self, at) || is_structural(self, at)) continue;
+        if (is_in_bare_word(self, at) || is_in_name(self, at) || is_structural(self, at)) continue;
         lockstep_text character = ls_text_slice(self->text, at, end);
         const char *plainer = ls_is_digit(first) ? "01" : (unsigned char)first < ' ' ? "0a \n" : "0a";
         for (; *plainer; plainer++) {
@@ -216,7 +230,8 @@ void simplify_characters(draft *self) {
                 propose_everywhere(self, character, ls_text(plainer, 1));
             propose(self, at, end, ls_text(plainer, 1));
         }
-        if (ls_to_lower(first) != first)
+        // What is quoted is data, where a change of case is a change of meaning.
+        if (ls_to_lower(first) != first && !is_in_quotes(self, at))
             propose(self, at, end, ls_arena_text(&self->arena, ls_text(&(char){ls_to_lower(first)}, 1)));
     }
 }

@@ -3,7 +3,7 @@
 #include "reduce/edits.h"
 
 // Where a tree is larger, it is the edits near its root that pay.
-enum { MAX_EDITS = 2000, MAX_VALUES = 60, MAX_ALIKE = 200, MAX_LITERAL_GROWTH = 64, MAX_GROWTH = 4000 };
+enum { MAX_EDITS = 2000, MAX_VALUES = 60, MAX_ALIKE = 200, MAX_LITERAL_GROWTH = 64, MAX_GROWTH = 16000 };
 
 static bool has_rule(const syntax_span *node, const char *rule) {
     return node->rule && rule && strcmp(node->rule, rule) == 0;

@@ -17,20 +17,20 @@ typedef struct move {
 // A stage runs only once those before it are spent, so new text comes in only where deleting cannot help.
 static const move stages[][6] = {
     {{hoist_children, STEP_PRUNES}, {drop_items, STEP_PRUNES}, {drop_lines, STEP_PRUNES}},
-    {{use_values, STEP_RESTATES}, {drop_gaps, STEP_TRIMS}},
+    {{use_values, STEP_RESTATES}, {drop_gaps, STEP_REWRITES}},
     {{inline_names, STEP_RESTATES}},
     {{use_simplest, STEP_REWRITES}, {use_simplest_alike, STEP_REWRITES}},
-    {{keep_one_piece, STEP_TRIMS},
-     {drop_tokens, STEP_TRIMS},
+    {{keep_one_piece, STEP_REWRITES},
+     {drop_tokens, STEP_REWRITES},
      {drop_brackets, STEP_REWRITES},
-     {drop_characters, STEP_TRIMS},
-     {drop_everywhere, STEP_TRIMS}},
-    {{rename_names, STEP_TRIMS},
+     {drop_characters, STEP_REWRITES},
+     {drop_everywhere, STEP_REWRITES}},
+    {{rename_names, STEP_REWRITES},
      {simplify_tokens, STEP_REWRITES},
-     {simplify_characters, STEP_TRIMS},
-     {lower_numbers, STEP_TRIMS},
-     {swap_neighbours, STEP_TRIMS}},
-    {{shorten_in_pairs, STEP_TRIMS}},
+     {simplify_characters, STEP_REWRITES},
+     {lower_numbers, STEP_REWRITES},
+     {swap_neighbours, STEP_REWRITES}},
+    {{shorten_in_pairs, STEP_REWRITES}},
 };
 
 enum { FIRST_REWRITING_STAGE = 3 };
@@ -46,6 +46,9 @@ typedef struct reducer {
     request_map visited;
     size_t stage, steps, growing_steps;
     bool is_pruned;
+    // New text may have brought a second fault along, which spelling a name out would then leave alone in the
+    // case.
+    bool is_rewritten;
     // The smallest case before a name was inlined, in case that leads nowhere.
     request fallback;
     const uint32_t *fallback_origins;
@@ -80,7 +83,7 @@ static bool set_part(request *asked, size_t part, lockstep_text text, ls_arena *
 static bool is_worth_trying(reducer *self, const candidate *next, bool may_grow) {
     const reduction *job = self->job;
     if (request_compare(&next->asked, &job->best) >= 0 &&
-        (!may_grow || self->growing_steps >= MAX_GROWING_STEPS))
+        (!may_grow || self->is_rewritten || self->growing_steps >= MAX_GROWING_STEPS))
         return false;
     return !request_map_find(&self->visited, &next->asked) &&
            (!job->is_promising || job->is_promising(job->context, next));
@@ -168,7 +171,17 @@ static void take_edit(reducer *self, size_t part, const move *made, const edit *
         self->fallback_origins = job->origins;
     }
     if (part == PART_INPUT && job->origins) job->origins = origins_after(self, change);
+    self->is_rewritten |= self->stage >= FIRST_REWRITING_STAGE;
     advance(self, result);
+}
+
+// A part that takes the place of an inner one is a new operand for what lies around it, and so is a line less
+// of one literal.
+static step_kind kind_of(const reducer *self, const move *made, const edit *change) {
+    const syntax *tree = &self->work.tree;
+    if (made->pass == drop_items || made->kind != STEP_PRUNES || !tree->node_count) return made->kind;
+    bool replaces_root = change->start <= tree->nodes->start && change->end >= tree->nodes->end;
+    return made->pass == hoist_children && replaces_root ? STEP_PRUNES : STEP_REWRITES;
 }
 
 static void run_pass(reducer *self, size_t part, const move *made) {
@@ -185,7 +198,7 @@ static void run_pass(reducer *self, size_t part, const move *made) {
              next < self->work.edits.count && next < end && count < wanted; next++) {
             const edit *change = &self->work.edits.items[next];
             candidate *added = &batch[count];
-            added->kind = made->kind;
+            added->kind = kind_of(self, made, change);
             if (!apply(self, part, change, &added->asked) || is_in(batch, count, &added->asked) ||
                 !is_worth_trying(self, added, change->may_grow) ||
                 leaves_nothing(self, part, part_of(&added->asked, part)))

@@ -13,8 +13,7 @@ enum { REDUCE_MAX_BATCH = 64 };
 typedef enum step_kind {
     STEP_PRUNES,   // drops or hoists whole parts
     STEP_RESTATES, // means the same in other words, so the right answer must not change
-    STEP_TRIMS,    // drops or tidies tokens and characters
-    STEP_REWRITES, // puts other text in a whole part's place
+    STEP_REWRITES, // anything else
 } step_kind;
 
 typedef struct candidate {
