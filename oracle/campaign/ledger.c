@@ -1,5 +1,6 @@
 #include "campaign/ledger.h"
 
+#include "campaign/crashes.h"
 #include "campaign/sameness.h"
 #include "campaign/state.h"
 #include "os/clock.h"
@@ -99,6 +100,10 @@ static void join(ledger *self, size_t first, size_t later) {
     self->entries.items[later].is_joined = true;
     if (!self->entries.items[first].source)
         self->entries.items[first].source = self->entries.items[later].source;
+    for (finding *next = findings->items; next < LIST_END(findings); next++)
+        if (ls_text_is(ls_text_of(next->votes.same_id), other->id) &&
+            ls_text_is(ls_text_of(next->votes.same_impl), other->names[IMPL]))
+            next->votes.same_id = kept->id;
     ls_arena arena = harness_arena();
     lockstep_text lines =
         text_replace(ls_buffer_text(&findings->inputs), arena_format(&arena, "\"%s\"", other->id),
@@ -108,22 +113,32 @@ static void join(ledger *self, size_t first, size_t later) {
     ls_arena_free(&arena);
 }
 
-// A hunt's run is preferred, as its sides are live. NULL if nothing is in doubt.
-static const run_summary *run_to_ask(const ledger *self, const size_t *group, size_t count) {
-    const run_summary *chosen = NULL;
+// In a vote, a job has a run for each implementation. NULL if it has none for this finding's.
+static const run_summary *run_behind(const results *job_found, const finding *found) {
+    for (const run_summary *run = job_found->runs.items; run < LIST_END(&job_found->runs); run++)
+        if (strcmp(side_identity(run->names[IMPL]), side_identity(found->names[IMPL])) == 0) return run;
+    return NULL;
+}
+
+// A hunt's sides are preferred, as they are live. NULL if nothing is in doubt.
+static sameness *open_judge(const ledger *self, const size_t *group, size_t count) {
+    const results *chosen = NULL;
+    const run_summary *run = NULL;
     bool has_doubt = false;
     for (size_t i = 0; i < count; i++) {
         const job_result *source = self->entries.items[group[i]].source;
+        const run_summary *its =
+            source ? run_behind(&source->found, &self->all.findings.items[group[i]]) : NULL;
         has_doubt = has_doubt || is_in_doubt(self, group, i);
-        if (source && source->found.runs.count && (!chosen || source->found.is_hunt))
-            chosen = source->found.runs.items;
+        if (!its || (chosen && !source->found.is_hunt)) continue;
+        chosen = &source->found;
+        run = its;
     }
-    return has_doubt ? chosen : NULL;
+    return has_doubt && chosen ? sameness_open(chosen, run) : NULL;
 }
 
 static void join_group(ledger *self, const size_t *group, size_t count) {
-    const run_summary *run = run_to_ask(self, group, count);
-    sameness *judge = run ? sameness_open(run) : NULL;
+    sameness *judge = open_judge(self, group, count);
     for (size_t i = 0; judge && i < count && !interrupted(); i++) {
         const finding *next = &self->all.findings.items[group[i]];
         progress("looking for causes that two jobs met: %zu of %zu", i + 1, count);
@@ -151,10 +166,34 @@ static void join_by_cause(ledger *self) {
 
 // ---- What no job met ----
 
-static bool have_all_finished(const harvest *tonight, const char *jobs) {
+// The sides of one run, kept open while findings of that run are checked.
+typedef struct recheck {
+    const run_summary *run;
+    sameness *judge;
+} recheck;
+
+// A hunt has tried the finding itself. A diff has only not come to it, perhaps because it reduced otherwise.
+static bool is_gone_from(const job_result *done, const run_summary *run, const finding *open,
+                         recheck *sides) {
+    if (done->found.is_hunt) return true;
+    if (sides->run != run) {
+        sameness_close(sides->judge);
+        *sides = (recheck){run, sameness_open(&done->found, run)};
+    }
+    return !sides->judge || !sameness_still_differs(sides->judge, open);
+}
+
+// Every job that had it must have finished, with its implementation still among theirs.
+static bool is_fixed(const harvest *tonight, const finding *open, recheck *sides) {
+    const char *jobs = open->jobs;
     for (lockstep_text name; words_next(&jobs, &name);)
         if (!harvest_has_finished(tonight, name)) return false;
-    return true;
+    for (const job_result *done = tonight->jobs.items; done < LIST_END(&tonight->jobs); done++) {
+        const run_summary *run = run_behind(&done->found, open);
+        if (run && words_hold(open->jobs, ls_text_of(done->name)))
+            return is_gone_from(done, run, open, sides);
+    }
+    return finding_is_crash_of_target(open);
 }
 
 static bool settle_unmet(ledger *self, const harvest *tonight) {
@@ -165,13 +204,15 @@ static bool settle_unmet(ledger *self, const harvest *tonight) {
         is_undecided[i] = findings->items[i].is_old && (!source || !source->has_finished);
     }
     bool is_read = mark_accepted(findings, is_undecided);
+    recheck sides = {0};
     for (size_t i = 0; i < findings->count; i++) {
         finding *next = &findings->items[i];
         // One quiet night says little about what comes by chance.
         if (!self->entries.items[i].source && next->state == FINDING_NEW &&
-            next->minimal.outcome != VERDICT_FLAKY && have_all_finished(tonight, next->jobs))
+            next->minimal.outcome != VERDICT_FLAKY && is_fixed(tonight, next, &sides))
             next->state = FINDING_FIXED;
     }
+    sameness_close(sides.judge);
     return is_read;
 }
 

@@ -65,10 +65,10 @@ static void add_flag(word_list *words, const char *flag, const char *value, ls_a
     if (value) *LIST_ADD(words) = arena_format(arena, "--%s=%s", flag, value);
 }
 
-static const char *const *hunt_arguments(const project_check *check, const char *impl, ls_arena *arena) {
+static const char *const *hunt_arguments(const project_check *check, ls_arena *arena) {
     word_list words = {0};
     words_add(&words, WORDS("hunt", language_argument_for(check->lang)));
-    add_flag(&words, "impl", impl, arena);
+    for (const char *const *impl = check->impls; *impl; impl++) add_flag(&words, "impl", *impl, arena);
     add_flag(&words, "against", check->against ? live_side_for(check->lang, check->against) : NULL, arena);
     add_flag(&words, "op", check->op, arena);
     add_flag(&words, "without", check->without, arena);
@@ -82,38 +82,31 @@ static const char *const *hunt_arguments(const project_check *check, const char 
     return words_finish(&words, arena);
 }
 
-// CHECK-IMPL. An implementation may be given as a command, and "a-b" with "c" must not be "a" with "b-c".
-static const char *name_of_task(const project_check *check, const char *impl, ls_table *taken,
-                                ls_arena *arena) {
-    ls_buffer words = harness_buffer();
-    ls_buffer_append_string(&words, check->name);
-    append_as_file_name(&words, impl);
-    const char *plain = arena_take(arena, &words).data;
-    const char *name = plain;
-    for (int number = 2; !names_add(taken, name, arena); number++)
-        name = arena_format(arena, "%s-%d", plain, number);
-    return name;
+// As findings call them.
+static const char *const *names_of_impls(const project *own, const project_check *check, ls_arena *arena) {
+    word_list names = {0};
+    for (const char *const *impl = check->impls; *impl; impl++) {
+        const project_implementation *named = project_find(own, *impl);
+        *LIST_ADD(&names) = named ? named->name : *impl;
+    }
+    return words_finish(&names, arena);
 }
 
 bool plan_project(plan *self, const project *own) {
     if (!own->checks.count) return problem("%s has no \"checks\"", own->path);
     ls_arena *arena = &self->arena;
-    ls_table taken = {0};
     for (const project_check *check = own->checks.items; check < LIST_END(&own->checks); check++) {
-        for (const char *const *impl = check->impls; *impl; impl++) {
-            const char *name = name_of_task(check, *impl, &taken, arena);
-            word_list checking = {0};
-            words_add(&checking, WORDS("check", check->name));
-            add_flag(&checking, "impl", *impl, arena);
-            *LIST_ADD(&self->jobs) = (job){arena_format(arena, "check-%s", name), JOB_DIFF, check->lang,
-                                           check->op, .arguments = words_finish(&checking, arena)};
-            *LIST_ADD(&self->jobs) = (job){arena_format(arena, "hunt-%s", name),
-                                           JOB_HUNT,
-                                           check->lang,
-                                           check->op,
-                                           check->name,
-                                           .arguments = hunt_arguments(check, *impl, arena)};
-        }
+        word_list checking = {0};
+        words_add(&checking, WORDS("check", check->name));
+        *LIST_ADD(&self->jobs) = (job){arena_format(arena, "check-%s", check->name), JOB_DIFF, check->lang,
+                                       check->op, .arguments = words_finish(&checking, arena)};
+        *LIST_ADD(&self->jobs) = (job){arena_format(arena, "hunt-%s", check->name),
+                                       JOB_HUNT,
+                                       check->lang,
+                                       check->op,
+                                       check->name,
+                                       .arguments = hunt_arguments(check, arena),
+                                       .impls = names_of_impls(own, check, arena)};
     }
     return plan_choose(self);
 }

@@ -17,6 +17,7 @@ typedef struct job {
     const char *corpus;           // the name of the state's corpus that it starts from and adds to; or NULL
     fuzzer_engine engine;         // of a fuzz job, whose target has the name of its corpus
     const char *const *arguments; // of any other: the `lockstep` command that does it, less --out and --jobs
+    const char *const *impls;     // of a project's hunt, ending with NULL
 } job;
 
 typedef struct plan {
@@ -33,7 +34,7 @@ void plan_free(plan *self);
 
 // These add the jobs that `only` chooses, and say why when they fail.
 
-// A diff and a hunt for each implementation in each check.
+// A diff and a hunt for each check.
 bool plan_project(plan *self, const project *own);
 
 // Lockstep's own: its fuzz targets, and all that the installed oracles allow. `build` is as in `target`.

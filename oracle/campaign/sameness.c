@@ -1,8 +1,10 @@
 #include "campaign/sameness.h"
 
 #include "causes/examiner.h"
+#include "model/parties.h"
 #include "os/console.h"
 #include "sides/adapters.h"
+#include "sides/panel.h"
 
 #include <stdlib.h>
 
@@ -25,7 +27,19 @@ static bool is_at_hand(const char *name) {
     return !adapter_exists(name) || adapter_is_installed(name);
 }
 
-sameness *sameness_open(const run_summary *run) {
+// The majority is that of all the implementations that the job had.
+static bool add_voters(pair_setup *setup, const results *job_found, ls_arena *arena) {
+    if (strcmp(setup->names[AGAINST], MAJORITY_SIDE) != 0) return true;
+    const char *tested = setup->names[IMPL];
+    const char **voters = ls_arena_zeroed(arena, job_found->runs.count + 1, sizeof *voters);
+    for (size_t i = 0; i < job_found->runs.count; i++) voters[i] = job_found->runs.items[i].names[IMPL];
+    bool is_set = pair_setup_set_impls(setup, voters);
+    setup->names[IMPL] = tested;
+    setup->tests_one_voter = true;
+    return is_set;
+}
+
+sameness *sameness_open(const results *job_found, const run_summary *run) {
     sameness *self = harness_allocate(1, sizeof *self);
     self->arena = harness_arena();
     pair_setup setup = {.side = {run->lang, .op = run->op, .timeout = SIDE_DEFAULT_TIMEOUT, .jobs = 1},
@@ -34,6 +48,7 @@ sameness *sameness_open(const run_summary *run) {
                         .level = run->level,
                         .relaxed = run->relaxed};
     bool is_open = is_at_hand(run->names[IMPL]) && is_at_hand(run->names[AGAINST]) &&
+                   add_voters(&setup, job_found, &self->arena) &&
                    corpus_context(run->lang, &self->arena, &setup.side.context) &&
                    pair_open(&self->sides, &setup);
     for (int i = IMPL; i <= AGAINST && is_open; i++) {
@@ -44,8 +59,8 @@ sameness *sameness_open(const run_summary *run) {
     if (is_open && triage_open(&self->books, &self->sides, "none") &&
         examiner_open(&self->causes, &self->books) && self->causes.oracle.can_answer)
         return self;
-    note("%s and %s cannot both be asked here, so a cause that two of their jobs met may be listed twice",
-         run->names[IMPL], run->names[AGAINST]);
+    note("%s and %s cannot both be asked here, so their findings are matched by id alone", run->names[IMPL],
+         run->names[AGAINST]);
     sameness_close(self);
     return NULL;
 }
@@ -95,4 +110,11 @@ size_t sameness_add(sameness *self, const finding *found, size_t number, bool is
         causes++;
     }
     return is_examined && causes == 1 ? same : number;
+}
+
+bool sameness_still_differs(sameness *self, const finding *found) {
+    if (self->causes.oracle.has_failed || kills_engine(&self->sides, &found->minimal)) return false;
+    trial again = found->minimal;
+    examiner_ask_again(&self->causes, &again, &self->arena);
+    return verdict_differs(again.outcome);
 }

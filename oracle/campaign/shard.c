@@ -92,10 +92,18 @@ static void compare(const shard *owner, task *self) {
     }
 }
 
+// An implementation may have left the check since, and a hunt sets all findings aside if one is not its own.
+static bool is_to_go_on_from(const job *what, const finding *open) {
+    bool is_its_side = !what->impls;
+    for (const char *const *impl = what->impls; impl && *impl; impl++)
+        is_its_side |= strcmp(*impl, open->names[IMPL]) == 0;
+    return is_its_side && words_hold(open->jobs, ls_text_of(what->name));
+}
+
 // A hunt goes on from the findings in its folder. It keeps their ids, and drops those that no longer differ.
 static bool prepare(const shard *owner, task *self, const char *const *inherited) {
     for (const finding *next = owner->open.items; next < LIST_END(&owner->open); next++) {
-        if (!words_hold(next->jobs, ls_text_of(self->what->name))) continue;
+        if (!is_to_go_on_from(self->what, next)) continue;
         finding_list_add(&self->earlier.findings, next)->count = 0;
     }
     self->earlier.is_hunt = true;

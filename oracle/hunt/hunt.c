@@ -62,6 +62,15 @@ static uint64_t count_compared(const hunt *self, bool shows_progress) {
     return compared;
 }
 
+// It needs the lock.
+static bool has_begun(const hunt *self) {
+    for (size_t i = 0; i < self->shared.track_count; i++) {
+        tally counts = supervisor_total(&self->supervisors[i]);
+        if (tally_compared(&counts) || counts.skipped || counts.left_out) return true;
+    }
+    return false;
+}
+
 static void *keep_time(void *context) {
     hunt *self = context;
     hunt_state *shared = &self->shared;
@@ -73,8 +82,11 @@ static void *keep_time(void *context) {
         pthread_mutex_lock(&shared->lock);
         if (now >= step * (double)self->supervisors[0].timeline.count) add_samples(self);
         uint64_t compared = count_compared(self, tick % 10 == 0);
+        // On a busy machine, a short hunt's time may be up before its fuzzer and its sides have started.
+        enum { MAX_START_SECONDS = 20 };
+        bool is_up = now >= setup->seconds && (has_begun(self) || now >= MAX_START_SECONDS);
         pthread_mutex_unlock(&shared->lock);
-        if (now >= setup->seconds || interrupted() || shared->has_failed ||
+        if (is_up || interrupted() || shared->has_failed ||
             (setup->max_inputs && compared >= setup->max_inputs) || hunt_has_enough(shared))
             shared->is_over = true;
     }

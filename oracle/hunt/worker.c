@@ -277,7 +277,8 @@ static void report(worker *self) {
         track *next = &shared->tracks[i];
         tally_add(&next->counts, &self->counts[i]);
         self->counts[i] = (tally){0};
-        if (schedule_has_room(&next->plan, next->waiting, seconds_left)) self->has_time |= voter_at(i);
+        if (!next->waiting || schedule_has_room(&next->plan, next->waiting, seconds_left))
+            self->has_time |= voter_at(i);
     }
     pthread_mutex_unlock(&shared->lock);
 }

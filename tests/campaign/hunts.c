@@ -12,11 +12,9 @@ TEST(a_project_goes_on_from_night_to_night_in_two_shards) {
             shell("cd inputs; n='lockstep nightly --seconds 1 --jobs 1 --seed 1 --out ../out --shard'; "
                   "$n 1/2 & $n 2/2 && wait $!"),
             0);
-        assert_int_equal(count_of(assert_exit(nightly("--shard", "merge"), 1).out, "hunt-expr-mine: "), 0);
+        assert_int_equal(count_of(assert_exit(nightly("--shard", "merge"), 1).out, "hunt-expr: "), 0);
         assert_contains(reported(), night == 1 ? "77123:new" : "77123:open");
-        assert_exit(
-            shell("ls -d out/merged-shards/1-of-2/hunt-expr-mine out/merged-shards/2-of-2/hunt-expr-mine"),
-            0);
+        assert_exit(shell("ls -d out/merged-shards/1-of-2/hunt-expr out/merged-shards/2-of-2/hunt-expr"), 0);
     }
     assert_exit(shell("grep -q '\"inherited\": [1-9]' out/merged-shards/2-of-2/hunt-*/outcome.json"), 0);
     set_faults("");

@@ -37,8 +37,11 @@ TEST(only_a_job_that_finished_shows_that_a_finding_is_fixed) {
     begin_project();
     scene_inputs("true", "11");
     night("die 11", 1);
+    scene_inputs("true", "false"); // no input shows it any more, but it is there
+    night("die 11", 1);
+    assert_text(reported(), "11:open");
     scene_write("mine.sh", "echo no such build >&2");
-    assert_contains(assert_exit(checks("--seconds", "1"), 1).out, "Incomplete: check-expr-mine: ");
+    assert_contains(assert_exit(checks("--seconds", "1"), 1).out, "Incomplete: check-expr: ");
     assert_text(reported(), "11:open");
     assert_exit(checks("--forget", test_format("%s", scene_results("out/state")->findings.items->id)), 2);
     assert_text(reported(), "");
@@ -69,12 +72,35 @@ TEST(a_cause_that_two_shards_met_is_one_finding) {
     assert_exit(lockstep("check"), 0);
 }
 
+static void write_vote(const char *impls) {
+    scene_write(
+        "lockstep.json",
+        test_format("{\"checks\": [{\"lang\": \"bits.abnf\", \"impl\": [%s], \"corpus\": [\"a.bits\"]}]}",
+                    impls));
+}
+
+TEST(a_vote_is_merged_and_an_implementation_that_leaves_it_is_not_fixed) {
+    begin_project();
+    scene_write("bits.abnf", "bits = 1*4BIT\n");
+    scene_write("a.bits", "1");
+    write_vote("\"cli:cat\", \"cli:cat -\", \"cli:tr 1 0\"");
+    assert_exit(checks("--seconds", "1"), 1);
+    assert_int_equal(ballot_standing(&scene_results("out/report")->findings.items->votes), STANDING_ALONE);
+    // The majority must be asked to see that this is tonight's finding.
+    assert_exit(shell("sed -i 's/\"bits-/\"bits-old/' out/state/findings.json"), 0);
+    assert_exit(checks("--seconds", "1"), 1);
+    assert_text(reported(), "1:open");
+    write_vote("\"cli:cat\", \"cli:cat -\"");
+    assert_exit(checks("--seconds", "1"), 1);
+    assert_text(reported(), "1:open");
+}
+
 TEST(a_missing_shard_fails_the_merge) {
     begin_project();
     scene_inputs("true");
     set_faults("");
     assert_exit(checks("--shard", "2/2"), 0);
-    assert_contains(assert_exit(checks("--shard", "merge"), 2).out, "no shard has check-expr-mine");
+    assert_contains(assert_exit(checks("--shard", "merge"), 2).out, "no shard has check-expr");
     const char *const forms[] = {"summary.md", "junit.xml", "report.html"};
     for (size_t i = 0; i < LS_COUNT(forms); i++)
         assert_contains(report_file(forms[i]), "shard 1 of 2: it is missing");
@@ -100,8 +126,7 @@ TEST(slips_are_named_and_lose_nothing) {
     set_faults("");
     assert_refused(nightly("--shard", "3/2"), "--shard takes I/N");
     assert_refused(nightly("--shard", "merge"), "no shard to merge");
-    assert_refused(nightly("--only", "hunt"),
-                   "no job matches 'hunt'; there are: check-expr-mine hunt-expr-mine");
+    assert_refused(nightly("--only", "hunt"), "no job matches 'hunt'; there are: check-expr hunt-expr");
     assert_refused(lockstep("fuzz", "--target", "exp"), "no target matches 'exp'");
     scene_write("out/report/mine.txt", "mine");
     assert_refused(checks("--seconds", "1"), "is not the report of a night");
@@ -117,6 +142,7 @@ int main(void) {
         cmocka_unit_test(a_night_is_red_until_each_finding_is_fixed_or_accepted),
         cmocka_unit_test(only_a_job_that_finished_shows_that_a_finding_is_fixed),
         cmocka_unit_test(a_cause_that_two_shards_met_is_one_finding),
+        cmocka_unit_test(a_vote_is_merged_and_an_implementation_that_leaves_it_is_not_fixed),
         cmocka_unit_test(a_missing_shard_fails_the_merge),
         cmocka_unit_test(the_first_releases_state_opens_whole),
         cmocka_unit_test(slips_are_named_and_lose_nothing),

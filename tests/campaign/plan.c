@@ -41,9 +41,9 @@ TEST(a_hunt_compares_as_its_check_does) {
     assert_true(project_read(scene_path("lockstep.json"), "", &own));
     plan all = plan_make("");
     assert_true(plan_project(&all, &own));
-    assert_text(command_of(&all, "check-a-cli-x"), "check a --impl=cli:x");
+    assert_text(command_of(&all, "check-a"), "check a");
     assert_text(
-        command_of(&all, "hunt-a-cli-x"),
+        command_of(&all, "hunt-a"),
         "hunt jsonnet --impl=cli:x --against=c --op=format --without=files --relax=ulps=4 --compare=status "
         "--max-skipped=5 --timeout=3 --corpus=.");
     plan_free(&all);
