@@ -304,12 +304,11 @@ bool examine(examiner *self, const trial *done) {
     return !self->oracle.has_failed;
 }
 
-// The first of its cases that still differs; one with VERDICT_AGREED if none does. What is flaky or slow is
+// The first of its cases that still differs; one with VERDICT_AGREED if none does. What is flaky is
 // kept unasked, and so is what would kill the engine in this process.
 static trial still_differing(examiner *self, const finding *old) {
     verdict class = old->minimal.outcome;
-    if (class == VERDICT_FLAKY || class == VERDICT_TIMEOUT || kills_engine(self->books->sides, &old->minimal))
-        return old->minimal;
+    if (class == VERDICT_FLAKY || kills_engine(self->books->sides, &old->minimal)) return old->minimal;
     trial again = probe_ask_patiently(&self->oracle, &old->minimal.asked);
     for (size_t i = 1; i < old->pattern_count && again.outcome == VERDICT_AGREED; i++)
         again = probe_ask_patiently(&self->oracle, &old->patterns[i].example);

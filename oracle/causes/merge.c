@@ -190,7 +190,8 @@ static char code_letter(lockstep_text text) {
     return 0;
 }
 
-// One side hands a literal back as it stands, where the other makes the same sort of thing of it each time.
+// One side hands a literal back as it stands, where the other makes a truth value of both, or a number in one
+// radix.
 static bool echoes_alike(const form *other, const outline *lines, const failure *fails) {
     const failure *theirs = &other->shape.fails;
     const element *ours = only_literal(lines);
@@ -201,7 +202,7 @@ static bool echoes_alike(const form *other, const outline *lines, const failure 
     for (int i = IMPL; i <= AGAINST; i++)
         if (ls_text_equal(fails->excerpts[i], text) && ls_text_equal(theirs->excerpts[i], their_text) &&
             fails->sorts[!i] == theirs->sorts[!i] && code_letter(text) == code_letter(their_text) &&
-            (code_letter(text) || fails->sorts[!i] != '0'))
+            (code_letter(text) ? fails->sorts[!i] == '0' : fails->sorts[!i] == 't'))
             return true;
     return false;
 }

@@ -148,6 +148,16 @@ lockstep_text outline_redraw_digits(const outline *self, ls_random *random, ls_a
     return ls_text(drawn, self->text.length);
 }
 
+// Where capitals matter, it seldom matters which letters have them.
+static uint64_t hash_of_word(uint64_t hash, lockstep_text word) {
+    bool has_capital = false;
+    for (size_t at = 0; at < word.length; at++) {
+        hash = ls_hash_mix(hash + 1, (unsigned char)ls_to_lower(word.data[at]));
+        has_capital |= ls_to_lower(word.data[at]) != word.data[at];
+    }
+    return ls_hash_mix(hash + 1, has_capital);
+}
+
 static uint64_t hash_of_other_parts(const request *asked) {
     request rest = *asked;
     rest.input = LS_TEXT("");
@@ -173,7 +183,7 @@ void outline_make(outline *self, const request *asked, const syntax *tree) {
     for (size_t i = 0; i < self->elements.count; i++) {
         element_kind kind = self->elements.items[i].kind;
         lockstep_text text = outline_text(self, i);
-        self->frame = kind < ELEMENT_NAME ? ls_hash_text(self->frame, text) : ls_hash_mix(self->frame, kind);
+        self->frame = kind < ELEMENT_NAME ? hash_of_word(self->frame, text) : ls_hash_mix(self->frame, kind);
         if (kind != ELEMENT_LITERAL) continue;
         self->hash = ls_hash_mix(self->hash + 1, blur_literal(text, blurs_letters));
         for (size_t k = 0; k < text.length; k++)

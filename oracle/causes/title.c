@@ -1,6 +1,7 @@
 #include "causes/title.h"
 
 #include "base/display.h"
+#include "base/utf8.h"
 #include "model/text.h"
 
 enum { MAX_QUOTED_BYTES = 48, MAX_GIST_BYTES = 70 };
@@ -17,7 +18,14 @@ static void append_quoted(ls_buffer *out, lockstep_text text) {
         return;
     }
     ls_buffer_append_byte(out, '`');
-    append_cut(out, text, MAX_QUOTED_BYTES);
+    // A document of several lines starts with what every one needs, so its end says more.
+    size_t start = 0;
+    if (text.length > MAX_QUOTED_BYTES && memchr(text.data, '\n', MAX_QUOTED_BYTES)) {
+        start = text.length - MAX_QUOTED_BYTES;
+        while (start < text.length && ls_utf8_is_continuation(text.data[start])) start++;
+        ls_buffer_append_string(out, "...");
+    }
+    append_cut(out, ls_text_slice(text, start, text.length), MAX_QUOTED_BYTES);
     ls_buffer_append_byte(out, '`');
 }
 

@@ -131,6 +131,8 @@ void show_finding(ls_buffer *out, const finding *found) {
     if (!found->is_confirmed)
         names[found->trusted] = arena_format(&arena, "c, for %s", found->identities[found->trusted]);
     show_answers(out, &found->minimal.asked, names, found->minimal.answers, 2, false);
+    if (found->pattern_count && found->patterns->hole_count)
+        show_part(out, "pattern: ", pattern_text(found->patterns, &arena), INPUT_BYTES, &arena);
     if (found->votes.party_count) {
         show_part(out, "vote: ", ls_text_of(votes_parties(found, &arena)), SIZE_MAX, &arena);
         const char *remark = votes_remark(found, &arena);

@@ -10,9 +10,11 @@ extern const command accept_command;
 extern const command diff_command;
 extern const command hunt_command;
 extern const command nightly_command;
+extern const command show_command;
 extern const command reduce_command;
 extern const command run_command;
 extern const command add_command;
+extern const command migrate_command;
 extern const command record_command;
 extern const command conform_command;
 extern const command report_command;
@@ -31,9 +33,11 @@ static const command *const commands[] = {
     &diff_command,
     &hunt_command,
     &nightly_command,
+    &show_command,
     &reduce_command,
     &run_command,
     &add_command,
+    &migrate_command,
     &record_command,
     &conform_command,
     &report_command,
