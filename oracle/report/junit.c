@@ -48,10 +48,10 @@ static void append_finding(ls_buffer *out, const char *suite, const report_pair 
                            const report_finding *each) {
     const finding *found = each->found;
     ls_buffer body = harness_buffer();
-    report_append_issue(sides, each, &body);
+    report_append_issue(sides, each, true, &body);
     const char *message = found->state == FINDING_FIXED ? "fixed: remove it from known.json"
                           : found->reason               ? found->reason
-                                                        : report_explain_class(found->minimal.outcome);
+                                                        : report_title(found);
     ls_arena arena = harness_arena();
     if (report_state_of(found) == STATE_OPEN && found->first_seen)
         message = arena_format(&arena, "open since %.10s: %s", found->first_seen, message);

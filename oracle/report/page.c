@@ -1,17 +1,15 @@
 // The report as one HTML page. It has no script, and its policy forbids any: the filters are CSS.
+#include "report/page.h"
+
 #include "os/console.h"
 #include "report/chart.h"
-#include "report/excerpt.h"
 #include "report/text.h"
-
-// A browser stays quick with this many; findings.json and the JUnit file hold all.
-enum { MAX_SHOWN_PER_PAIR = 500 };
 
 static const char style[] = {
 #include "page_css.inc"
     0};
 
-static void append_element(ls_buffer *out, const char *start, const char *text, const char *end) {
+void page_append_element(ls_buffer *out, const char *start, const char *text, const char *end) {
     ls_buffer_append_string(out, start);
     text_append_markup(out, text);
     ls_buffer_append_string(out, end);
@@ -23,7 +21,7 @@ static void append_head(const report *self, ls_buffer *out, ls_arena *arena) {
                             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                             "style-src 'unsafe-inline'\">\n"
                             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
-    append_element(out, "<title>", self->title ? self->title : "Lockstep", ": ");
+    page_append_element(out, "<title>", self->title ? self->title : "Lockstep", ": ");
     ls_buffer_format(out, "%s</title>\n<style>\n%s", report_headline(self, arena), style);
     for (const language *const *lang = self->languages; *lang; lang++)
         ls_buffer_format(out, "body:has(#show-%s:not(:checked)) .pair.of-%s { display: none; }\n",
@@ -35,7 +33,7 @@ static void append_header(const report *self, ls_buffer *out, ls_arena *arena) {
     char date[40] = "";
     struct tm parts;
     if (gmtime_r(&self->time, &parts)) (void)strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", &parts);
-    append_element(out, "<header><p class=\"note\"><b>", self->title ? self->title : "Lockstep", "</b>");
+    page_append_element(out, "<header><p class=\"note\"><b>", self->title ? self->title : "Lockstep", "</b>");
     ls_buffer_format(out, " · %s</p>\n<h1>%s</h1>\n", date, report_headline(self, arena));
     const tally *counts = &self->counts;
     ls_buffer_format(out, "<p>%s cases compared: %s agreed, %s known to differ, %s differing. Skipped: %s.",
@@ -45,8 +43,10 @@ static void append_header(const report *self, ls_buffer *out, ls_arena *arena) {
     if (counts->relaxed)
         ls_buffer_format(out, " Of those compared, %s agreed only under a relaxed rule.",
                          grouped(counts->relaxed).text);
+    if (counts->unasked)
+        ls_buffer_format(out, " Not asked of a slow or recorded side: %s.", grouped(counts->unasked).text);
     for (size_t i = 0; i < self->shortfalls.count; i++)
-        append_element(out, " <b class=\"new\">Incomplete: ", self->shortfalls.items[i], ".</b>");
+        page_append_element(out, " <b class=\"new\">Incomplete: ", self->shortfalls.items[i], ".</b>");
     if (self->was_interrupted)
         ls_buffer_append_string(out, " <b class=\"new\">At least one run stopped early.</b>");
     ls_buffer_append_string(out, "</p></header>\n");
@@ -74,16 +74,16 @@ static void append_grid_entry(const report_pair *sides, size_t index, ls_buffer 
                      report_agreement(counts, arena));
     append_states(sides, out);
     ls_buffer_append_string(out, "<small>");
-    if (sides->op) append_element(out, "", sides->op, ": ");
+    if (sides->op) page_append_element(out, "", sides->op, ": ");
     ls_buffer_format(out, "%s against ", grouped(tally_compared(counts)).text);
-    append_element(out, "", sides->names[AGAINST], "");
+    page_append_element(out, "", sides->names[AGAINST], "");
     if (counts->skipped || counts->left_out)
         ls_buffer_format(out, "; skipped: %s", report_uncompared(counts, arena));
     ls_buffer_append_string(out, "</small></a>");
 }
 
 static void append_grid_row(const report *self, const char *name, ls_buffer *out, ls_arena *arena) {
-    append_element(out, "<tr><th scope=\"row\">", name, "</th>");
+    page_append_element(out, "<tr><th scope=\"row\">", name, "</th>");
     for (const language *const *lang = self->languages; *lang; lang++) {
         ls_buffer_append_string(out, "<td>");
         for (size_t i = 0; i < self->pairs.count; i++)
@@ -110,9 +110,9 @@ static void append_grid(const report *self, ls_buffer *out, ls_arena *arena) {
 }
 
 static void append_pair_heading(const report_pair *sides, ls_buffer *out, ls_arena *arena) {
-    append_element(out, "<h3>", report_subject(sides, arena), ": ");
-    append_element(out, "", sides->names[IMPL], " <span class=\"note\">against</span> ");
-    append_element(out, "", sides->names[AGAINST], "</h3>\n");
+    page_append_element(out, "<h3>", report_subject(sides, arena), ": ");
+    page_append_element(out, "", sides->names[IMPL], " <span class=\"note\">against</span> ");
+    page_append_element(out, "", sides->names[AGAINST], "</h3>\n");
 }
 
 static void append_charts(const report *self, ls_buffer *out, ls_arena *arena) {
@@ -136,101 +136,6 @@ static void append_charts(const report *self, ls_buffer *out, ls_arena *arena) {
     ls_buffer_append_string(out, "</div></section>\n");
 }
 
-static void append_excerpt(const excerpt *text, bool is_marked, ls_buffer *out) {
-    if (!text->is_present) return;
-    ls_buffer_append_string(out, "<pre>");
-    if (text->before.length + text->middle.length + text->after.length == 0) {
-        ls_buffer_append_string(out, "<i class=\"note\">empty</i>");
-    } else {
-        excerpt_append(text, out, text_append_annotated,
-                       (const char *const[]){is_marked ? "<mark>" : "", is_marked ? "</mark>" : "",
-                                             "<i class=\"note\">", "</i>"});
-    }
-    ls_buffer_append_string(out, "</pre>");
-}
-
-static void append_case_and_answers(const report_pair *sides, const finding *found, ls_buffer *out,
-                                    ls_arena *arena) {
-    ls_buffer_append_string(out, "<table><col class=\"label\"><col><col>\n");
-    size_t count = 0;
-    const request_file *parts = report_parts(&found->minimal.asked, arena, &count);
-    for (size_t i = 0; i < count; i++) {
-        append_element(out, "<tr class=\"case\"><th scope=\"row\">", parts[i].name,
-                       "</th><td colspan=\"2\">");
-        excerpt part = excerpt_of(parts[i].text.data ? parts[i].text : LS_TEXT(""));
-        append_excerpt(&part, false, out);
-        ls_buffer_append_string(out, "</td></tr>\n");
-    }
-    ls_buffer_append_string(out, "<tr><td></td>");
-    for (int i = IMPL; i <= AGAINST; i++) {
-        append_element(out, "<th scope=\"col\">", sides->names[i], " ");
-        append_element(out, "<span class=\"note\">", sides->versions[i], "</span></th>");
-    }
-    ls_buffer_append_string(out, "</tr>\n");
-    answer_row rows[MAX_ANSWER_ROWS];
-    count = answer_rows(sides, found, rows);
-    for (const answer_row *row = rows; row < rows + count; row++) {
-        ls_buffer_format(out, "<tr class=\"answer\"><th scope=\"row\">%s</th>", row->name);
-        for (int i = IMPL; i <= AGAINST; i++) {
-            ls_buffer_append_string(out, "<td>");
-            append_excerpt(&row->sides[i], row->differs, out);
-            ls_buffer_append_string(out, "</td>");
-        }
-        ls_buffer_append_string(out, "</tr>\n");
-    }
-    ls_buffer_append_string(out, "</table>\n");
-}
-
-static void append_facts(const report_finding *each, ls_buffer *out) {
-    const finding *found = each->found;
-    if (found->state == FINDING_FIXED) {
-        ls_buffer_append_string(out, report_explain_fixed(found));
-        return;
-    }
-    if (report_state_of(found) == STATE_OPEN && found->first_seen) {
-        ls_buffer_append_string(out, "since ");
-        text_append_markup_lines(out, text_head(ls_text_of(found->first_seen), strlen("2030-01-31")));
-        ls_buffer_append_string(out, " · ");
-    }
-    if (finding_is_lapse(found)) {
-        ls_arena arena = harness_arena();
-        ls_buffer_append_string(out, report_explain_lapse(each, &arena));
-        ls_arena_free(&arena);
-        return;
-    }
-    ls_buffer_format(out, "%s · %s input%s", report_explain_class(found->minimal.outcome),
-                     grouped(each->count).text, each->count == 1 ? "" : "s");
-    if (!found->is_confirmed) ls_buffer_append_string(out, " · not confirmed by a live oracle");
-    if (!found->minimal.file) return;
-    append_element(out, " · from ", found->minimal.file, "");
-    if (found->minimal.line) ls_buffer_format(out, ":%zu", found->minimal.line);
-}
-
-static void append_finding(const report_pair *sides, size_t index, const report_finding *each,
-                           ls_buffer *out) {
-    const finding *found = each->found;
-    const char *state = report_state_name(report_state_of(found));
-    ls_buffer_format(out,
-                     "<article class=\"card is-%s\" id=\"%s-%zu\"><h4><span class=\"badge %s\">%s</span> <a "
-                     "href=\"#%s-%zu\">%s</a> <span class=\"note\">",
-                     state, found->id, index, state, state, found->id, index, found->id);
-    append_facts(each, out);
-    ls_buffer_append_string(out, "</span></h4>\n");
-    if (found->reason) append_element(out, "<p class=\"reason\">", found->reason, "</p>\n");
-    ls_arena arena = harness_arena();
-    append_case_and_answers(sides, found, out, &arena);
-    append_element(out, "<pre class=\"copy command\" title=\"A click selects it all\">", each->command,
-                   "</pre>\n");
-
-    ls_buffer issue = harness_buffer();
-    report_append_issue(sides, each, &issue);
-    ls_buffer_append_string(out, "<details><summary>Markdown to file upstream</summary><pre class=\"copy "
-                                 "issue\" title=\"A click selects it all\">");
-    text_append_markup_lines(out, arena_take(&arena, &issue));
-    ls_buffer_append_string(out, "</pre></details></article>\n");
-    ls_arena_free(&arena);
-}
-
 static void append_filter(ls_buffer *out, const char *name, size_t count) {
     if (count)
         ls_buffer_format(out,
@@ -242,25 +147,27 @@ static void append_filter(ls_buffer *out, const char *name, size_t count) {
 static void append_filters(const report *self, ls_buffer *out) {
     ls_buffer_append_string(out, "<form class=\"filters\"><fieldset aria-label=\"States to show\">");
     for (size_t state = 0; state < STATE_COUNT; state++)
-        append_filter(out, report_state_name(state), self->states[state]);
+        append_filter(out, report_state_name(state), self->states[state] - self->repeats[state]);
     ls_buffer_append_string(out, "</fieldset><fieldset aria-label=\"Languages to show\">");
     for (const language *const *lang = self->languages; *lang; lang++) {
         size_t count = 0;
-        for (size_t i = 0; i < self->pairs.count; i++)
-            count += self->pairs.items[i].lang == *lang ? self->pairs.items[i].findings.count : 0;
+        for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++)
+            for (size_t i = 0; sides->lang == *lang && i < sides->findings.count; i++)
+                count += !sides->findings.items[i].leader;
         append_filter(out, (*lang)->name, count);
     }
     ls_buffer_append_string(out, "</fieldset></form>\n");
 }
 
-static void append_pair(const report_pair *sides, size_t index, ls_buffer *out, ls_arena *arena) {
+static void append_pair(const report *self, size_t index, ls_buffer *out, ls_arena *arena) {
+    const report_pair *sides = &self->pairs.items[index];
     ls_buffer_format(out, "<div id=\"pair-%zu\" class=\"pair of-%s", index, sides->lang->name);
     for (size_t state = 0; state < STATE_COUNT; state++)
         if (sides->states[state]) ls_buffer_format(out, " has-%s", report_state_name(state));
     ls_buffer_append_string(out, "\">");
     append_pair_heading(sides, out, arena);
     for (size_t i = 0; i < sides->findings.count && i < MAX_SHOWN_PER_PAIR; i++)
-        append_finding(sides, index, &sides->findings.items[i], out);
+        page_append_finding(self, sides, &sides->findings.items[i], out);
     if (sides->findings.count > MAX_SHOWN_PER_PAIR)
         ls_buffer_format(out, "<p class=\"note\">findings.json has %s more.</p>",
                          grouped(sides->findings.count - MAX_SHOWN_PER_PAIR).text);
@@ -276,12 +183,13 @@ static void append_findings(const report *self, ls_buffer *out, ls_arena *arena)
     } else {
         ls_buffer_append_string(out, "<p class=\"note\">There are none.</p>");
     }
+    page_append_votes(self, out);
     for (int is_settled = 0; is_settled <= 1; is_settled++) {
         for (size_t i = 0; i < self->pairs.count; i++) {
             const report_pair *sides = &self->pairs.items[i];
             if (sides->findings.count &&
                 (sides->findings.count == sides->states[FINDING_KNOWN]) == is_settled)
-                append_pair(sides, i, out, arena);
+                append_pair(self, i, out, arena);
         }
     }
     ls_buffer_append_string(out, "</section>\n");

@@ -4,6 +4,7 @@
 #include "model/log_commands.h"
 #include "os/console.h"
 #include "os/files.h"
+#include "report/label.h"
 #include "report/reproduce.h"
 
 #include <limits.h>
@@ -125,7 +126,9 @@ static void merge_run(report *self, const run_summary *run) {
     report_pair *sides = pair_of(self, run->lang, run->op, run->names);
     for (int i = IMPL; i <= AGAINST; i++) {
         const char *version = run->versions[place_of(sides, run->names, i)];
+        const char *own_name = run->own_names[place_of(sides, run->names, i)];
         if (version) sides->versions[i] = version;
+        if (own_name) sides->own_names[i] = own_name;
     }
     tally_add(&sides->counts, &run->counts);
     tally_add(&self->counts, &run->counts);
@@ -142,7 +145,7 @@ static void add_finding(report *self, const finding *found, const char *source) 
     report_pair *sides = find_pair(self, found->lang, found->minimal.asked.op, found->names);
     if (!sides) sides = pair_of(self, found->lang, NULL, found->names);
     *LIST_ADD(&sides->findings) =
-        (report_finding){found, found->count, reproducing_command(found, source, &self->arena)};
+        (report_finding){found, found->count, .command = reproducing_command(found, source, &self->arena)};
 }
 
 static int compare_sizes(size_t a, size_t b) {
@@ -160,15 +163,27 @@ static int compare_twins(const void *left, const void *right) {
     return order ? order : request_compare(&a->minimal.asked, &b->minimal.asked);
 }
 
-static int compare_for_reading(const void *left, const void *right) {
-    static const size_t rank[STATE_COUNT] = {
-        [FINDING_NEW] = 0, [STATE_OPEN] = 1, [FINDING_FIXED] = 2, [FINDING_KNOWN] = 3};
-    const report_finding *a = left;
-    const report_finding *b = right;
-    int order = compare_sizes(rank[report_state_of(a->found)], rank[report_state_of(b->found)]);
-    if (!order) order = compare_sizes(b->count, a->count);
-    if (!order) order = request_compare(&a->found->minimal.asked, &b->found->minimal.asked);
-    return order ? order : strcmp(a->found->id, b->found->id);
+static int compare_id(const void *id, const void *element) {
+    return strcmp(id, ((const report_finding *)element)->found->id);
+}
+
+// By state, and then as finding_list_sort would have one run's. They come sorted by id.
+static void sort_for_reading(report *self, report_pair *sides) {
+    static const size_t states[] = {FINDING_NEW, STATE_OPEN, FINDING_FIXED, FINDING_KNOWN};
+    size_t count = sides->findings.count;
+    report_finding *by_id = ls_arena_copy(&self->arena, sides->findings.items, count * sizeof *by_id);
+    finding_list borrowed = {harness_allocate(count, sizeof(finding)), .count = count};
+    for (size_t i = 0; i < count; i++) {
+        borrowed.items[i] = *by_id[i].found;
+        borrowed.items[i].count = by_id[i].count;
+    }
+    finding_list_sort(&borrowed);
+    report_finding *next = sides->findings.items;
+    for (size_t turn = 0; turn < LS_COUNT(states); turn++)
+        for (size_t i = 0; i < count; i++)
+            if (report_state_of(&borrowed.items[i]) == states[turn])
+                *next++ = *(report_finding *)bsearch(borrowed.items[i].id, by_id, count, sizeof *by_id, compare_id);
+    free(borrowed.items);
 }
 
 static void merge_findings(report *self, report_pair *sides) {
@@ -188,7 +203,50 @@ static void merge_findings(report *self, report_pair *sides) {
         all[kept++] = all[i];
     }
     sides->findings.count = kept;
-    qsort(all, kept, sizeof *all, compare_for_reading);
+    sort_for_reading(self, sides);
+}
+
+static void find_leader(report *self, const report_pair *sides, report_finding *each) {
+    const ballot *votes = &each->found->votes;
+    const char *const names[] = {votes->same_impl, sides->names[AGAINST]};
+    const report_pair *theirs = votes->same_id ? find_pair(self, sides->lang, ls_text_of(sides->op), names) : NULL;
+    for (size_t i = 0; theirs && i < theirs->findings.count; i++) {
+        const finding *other = theirs->findings.items[i].found;
+        // Runs that are merged may each have chosen the other.
+        if (!finding_follows(each->found, other) || other->votes.same_id || other->is_old != each->found->is_old)
+            continue;
+        each->leader = &theirs->findings.items[i];
+        each->leaders_pair = theirs;
+        self->repeats[report_state_of(other)]++;
+    }
+}
+
+static const char *label_among(report *self, const language *lang, const char *name) {
+    for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++)
+        for (int i = IMPL; i <= AGAINST; i++)
+            if (sides->lang == lang && strcmp(sides->names[i], side_identity(name)) == 0) return sides->labels[i];
+    return label_of(name, NULL, &self->arena);
+}
+
+static void label_parties(report *self, report_finding *each) {
+    const ballot *votes = &each->found->votes;
+    const char **labels = ls_arena_array(&self->arena, votes->party_count, sizeof *labels);
+    for (size_t i = 0; i < votes->party_count; i++) {
+        ls_buffer text = harness_buffer();
+        for (size_t k = 0; k < votes->parties[i].count; k++)
+            ls_buffer_format(&text, "%s%s", k ? ", " : "",
+                             label_among(self, each->found->lang, votes->parties[i].names[k]));
+        labels[i] = arena_take(&self->arena, &text).data;
+    }
+    each->parties = labels;
+}
+
+// Two builds of one program would have one label.
+static void label_sides(report *self, report_pair *sides) {
+    for (int i = IMPL; i <= AGAINST; i++)
+        sides->labels[i] = label_of(sides->names[i], sides->own_names[i], &self->arena);
+    if (strcmp(sides->labels[IMPL], sides->labels[AGAINST]) == 0)
+        sides->labels[AGAINST] = arena_format(&self->arena, "another %s", sides->labels[IMPL]);
 }
 
 static void list_languages(report *self) {
@@ -215,13 +273,22 @@ void report_merge(report *self) {
         for (size_t i = 0; i < findings->count; i++)
             add_finding(self, &findings->items[i], self->paths.items[source]);
     }
-    for (size_t i = 0; i < self->pairs.count; i++) merge_findings(self, &self->pairs.items[i]);
+    for (size_t i = 0; i < self->pairs.count; i++) {
+        merge_findings(self, &self->pairs.items[i]);
+        label_sides(self, &self->pairs.items[i]);
+    }
+    for (report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++) {
+        for (report_finding *each = sides->findings.items; each != LIST_END(&sides->findings); each++) {
+            find_leader(self, sides, each);
+            label_parties(self, each);
+        }
+    }
     list_languages(self);
 }
 
 const char *report_headline(const report *self, ls_arena *arena) {
-    size_t fresh = self->states[FINDING_NEW];
-    size_t open = self->states[STATE_OPEN];
+    size_t fresh = self->states[FINDING_NEW] - self->repeats[FINDING_NEW];
+    size_t open = self->states[STATE_OPEN] - self->repeats[STATE_OPEN];
     size_t stale = self->states[FINDING_FIXED] - self->mended;
     ls_buffer words = harness_buffer();
     if (fresh) ls_buffer_format(&words, "%s new finding%s", grouped(fresh).text, fresh == 1 ? "" : "s");
@@ -269,6 +336,10 @@ const char *report_explain_lapse(const report_finding *each, ls_arena *arena) {
         "about this input. The requests that led to it are in %s" REQUESTS_ENDING ".",
         grouped(each->count).text, each->count == 1 ? "" : "s", grouped(each->found->lapse.answered).text,
         each->found->id);
+}
+
+const char *report_title(const finding *found) {
+    return found->title ? found->title : report_explain_class(found->minimal.outcome);
 }
 
 const char *report_explain_class(verdict outcome) {

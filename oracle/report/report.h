@@ -16,6 +16,10 @@ typedef struct report_finding {
     const finding *found;
     uint64_t count;      // the inputs that it stands for, over all runs
     const char *command; // a shell command that shows both answers
+    const char *const *parties; // for each party of its vote, the members' labels
+    // Another implementation's finding with the same cause, which is shown for both, and its pair; or NULL.
+    const struct report_finding *leader;
+    const struct report_pair *leaders_pair;
 } report_finding;
 
 // All runs of one pair of implementations on one language and op.
@@ -23,6 +27,8 @@ typedef struct report_pair {
     const language *lang;
     const char *op;                     // NULL for the default
     const char *names[2], *versions[2]; // without `recorded:`; a version may be NULL
+    const char *own_names[2];
+    const char *labels[2]; // names for a reader elsewhere: never a command line
     tally counts;
     double seconds;
     LIST(run_summary) hunts;       // the runs that have a timeline
@@ -51,6 +57,7 @@ typedef struct report {
     tally counts;
     size_t states[STATE_COUNT];
     size_t mended; // of the fixed: see finding_is_mended
+    size_t repeats[STATE_COUNT]; // of those: findings that have a leader
     bool was_interrupted;
     LIST(const char *) shortfalls; // for each run that proves too little, a sentence
     time_t time;                   // of the newest findings.json
@@ -92,8 +99,12 @@ extern const report_form report_forms[];
 // One of them, with nothing in it that a CI server would take for a command.
 lockstep_text report_text(const report *self, const report_form *form, ls_arena *arena);
 
-// Markdown for the issue tracker of the implementation at fault.
-void report_append_issue(const report_pair *sides, const report_finding *each, ls_buffer *out);
+// Markdown for the issue tracker of the implementation at fault. Unless it `stays_here`, it holds no command
+// that runs only on this machine.
+void report_append_issue(const report_pair *sides, const report_finding *each, bool stays_here, ls_buffer *out);
+
+// A finding's title, with code between backticks; or else its class, in words.
+const char *report_title(const finding *found);
 
 // In words: what the report comes to, as "3 new findings"; a pair's language and op; its agreement, which is
 // rounded down, so that 100% means all; and a finding's class.

@@ -75,22 +75,76 @@ void text_append_annotated(ls_buffer *out, lockstep_text text) {
     }
 }
 
-// Backticks cannot protect a | in a table, so anything unusual becomes entities.
-void text_append_code_span(ls_buffer *out, const char *string) {
-    lockstep_text text = ls_text_of(string);
-    if (is_made_of(text, " +,-./:=_")) {
-        ls_buffer_format(out, "`%s`", string);
-        return;
-    }
-    ls_buffer_append_string(out, "<code>");
+// Markdown takes an entity for text, whatever it stands for.
+static void append_with_entities(ls_buffer *out, lockstep_text text, const char *harmless) {
     for (character next; take_character(&text, &next);) {
         for (size_t i = 0; i < next.shown.length; i++) {
             unsigned char byte = (unsigned char)next.shown.data[i];
-            ls_buffer_format(
-                out, byte >= 0x80 || is_made_of(ls_text(next.shown.data + i, 1), " ") ? "%c" : "&#%d;", byte);
+            bool is_plain = byte >= 0x80 || is_made_of(ls_text(next.shown.data + i, 1), harmless);
+            ls_buffer_format(out, is_plain ? "%c" : "&#%d;", byte);
         }
     }
+}
+
+static void append_code_element(ls_buffer *out, lockstep_text text) {
+    ls_buffer_append_string(out, "<code>");
+    append_with_entities(out, text, " ");
     ls_buffer_append_string(out, "</code>");
+}
+
+// Backticks cannot protect a | in a table, so anything unusual becomes entities.
+void text_append_code_span(ls_buffer *out, const char *string) {
+    if (is_made_of(ls_text_of(string), " +,-./:=_'")) {
+        ls_buffer_format(out, "`%s`", string);
+    } else {
+        append_code_element(out, ls_text_of(string));
+    }
+}
+
+// Moves what stands before the next backtick to `piece`. False at the end.
+static bool take_piece(const char **rest, lockstep_text *piece) {
+    if (!**rest) return false;
+    *piece = ls_text(*rest, strcspn(*rest, "`"));
+    *rest += piece->length + ((*rest)[piece->length] != '\0');
+    return true;
+}
+
+// Backticks in the user's code cannot be told from those around it, so then they all stay text.
+static bool has_plain_code(const char *title) {
+    size_t count = 0;
+    for (const char *at = title; (at = strchr(at, '`')); at++) count++;
+    return count % 2 == 0 && !strstr(title, "``");
+}
+
+void text_append_title_markup(ls_buffer *out, const char *title) {
+    if (!has_plain_code(title)) {
+        text_append_markup(out, title);
+        return;
+    }
+    bool is_code = false;
+    for (lockstep_text piece; take_piece(&title, &piece); is_code = !is_code) {
+        ls_buffer_append_string(out, is_code ? "<code>" : "");
+        for (character next; take_character(&piece, &next);) append_escaped(out, next.shown);
+        ls_buffer_append_string(out, is_code ? "</code>" : "");
+    }
+}
+
+void text_append_title_markdown(ls_buffer *out, const char *title) {
+    static const char harmless[] = " ,-'";
+    if (!has_plain_code(title)) {
+        append_with_entities(out, ls_text_of(title), harmless);
+        return;
+    }
+    bool is_code = false;
+    for (lockstep_text piece; take_piece(&title, &piece); is_code = !is_code) {
+        if (!is_code) {
+            append_with_entities(out, piece, harmless);
+        } else if (text_is_visible(piece)) {
+            ls_buffer_format(out, "`%.*s`", LS_PRINTF_TEXT(piece));
+        } else {
+            append_code_element(out, piece);
+        }
+    }
 }
 
 void text_append_code_block(ls_buffer *out, const char *info, lockstep_text text) {

@@ -19,6 +19,10 @@ void text_append_annotated(ls_buffer *out, lockstep_text text);
 void text_append_code_span(ls_buffer *out, const char *string);
 void text_append_code_block(ls_buffer *out, const char *info, lockstep_text text);
 
+// A finding's title, whose code is between backticks: as HTML, and as a line of Markdown outside a table.
+void text_append_title_markup(ls_buffer *out, const char *title);
+void text_append_title_markdown(ls_buffer *out, const char *title);
+
 // For a POSIX shell, in visible characters on one line: a word, and a command that prints exactly `text`.
 void text_append_shell_word(ls_buffer *out, lockstep_text text);
 void text_append_printf(ls_buffer *out, lockstep_text text);

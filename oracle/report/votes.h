@@ -10,6 +10,9 @@ const char *votes_members(const party *members, ls_arena *arena);
 // "go-jsonnet, sjsonnet | rsjsonnet"
 const char *votes_parties(const finding *found, ls_arena *arena);
 
+// An answer in a word or two, or its value, cut to about `limit` bytes and put on one line.
+lockstep_text votes_brief_answer(const answer *given, size_t limit, ls_arena *arena);
+
 // A few words, none of them the user's, as "stands alone". NULL if the vote says nothing.
 const char *votes_mark(const finding *found);
 

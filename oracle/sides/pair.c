@@ -213,5 +213,6 @@ run_summary run_summary_of(const pair *sides) {
                          {impl->version, against->version},
                          .level = sides->how.level,
                          .max_skipped = sides->max_skipped,
-                         .relaxed = sides->how.relaxed};
+                         .relaxed = sides->how.relaxed,
+.own_names = {impl->declared_name, against->declared_name}};
 }

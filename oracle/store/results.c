@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 static const char *const name_keys[] = {"impl", "against"};
+static const char *const own_name_keys[] = {"impl_name", "against_name"};
 static const char *const version_keys[] = {"impl_version", "against_version"};
 
 void results_free(results *self) {
@@ -21,7 +22,7 @@ void results_add_run(results *self, const run_summary *run) {
     run_summary *added = LIST_ADD(&self->runs);
     *added = *run;
     const char **texts[] = {&added->op, &added->names[0], &added->names[1], &added->versions[0],
-                            &added->versions[1]};
+                            &added->versions[1], &added->own_names[0], &added->own_names[1]};
     for (size_t i = 0; i < LS_COUNT(texts); i++)
         if (*texts[i]) *texts[i] = ls_arena_text(arena, ls_text_of(*texts[i])).data;
     added->timeline = ls_arena_copy(arena, run->timeline, run->sample_count * sizeof *run->timeline);
@@ -129,6 +130,7 @@ static void write_run(const run_summary *run, json_writer *writer) {
     json_write_string(writer, "op", run->op);
     for (int i = IMPL; i <= AGAINST; i++) {
         json_write_string(writer, name_keys[i], run->names[i]);
+        json_write_string(writer, own_name_keys[i], run->own_names[i]);
         json_write_string(writer, version_keys[i], run->versions[i]);
     }
     json_write_string(writer, "level", level_name(run->level));
@@ -161,6 +163,7 @@ static const char *read_run(const cJSON *object, results *into) {
     if (!(run.max_skipped >= 0)) run.max_skipped = DEFAULT_MAX_SKIPPED;
     for (int i = IMPL; i <= AGAINST; i++) {
         run.names[i] = stored_string(object, name_keys[i], arena);
+        run.own_names[i] = stored_string(object, own_name_keys[i], arena);
         run.versions[i] = stored_string(object, version_keys[i], arena);
     }
     if (!run.lang || !run.names[IMPL] || !run.names[AGAINST] ||

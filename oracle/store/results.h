@@ -28,6 +28,7 @@ typedef struct run_summary {
     size_t sample_count;
     double max_skipped; // percent
     relaxations relaxed;
+    const char *own_names[2]; // that the sides give themselves; may be NULL
 } run_summary;
 
 typedef struct results {
