@@ -40,7 +40,8 @@ static void adapt(side_thread *self, side *asked, double seconds_per_answer, dou
     double seconds = seconds_per_answer * (double)size;
     if (seconds < batch_seconds / 2 && size < MAX_BATCH) self->batch_size = size * 2;
     if (seconds > batch_seconds * 2 && size > 1) self->batch_size = size / 2;
-    self->slowest = fmax(longest_wait, self->slowest * 0.99);
+    // A side that has never answered in time may only be slow.
+    self->slowest = fmax(longest_wait, self->slowest * (longest_wait > 0 || asked->has_answered ? 0.99 : 2));
     side_set_timeout(asked, fmax(least_timeout, timeout_factor * self->slowest));
 }
 

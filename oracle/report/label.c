@@ -14,9 +14,11 @@ static lockstep_text program_of(const char *command) {
         const char *end = word + strcspn(word, " '\"");
         const char *base = end;
         while (base > word && base[-1] != '/') base--;
-        bool is_file = base > word || (base < end && ls_is_letter(*base) && memchr(base, '.', (size_t)(end - base)));
+        bool is_file =
+            base > word || (base < end && ls_is_letter(*base) && memchr(base, '.', (size_t)(end - base)));
         bool is_setting = memchr(word, '=', (size_t)(end - word)) != NULL;
-        if ((is_file || !chosen.length) && base < end && !is_setting) chosen = ls_text(base, (size_t)(end - base));
+        if ((is_file || !chosen.length) && base < end && !is_setting)
+            chosen = ls_text(base, (size_t)(end - base));
         word = end;
     }
     return chosen;

@@ -104,10 +104,12 @@ static bool runs_elsewhere(const finding *found) {
     for (size_t i = 0; i < found->votes.party_count; i++)
         for (size_t k = 0; k < found->votes.parties[i].count; k++)
             if (is_command_line(found->votes.parties[i].names[k])) return false;
-    return !found->lang->path && !is_command_line(found->names[IMPL]) && !is_command_line(found->names[AGAINST]);
+    return !found->lang->path && !is_command_line(found->names[IMPL]) &&
+           !is_command_line(found->names[AGAINST]);
 }
 
-void report_append_issue(const report_pair *sides, const report_finding *each, bool stays_here, ls_buffer *out) {
+void report_append_issue(const report_pair *sides, const report_finding *each, bool stays_here,
+                         ls_buffer *out) {
     const finding *found = each->found;
     ls_buffer_append_string(out, "### ");
     if (found->title) {
@@ -162,7 +164,8 @@ static bool append_details(const report_pair *sides, const report_finding *each,
     text_append_markup(out, sides->names[IMPL]);
     ls_buffer_append_string(out, "</code>: ");
     text_append_title_markup(out, report_title(each->found));
-    const char *mark = each->found->state == FINDING_FIXED ? report_explain_fixed(each->found) : votes_mark(each->found);
+    const char *mark =
+        each->found->state == FINDING_FIXED ? report_explain_fixed(each->found) : votes_mark(each->found);
     if (mark) ls_buffer_format(out, " (%s)", mark);
     ls_buffer_append_string(out, "</summary>\n\n");
     append_finding(sides, each, out);
@@ -191,7 +194,8 @@ void report_append_summary(const report *self, ls_buffer *out) {
     size_t total = 0;
     for (int stands = STANDING_ALONE; stands <= STANDING_OUTVOTED; stands++) {
         for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++) {
-            for (const report_finding *each = sides->findings.items; each != LIST_END(&sides->findings); each++) {
+            for (const report_finding *each = sides->findings.items; each != LIST_END(&sides->findings);
+                 each++) {
                 if (each->found->state == FINDING_KNOWN || each->leader ||
                     (int)ballot_standing(&each->found->votes) != stands)
                     continue;

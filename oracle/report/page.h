@@ -13,7 +13,8 @@ void page_append_element(ls_buffer *out, const char *start, const char *text, co
 // The id of a finding's element.
 const char *page_anchor(const report *self, const report_pair *sides, const finding *found, ls_arena *arena);
 
-void page_append_finding(const report *self, const report_pair *sides, const report_finding *each, ls_buffer *out);
+void page_append_finding(const report *self, const report_pair *sides, const report_finding *each,
+                         ls_buffer *out);
 
 // For each language that had a vote, a grid of its findings by implementation.
 void page_append_votes(const report *self, ls_buffer *out);

@@ -35,7 +35,8 @@ static void append_case_row(const char *class, const char *label, lockstep_text 
 static void append_vote(const finding *found, ls_buffer *out, ls_arena *arena) {
     for (size_t i = 0; i < found->votes.party_count; i++) {
         const party *next = &found->votes.parties[i];
-        ls_buffer_format(out, "<tr class=\"party%s\"><th scope=\"row\">%s</th>", i ? "" : " first", i ? "" : "vote");
+        ls_buffer_format(out, "<tr class=\"party%s\"><th scope=\"row\">%s</th>", i ? "" : " first",
+                         i ? "" : "vote");
         page_append_element(out, "<td>", votes_members(next, arena), "</td><td><pre>");
         text_append_annotated(out, votes_brief_answer(&next->given, VOTE_BYTES, arena));
         ls_buffer_append_string(out, "</pre></td></tr>\n");
@@ -115,9 +116,10 @@ static void append_examples(const report_finding *each, ls_buffer *out) {
     ls_buffer_append_string(out, "</ul></details>\n");
 }
 
-static void append_ways_on(const report_pair *sides, const report_finding *each, ls_buffer *out, ls_arena *arena) {
+static void append_ways_on(const report_pair *sides, const report_finding *each, ls_buffer *out,
+                           ls_arena *arena) {
     page_append_element(out, "<pre class=\"copy command\" title=\"A click selects it all\">", each->command,
-                   "</pre>\n");
+                        "</pre>\n");
     append_examples(each, out);
     ls_buffer issue = harness_buffer();
     report_append_issue(sides, each, false, &issue);
@@ -127,23 +129,27 @@ static void append_ways_on(const report_pair *sides, const report_finding *each,
     ls_buffer_append_string(out, "</pre></details>");
 }
 
-void page_append_finding(const report *self, const report_pair *sides, const report_finding *each, ls_buffer *out) {
+void page_append_finding(const report *self, const report_pair *sides, const report_finding *each,
+                         ls_buffer *out) {
     ls_arena arena = harness_arena();
     const finding *found = each->found;
     const char *state = report_state_name(report_state_of(found));
     const char *anchor = page_anchor(self, sides, found, &arena);
-    ls_buffer_format(out, "<article class=\"card is-%s\" id=\"%s\"><h4><span class=\"badge %s\">%s</span> ", state,
-                     anchor, state, state);
+    ls_buffer_format(out, "<article class=\"card is-%s\" id=\"%s\"><h4><span class=\"badge %s\">%s</span> ",
+                     state, anchor, state, state);
     text_append_title_markup(out, report_title(found));
-    ls_buffer_format(out, " <a class=\"note\" href=\"#%s\">%s</a></h4>\n<p class=\"facts note\">", anchor, found->id);
+    ls_buffer_format(out, " <a class=\"note\" href=\"#%s\">%s</a></h4>\n<p class=\"facts note\">", anchor,
+                     found->id);
     if (votes_mark(found))
-        ls_buffer_format(out, "<b class=\"%s\">%s</b> · ", standing_name(found->votes.stands), votes_mark(found));
+        ls_buffer_format(out, "<b class=\"%s\">%s</b> · ", standing_name(found->votes.stands),
+                         votes_mark(found));
     append_facts(each, out);
     ls_buffer_append_string(out, "</p>\n");
     if (found->reason) page_append_element(out, "<p class=\"reason\">", found->reason, "</p>\n");
     if (each->leader) {
         ls_buffer_format(out, "<p class=\"same\">The same cause as <a href=\"#%s\">%s</a>",
-                         page_anchor(self, each->leaders_pair, each->leader->found, &arena), each->leader->found->id);
+                         page_anchor(self, each->leaders_pair, each->leader->found, &arena),
+                         each->leader->found->id);
         page_append_element(out, " in ", each->leaders_pair->names[IMPL], ".</p>\n");
         append_examples(each, out);
     } else {

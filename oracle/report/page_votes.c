@@ -89,7 +89,8 @@ static void append_row(vote_grid *self, const report *from, const row *next, ls_
     text_append_title_markup(out, report_title(found));
     ls_buffer_format(out, "</a></th><td class=\"standing %s\">%s</td>", standing_name(found->votes.stands),
                      votes_mark(found) ? votes_mark(found) : "");
-    for (size_t i = 0; i < self->columns.count; i++) append_cell(found, self->columns.items[i], out, &self->arena);
+    for (size_t i = 0; i < self->columns.count; i++)
+        append_cell(found, self->columns.items[i], out, &self->arena);
     ls_buffer_append_string(out, "</tr>\n");
 }
 
@@ -104,9 +105,11 @@ static void append_grid(vote_grid *self, const report *from, const language *lan
     for (size_t i = 0; i < self->columns.count; i++)
         page_append_element(out, "<th scope=\"col\">", self->columns.items[i], "</th>");
     ls_buffer_append_string(out, "</tr></thead><tbody>\n");
-    for (size_t i = 0; i < self->rows.count && i < MAX_ROWS; i++) append_row(self, from, &self->rows.items[i], out);
-    ls_buffer_append_string(out, "</tbody></table></div>\n<p class=\"note\">Green is the trusted side's answer, "
-                                 "≠ another one, and ✕ a crash or a hang.");
+    for (size_t i = 0; i < self->rows.count && i < MAX_ROWS; i++)
+        append_row(self, from, &self->rows.items[i], out);
+    ls_buffer_append_string(out,
+                            "</tbody></table></div>\n<p class=\"note\">Green is the trusted side's answer, "
+                            "≠ another one, and ✕ a crash or a hang.");
     if (self->rows.count > MAX_ROWS)
         ls_buffer_format(out, " findings.json has %s more.", grouped(self->rows.count - MAX_ROWS).text);
     ls_buffer_append_string(out, "</p></div>\n");

@@ -182,7 +182,8 @@ static void sort_for_reading(report *self, report_pair *sides) {
     for (size_t turn = 0; turn < LS_COUNT(states); turn++)
         for (size_t i = 0; i < count; i++)
             if (report_state_of(&borrowed.items[i]) == states[turn])
-                *next++ = *(report_finding *)bsearch(borrowed.items[i].id, by_id, count, sizeof *by_id, compare_id);
+                *next++ =
+                    *(report_finding *)bsearch(borrowed.items[i].id, by_id, count, sizeof *by_id, compare_id);
     free(borrowed.items);
 }
 
@@ -209,11 +210,13 @@ static void merge_findings(report *self, report_pair *sides) {
 static void find_leader(report *self, const report_pair *sides, report_finding *each) {
     const ballot *votes = &each->found->votes;
     const char *const names[] = {votes->same_impl, sides->names[AGAINST]};
-    const report_pair *theirs = votes->same_id ? find_pair(self, sides->lang, ls_text_of(sides->op), names) : NULL;
+    const report_pair *theirs =
+        votes->same_id ? find_pair(self, sides->lang, ls_text_of(sides->op), names) : NULL;
     for (size_t i = 0; theirs && i < theirs->findings.count; i++) {
         const finding *other = theirs->findings.items[i].found;
         // Runs that are merged may each have chosen the other.
-        if (!finding_follows(each->found, other) || other->votes.same_id || other->is_old != each->found->is_old)
+        if (!finding_follows(each->found, other) || other->votes.same_id ||
+            other->is_old != each->found->is_old)
             continue;
         each->leader = &theirs->findings.items[i];
         each->leaders_pair = theirs;
@@ -224,7 +227,8 @@ static void find_leader(report *self, const report_pair *sides, report_finding *
 static const char *label_among(report *self, const language *lang, const char *name) {
     for (const report_pair *sides = self->pairs.items; sides != LIST_END(&self->pairs); sides++)
         for (int i = IMPL; i <= AGAINST; i++)
-            if (sides->lang == lang && strcmp(sides->names[i], side_identity(name)) == 0) return sides->labels[i];
+            if (sides->lang == lang && strcmp(sides->names[i], side_identity(name)) == 0)
+                return sides->labels[i];
     return label_of(name, NULL, &self->arena);
 }
 

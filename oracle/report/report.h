@@ -14,8 +14,8 @@ const char *report_state_name(size_t state);
 
 typedef struct report_finding {
     const finding *found;
-    uint64_t count;      // the inputs that it stands for, over all runs
-    const char *command; // a shell command that shows both answers
+    uint64_t count;             // the inputs that it stands for, over all runs
+    const char *command;        // a shell command that shows both answers
     const char *const *parties; // for each party of its vote, the members' labels
     // Another implementation's finding with the same cause, which is shown for both, and its pair; or NULL.
     const struct report_finding *leader;
@@ -56,7 +56,7 @@ typedef struct report {
     const language *const *languages; // of the pairs, the built-in ones first, ending with NULL
     tally counts;
     size_t states[STATE_COUNT];
-    size_t mended; // of the fixed: see finding_is_mended
+    size_t mended;               // of the fixed: see finding_is_mended
     size_t repeats[STATE_COUNT]; // of those: findings that have a leader
     bool was_interrupted;
     LIST(const char *) shortfalls; // for each run that proves too little, a sentence
@@ -101,7 +101,8 @@ lockstep_text report_text(const report *self, const report_form *form, ls_arena 
 
 // Markdown for the issue tracker of the implementation at fault. Unless it `stays_here`, it holds no command
 // that runs only on this machine.
-void report_append_issue(const report_pair *sides, const report_finding *each, bool stays_here, ls_buffer *out);
+void report_append_issue(const report_pair *sides, const report_finding *each, bool stays_here,
+                         ls_buffer *out);
 
 // A finding's title, with code between backticks; or else its class, in words.
 const char *report_title(const finding *found);

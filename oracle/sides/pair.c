@@ -214,5 +214,5 @@ run_summary run_summary_of(const pair *sides) {
                          .level = sides->how.level,
                          .max_skipped = sides->max_skipped,
                          .relaxed = sides->how.relaxed,
-.own_names = {impl->declared_name, against->declared_name}};
+                         .own_names = {impl->declared_name, against->declared_name}};
 }

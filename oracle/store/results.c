@@ -21,8 +21,9 @@ void results_add_run(results *self, const run_summary *run) {
     ls_arena *arena = &self->findings.arena;
     run_summary *added = LIST_ADD(&self->runs);
     *added = *run;
-    const char **texts[] = {&added->op, &added->names[0], &added->names[1], &added->versions[0],
-                            &added->versions[1], &added->own_names[0], &added->own_names[1]};
+    const char **texts[] = {&added->op,          &added->names[0],    &added->names[1],
+                            &added->versions[0], &added->versions[1], &added->own_names[0],
+                            &added->own_names[1]};
     for (size_t i = 0; i < LS_COUNT(texts); i++)
         if (*texts[i]) *texts[i] = ls_arena_text(arena, ls_text_of(*texts[i])).data;
     added->timeline = ls_arena_copy(arena, run->timeline, run->sample_count * sizeof *run->timeline);

@@ -51,6 +51,27 @@ def run(**more):
     }
 
 
+def vote(standing, *parties):
+    """Each party is its members' names, and then its answer."""
+    return {
+        "standing": standing,
+        "parties": [list(party[:-1]) for party in parties],
+        "party_answers": [a if isinstance(a, dict) else ok(a) for *_, a in parties],
+    }
+
+
+def voted_results():
+    """js and act share one cause, on which the runner is outvoted; act has another to itself."""
+    shared = vote("outvoted", ("js", "act", "1"), ("recorded:runner", "2"))
+    alone = vote("alone", ("recorded:runner", "js", "4"), ("act", {"status": "crash", "message": "boom"}))
+    findings = [
+        finding("expr-a", "a", title="`a` gives `1`", count=9, **shared),
+        finding("expr-b", "aa", impl="act", same_as={"id": "expr-a", "impl": "js"}, count=9, **shared),
+        finding("expr-c", "c()", impl="act", title="`c` crashes", **alone),
+    ]
+    return findings, [run(), run(impl="act", unasked=7)]
+
+
 def hostile_results():
     """Users' text in every place that takes any."""
     name = f"exec:{MARKUP}\n# \x1b"
@@ -59,6 +80,13 @@ def hostile_results():
         finding("expr-1", MARKUP, (MARKUP + "1", AWKWARD), file=MARKUP, files={MARKUP: MARKUP}, **sides),
         finding("expr-2", AWKWARD, (AWKWARD + b"x", AWKWARD + b"y"), state="known", reason=MARKUP, **sides),
     ]
+    findings[0] |= {
+        "title": f"{MARKUP}`",
+        "nearest": MARKUP,
+        "examples": [{"input": MARKUP, "file": MARKUP}],
+        **vote("outvoted", (name, MARKUP, MARKUP), ("c", {"status": "error", "message": MARKUP})),
+    }
+    findings[1]["title"] = "<img src=x> `<img src=x>`"
     return findings, [run(impl_version=MARKUP, op=MARKUP, **sides)]
 
 

@@ -7,7 +7,7 @@ import subprocess
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from scene import AWKWARD, AWKWARD_SHOWN, MARKUP, Scene, finding, hostile_results, run
+from scene import AWKWARD, AWKWARD_SHOWN, MARKUP, Scene, finding, hostile_results, run, voted_results
 
 
 class Rendered(HTMLParser):
@@ -123,6 +123,20 @@ class Summary(Scene):
         ]:
             self.assertIn(text, page.code)
         self.assertIn(f"expr {MARKUP}", page.code)
+
+    def test_a_vote_orders_the_findings_and_shows_each_cause_once(self):
+        self.results(*voted_results())
+        summary = self.form("markdown")
+        self.assertEqual(
+            re.findall("</code>: (.*)</summary>", summary),
+            [
+                "<code>c</code> crashes (stands alone)",
+                "<code>a</code> gives <code>1</code> (reference outvoted)",
+            ],
+        )
+        self.assertIn("```text\njs, act: 1\nrunner: 2\n```", summary)
+        failures = ElementTree.fromstring(self.form("junit")).iter("failure")
+        self.assertIn("`c` crashes", [failure.get("message") for failure in failures])
 
     def test_stays_within_githubs_limit(self):
         files = {f"f{i}": "x" * 3000 for i in range(8)}

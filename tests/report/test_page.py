@@ -3,7 +3,7 @@
 import json
 
 from browser import Browser
-from scene import AWKWARD_SHOWN, MARKUP, Scene, finding, hostile_results, run
+from scene import AWKWARD_SHOWN, MARKUP, Scene, finding, hostile_results, run, voted_results
 
 
 class Page(Scene):
@@ -87,6 +87,41 @@ class Page(Scene):
         for part in ["```text\n'a' < 1\n```", "`js` (`0.3`) gives:", "Not confirmed", "as `expr-a`."]:
             self.assertIn(part, issue)
 
+    def test_the_issue_has_a_title_and_no_command_line(self):
+        sides = {"impl": "cli:python3 /home/me/parse.py -x {file}", "against": "exec:./build/adapter"}
+        found = finding("expr-a", title="`f` refuses `*`", nearest="f(1)", **sides)
+        self.results([found], [run(against_name="theirs", **sides)])
+        issue = self.show().evaluate("document.querySelector('.issue').textContent")
+        self.assertTrue(issue.startswith("### `f` refuses `*`\n\n`parse.py` and `theirs` disagree"), issue)
+        self.assertIn("They agree on this input:\n\n```text\nf(1)\n```", issue)
+        self.assertNotRegex(issue, "/home|build")
+
+    def test_a_finding_has_its_pattern_and_its_inputs(self):
+        self.write("in/one.expr", "format('{0}', -0)")
+        self.write("in/more.jsonl", '{"input": "1"}\n{"input": "toJSON(-0)"}\n')
+        self.shell("lockstep diff expr --impl c-next --against c --corpus in --known none --out out", 1)
+        found = json.loads((self.folder / "out/findings.json").read_text())["findings"]
+        page = self.show()
+        self.assertEqual(page.texts("h4 a"), [each["id"] for each in found])
+        self.assertIn(found[0]["title"].replace("`", ""), page.texts("h4")[0])
+        self.assertEqual(page.texts(".nearest pre"), [each["nearest"] for each in found if "nearest" in each])
+        page.evaluate("document.querySelectorAll('.examples').forEach(e => e.open = true)")
+        self.assertIn("in/more.jsonl:2toJSON(-0)", page.texts(".examples li"))
+
+    def test_the_vote_is_a_grid_and_a_shared_cause_is_shown_once(self):
+        self.results(*voted_results())
+        page = self.show()
+        self.assertEqual(page.texts("h1"), ["2 new findings"])
+        self.assertEqual(page.texts(".votes th"), ["runner", "js", "act", "c crashes", "a gives 1"])
+        cells = ["stands alone", "4", "4", "crash", "reference outvoted", "2", "1", "1"]
+        self.assertEqual(page.texts(".votes tbody td"), cells)
+        self.assertEqual(page.texts(".votes .agrees"), ["4", "4", "2"])
+        self.assertEqual(page.texts(".case pre"), ["a", "c()"])
+        page.click(".same a")
+        self.assertEqual(page.texts(":target h4 a"), ["expr-a"])
+        page.click("#show-new")
+        self.assertEqual(page.texts(".votes th"), [])
+
     def test_charts(self):
         timeline = [{"seconds": 10 * i, "edges": 500 * i, "findings": i} for i in range(4)]
         self.results([], [run(timeline=timeline)])
@@ -114,5 +149,6 @@ class Page(Scene):
 
     def test_fits_a_phone(self):
         self.results([finding("expr-a", "x" * 900, ("y" * 900, "z"), impl="exec:" + "w" * 200)])
-        page = self.show(width=380)
+        self.results(*voted_results(), folder="out2")
+        page = self.show("out out2", width=380)
         self.assertLessEqual(page.evaluate("document.documentElement.scrollWidth"), 380)
