@@ -11,7 +11,7 @@ fn main() -> std::io::Result<()> {
         "version": "1.32.0",
         "languages": ["expr", "fromjson", "workflow"],
         "ops": ["expr:eval", "expr:parse", "fromjson:eval", "workflow:parse"],
-        "lacks": ["job_functions", "filters", "calls", "bad_utf8"],
+        "lacks": ["job_functions", "filters", "calls", "context", "bad_utf8"],
     });
     serve(hello, answer)
 }
@@ -45,7 +45,7 @@ fn call(func: Function, inner: Expr<'_>) -> Expr<'_> {
 fn describe(tree: Expr<'_>) -> Value {
     let (Some(value), Some(as_json)) = (tree.consteval(), call(Function::ToJSON, tree).consteval())
     else {
-        return unsupported("zizmor finds no constant value");
+        return json!({"status": "unsupported", "lacks": "context"});
     };
     let kind = match value {
         Evaluation::Null => "Null",
