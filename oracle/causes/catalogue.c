@@ -97,7 +97,7 @@ static void add_sighting(catalogue *self, const outline *lines, const request *e
 
 void catalogue_add(catalogue *self, size_t index, const pattern *shape) {
     form *added = LIST_ADD(&self->forms);
-    *added = (form){.finding = index, .shape = *shape};
+    *added = (form){.finding = index, .is_accepted = index < self->known_count, .shape = *shape};
     self->current = NULL;
     language_parse(self->oracle->lang, self->oracle->parser, shape->example.input, &self->tree);
     outline_make(&added->lines, &shape->example, &self->tree);

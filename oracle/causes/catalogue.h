@@ -11,13 +11,15 @@
 // One pattern of one finding.
 typedef struct form {
     size_t finding;
+    bool is_accepted;
     pattern shape;
     outline lines;
-    uint64_t twins; // see merge.c; 0 until it is needed
+    uint64_t twins; // see merge_twins.c; 0 until it is needed
 } form;
 
 typedef struct catalogue {
     probe *oracle;
+    size_t known_count; // the findings before this one are accepted
     LIST(form) forms;
     ls_table by_outline;
     ls_arena arena;
@@ -28,8 +30,8 @@ typedef struct catalogue {
     outline lines;
 } catalogue;
 
-static inline catalogue catalogue_make(probe *oracle) {
-    return (catalogue){oracle, .arena = harness_arena()};
+static inline catalogue catalogue_make(probe *oracle, size_t known_count) {
+    return (catalogue){oracle, known_count, .arena = harness_arena()};
 }
 
 void catalogue_free(catalogue *self);

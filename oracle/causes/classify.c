@@ -131,9 +131,7 @@ static size_t finding_covered_by(classifier *self, const pattern *shape) {
     syntax tree = {0};
     for (size_t i = 0; i < known->forms.count && shape->hole_count && found == NO_FINDING; i++) {
         const form *other = &known->forms.items[i];
-        if (other->finding < self->owner->books->known_count ||
-            !failure_akin(&other->shape.fails, &shape->fails))
-            continue;
+        if (other->is_accepted || !failure_akin(&other->shape.fails, &shape->fails)) continue;
         language_parse(self->oracle->lang, self->oracle->parser, other->shape.example.input, &tree);
         if (pattern_matches(shape, &other->shape.example, &tree)) found = other->finding;
     }
@@ -160,7 +158,7 @@ static size_t file_flaky(classifier *self, observation *minimal, steadiness trie
     if (index == NO_FINDING && tried.unsteady == oracle->live.trusted)
         index = find_same_chance(known, kept, &kept->fails);
     for (size_t i = 0; i < known->forms.count && index == NO_FINDING && !comes_again; i++)
-        if (known->forms.items[i].finding >= self->owner->books->known_count &&
+        if (!known->forms.items[i].is_accepted &&
             failure_akin(&known->forms.items[i].shape.fails, &kept->fails))
             index = known->forms.items[i].finding;
 

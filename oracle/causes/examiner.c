@@ -26,7 +26,7 @@ bool examiner_open(examiner *self, triage *books) {
     *self = (examiner){.books = books, .reduces = true};
     if (!probe_open(&self->oracle, books->sides)) return false;
     self->seconds_per_input = self->oracle.is_costly ? COSTLY_SECONDS : ADAPTER_SECONDS;
-    self->known = catalogue_make(&self->oracle);
+    self->known = catalogue_make(&self->oracle, books->known_count);
     sampler_open(&self->samples, &books->sides->sides[IMPL]->setup);
     for (size_t i = 0; i < books->findings.count; i++) catalogue_finding(self, i);
     return true;

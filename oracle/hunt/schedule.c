@@ -12,6 +12,9 @@ enum {
 // The weight of the latest examination in the estimate of the next.
 static const double recency = 0.05;
 
+// A few inputs take most of the time, so the mean of those before promises too little.
+static const double margin = 3;
+
 typedef struct feature_reader {
     lockstep_text text;
     size_t at;
@@ -102,5 +105,5 @@ void schedule_note_examination(schedule *self, double seconds) {
 }
 
 bool schedule_has_room(const schedule *self, size_t waiting, double seconds_left) {
-    return waiting < MAX_WAITING && (double)waiting * self->seconds_per_examination < seconds_left;
+    return waiting < MAX_WAITING && margin * (double)waiting * self->seconds_per_examination < seconds_left;
 }

@@ -45,8 +45,8 @@ TEST(what_is_cheap_is_never_avoided) {
 TEST(generating_stops_in_time_for_what_waits) {
     schedule *plan = calloc(1, sizeof *plan);
     for (int i = 0; i < 200; i++) schedule_note_examination(plan, 0.5);
-    assert_true(schedule_has_room(plan, 10, 6));
-    assert_false(schedule_has_room(plan, 10, 4));
+    assert_true(schedule_has_room(plan, 10, 16));
+    assert_false(schedule_has_room(plan, 10, 5));
     assert_false(schedule_has_room(plan, 100000, 1e9));
     assert_false(schedule_has_room(plan, 0, 0));
     free(plan);

@@ -4,6 +4,7 @@
 #include "languages/template/conform/audit.h"
 #include "languages/template/conform/runner.h"
 #include "languages/template/conform/update.h"
+#include "model/engines.h"
 #include "os/clock.h"
 
 #include <stdlib.h>
@@ -19,12 +20,13 @@ typedef struct plan {
 } plan;
 
 static bool is_form(const char *name) {
-    return strcmp(name, "c") == 0 || strncmp(name, contract_form, strlen(contract_form)) == 0;
+    return strcmp(name, ENGINE_NAME) == 0 || strncmp(name, contract_form, strlen(contract_form)) == 0;
 }
 
 // Reads c, contract:COMMAND, either of them after LABEL=, or a bare COMMAND.
 static entrant entrant_of(const char *text, ls_arena *arena) {
-    if (is_form(text)) return (entrant){strcmp(text, "c") == 0 ? text : text + strlen(contract_form), text};
+    if (is_form(text))
+        return (entrant){strcmp(text, ENGINE_NAME) == 0 ? text : text + strlen(contract_form), text};
     const char *equals = strchr(text, '=');
     if (equals && equals > text && is_form(equals + 1))
         return (entrant){arena_format(arena, "%.*s", (int)(equals - text), text), equals + 1};
@@ -42,7 +44,7 @@ static bool choose_entrants(plan *self) {
                 return usage_problem(self->given, "two implementations are called %s", added.label);
         *LIST_ADD(&self->entrants) = added;
     }
-    if (!self->entrants.count) *LIST_ADD(&self->entrants) = (entrant){"c", "c"};
+    if (!self->entrants.count) *LIST_ADD(&self->entrants) = (entrant){ENGINE_NAME, ENGINE_NAME};
     return true;
 }
 

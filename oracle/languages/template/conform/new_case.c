@@ -1,6 +1,7 @@
 // A whole case directory, from a finding.
 #include "languages/template/conform/audit.h"
 #include "languages/template/conform/update.h"
+#include "model/engines.h"
 #include "os/console.h"
 #include "os/files.h"
 
@@ -82,8 +83,8 @@ static bool add_expected_files(new_case *self) {
 }
 
 static update_result complete(new_case *self, const answer *right) {
-    side *engine =
-        side_open("c", &(side_setup){language_named("template"), .timeout = SIDE_DEFAULT_TIMEOUT, .jobs = 1});
+    side *engine = side_open(
+        ENGINE_NAME, &(side_setup){language_named("template"), .timeout = SIDE_DEFAULT_TIMEOUT, .jobs = 1});
     bool answered = engine != NULL;
     for (check_kind run = 0; run < CHECK_COUNT && answered; run++) {
         request asked = check_request(run, &self->files, self->delimiters, &self->arena);

@@ -1,6 +1,7 @@
 // `spec`: the expected answers of the template cases, which are derived from the language's rules.
 #include "languages/template/conform/sides.h"
 
+#include "model/engines.h"
 #include "model/request_map.h"
 #include "os/console.h"
 
@@ -22,7 +23,7 @@ static bool add_runs(const suite *from, corpus *into) {
             added->file = arena_format(&into->arena, "%s", each->kind == CASE_TREE ? each->id : each->source);
             answer expected = answer_copy(each->expected[run], &into->arena);
             added->recorded = ls_arena_copy(&into->arena, &expected, sizeof expected);
-            added->oracle = suite_case_matches(each, REGRESSIONS_GROUP) ? "c" : into->lang->reference;
+            added->oracle = suite_case_matches(each, REGRESSIONS_GROUP) ? ENGINE_NAME : into->lang->reference;
         }
     }
     return true;
