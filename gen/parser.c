@@ -14,7 +14,7 @@ enum {
     MAX_BYTES = 400 << 20,
     STEPS_PER_VISIT = 8, // what a look-up in a large table costs
     STEPS_BETWEEN_CHECKS = 1 << 16,
-    COVER_STEPS = 200 * 1000,
+    COVER_STEPS = 20 * 1000, // about a kilobyte; the rest of a longer text seldom covers more
     FIRST_BUCKETS = 64,
     NO_FRAME = UINT32_MAX >> 1,
 };

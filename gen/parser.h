@@ -41,10 +41,16 @@ parse_result parser_cover(parser *self, lockstep_text text, uint8_t *counters, s
 // it would have without them, and any other those of plain_spans.
 void parser_spans(parser *self, lockstep_text source, syntax *out);
 
+// The same without mending, which takes tens of searches. It is for the mutator, which asks all the time.
+void parser_quick_spans(parser *self, lockstep_text source, syntax *out);
+
 // Adds lines, brackets and tokens, in the rules of plain.grammar. A text above MAX_TREE_BYTES, whose tree
 // would take a hundred times its size, only gets runs of lines.
 enum { MAX_TREE_BYTES = 256 << 10 };
 void plain_spans(lockstep_text source, syntax *out);
+
+// The rule of plain.grammar for the first character of `text`, such as "plain.digit". `text` is not empty.
+const char *plain_kind_of(lockstep_text text);
 
 // The shortest texts of each rule's alternatives, in `arena`, ending with a row of zeros.
 const simplest_texts *grammar_simplest(const grammar *rules, ls_arena *arena);

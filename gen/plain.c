@@ -96,3 +96,14 @@ void plain_spans(lockstep_text source, syntax *out) {
     ls_buffer_free(&levels);
     ls_buffer_free(&values);
 }
+
+const char *plain_kind_of(lockstep_text text) {
+    ls_rune rune = ls_utf8_decode(text.data, text.length);
+    if (!rune.valid) return RULE("bad_utf8");
+    if (rune.length > 1) return RULE("unicode");
+    if (ls_is_one_of(text.data[0], " \t\r\n")) return RULE("blank");
+    if (!rune.code_point || ls_is_one_of(text.data[0], "\v\f\x7F")) return RULE("odd_control");
+    if (rune.code_point < ' ') return RULE("control");
+    if (ls_is_digit(text.data[0])) return RULE("digit");
+    return ls_is_letter(text.data[0]) ? RULE("letter") : RULE("mark");
+}

@@ -6,8 +6,8 @@
 #include "base/random.h"
 #include "gen/tree.h"
 
-// Which optional items and alternatives one input goes without. With all of them in every input, a fault in one would hide
-// the others (swarm testing: Groce and others, 2012).
+// Which optional items and alternatives one input goes without. With all of them in every input, a fault in
+// one would hide the others (swarm testing: Groce and others, 2012).
 typedef struct probe_style {
     uint64_t salt;
     size_t omitted_percent;

@@ -24,7 +24,7 @@ typedef struct mend {
 
 typedef struct mend_list {
     mend items[MAX_MENDS];
-    size_t count;
+    size_t count, most;
 } mend_list;
 
 // Mending
@@ -79,11 +79,11 @@ static parse_status find_mend(parser *self, lockstep_text text, mend *best) {
 
 // If it returns true, the parser's events are those of `source` with the mends applied.
 static bool parse_mended(parser *self, lockstep_text source, mend_list *mends) {
-    size_t steps = BASE_STEPS + STEPS_PER_BYTE * source.length;
+    size_t steps = (mends->most ? BASE_STEPS : 0) + STEPS_PER_BYTE * (source.length + 1);
     self->steps_left = steps < MAX_STEPS ? steps : MAX_STEPS;
     self->keeps_events = true;
     parse_status status = parser_search(self, source);
-    while (status == PARSE_REJECTED && mends->count < MAX_MENDS) {
+    while (status == PARSE_REJECTED && mends->count < mends->most) {
         mend *change = &mends->items[mends->count++];
         status = find_mend(self, source, change);
         if (status != PARSE_REJECTED) break;
@@ -108,18 +108,6 @@ static size_t source_offset(const mend_list *mends, size_t count, size_t offset,
     return offset;
 }
 
-static const char *kind_of_stray(lockstep_text text) {
-    ls_rune rune = ls_utf8_decode(text.data, text.length);
-    if (rune.length < text.length) return PLAIN_GRAMMAR ".value";
-    if (!rune.valid) return PLAIN_GRAMMAR ".bad_utf8";
-    if (rune.length > 1) return PLAIN_GRAMMAR ".unicode";
-    if (ls_is_one_of(text.data[0], " \t\r\n")) return PLAIN_GRAMMAR ".blank";
-    if (!rune.code_point || ls_is_one_of(text.data[0], "\v\f\x7F")) return PLAIN_GRAMMAR ".odd_control";
-    if (rune.code_point < ' ') return PLAIN_GRAMMAR ".control";
-    if (ls_is_digit(text.data[0])) return PLAIN_GRAMMAR ".digit";
-    return ls_is_letter(text.data[0]) ? PLAIN_GRAMMAR ".letter" : PLAIN_GRAMMAR ".mark";
-}
-
 // What was dropped or replaced is a node too, so that it can be told whether any such character would do.
 static void add_strays(const mend_list *mends, lockstep_text source, syntax *out) {
     for (size_t i = 0; i < mends->count; i++) {
@@ -128,7 +116,9 @@ static void add_strays(const mend_list *mends, lockstep_text source, syntax *out
         size_t end = source_offset(mends, i, change->offset + change->removed, true);
         if (start >= end) continue;
         syntax_add(out, start, end, PLAIN_GRAMMAR ".stray", SYNTAX_ITEM | SYNTAX_UNSEPARATED);
-        syntax_add(out, start, end, kind_of_stray(ls_text_slice(source, start, end)), 0);
+        lockstep_text stray = ls_text_slice(source, start, end);
+        bool is_character = ls_utf8_decode(stray.data, stray.length).length == stray.length;
+        syntax_add(out, start, end, is_character ? plain_kind_of(stray) : PLAIN_GRAMMAR ".value", 0);
     }
 }
 
@@ -256,8 +246,8 @@ static void add_chain(const chain *found, lockstep_text source, syntax *out) {
     }
 }
 
-void parser_spans(parser *self, lockstep_text source, syntax *out) {
-    mend_list mends = {0};
+static void add_spans(parser *self, lockstep_text source, size_t most_mends, syntax *out) {
+    mend_list mends = {.most = most_mends};
     if (source.length > MAX_TREE_BYTES || !parse_mended(self, source, &mends) || !collect_nodes(self)) {
         plain_spans(source, out);
         return;
@@ -272,4 +262,12 @@ void parser_spans(parser *self, lockstep_text source, syntax *out) {
         add_chain(&found, source, out);
     }
     add_strays(&mends, source, out);
+}
+
+void parser_spans(parser *self, lockstep_text source, syntax *out) {
+    add_spans(self, source, MAX_MENDS, out);
+}
+
+void parser_quick_spans(parser *self, lockstep_text source, syntax *out) {
+    add_spans(self, source, 0, out);
 }

@@ -69,6 +69,10 @@ static const char *open_substitutes(inputs *self) {
     return self->samples.cases.count ? NULL : "there is neither a grammar nor a sample";
 }
 
+static void add_quick_spans(void *reader, lockstep_text source, syntax *out) {
+    parser_quick_spans(reader, source, out);
+}
+
 inputs *inputs_new(const inputs_setup *setup, ls_buffer *error) {
     inputs *self = harness_allocate(1, sizeof *self);
     self->language = setup->language;
@@ -92,6 +96,10 @@ inputs *inputs_new(const inputs_setup *setup, ls_buffer *error) {
     mutator_setup parts = {
         self->grammar,       self->generator,          setup->op, setup->language->spans, self->engine,
         setup->mutate_bytes, setup->language->simplest};
+    if (self->parser) {
+        parts.spans = add_quick_spans;
+        parts.engine = self->parser;
+    }
     self->mutator = mutator_new(&parts, &harness_meter);
     return self;
 }

@@ -48,7 +48,7 @@ class Files(Scene):
         self.write("v4/language.json", '\ufeff{\r\n"grammar": "../ipv4/ipv4.abnf", "start": "BYTE"}\r\n')
         self.assertIn('"lang":"v4"', self.lockstep(0, "gen", "v4"))
         self.assertIn('"status":"ok"', self.lockstep(0, "run", "v4", "-e", "255", "--json"))
-        self.assertIn("not in the grammar at 1:3", self.lockstep(0, "run", "v4", "-e", "256"))
+        self.assertIn("allows no digit at 1:3", self.lockstep(0, "run", "v4", "-e", "256"))
 
     def test_a_fault_is_named(self):
         self.write("bad/huge.abnf", "".join(f"r{i} = r{i + 1} r{i + 1}\n" for i in range(40)) + 'r40 = "x"')

@@ -26,6 +26,8 @@ static bool open_grammar(side *base, const char *name) {
                lang->grammar_path);
 }
 
+// Naming what it met keeps the reducer from slipping between an input that ends early and one with a stray
+// digit.
 static answer rejection(lockstep_text text, size_t offset, ls_arena *arena) {
     size_t line = 1;
     size_t line_start = 0;
@@ -34,8 +36,11 @@ static answer rejection(lockstep_text text, size_t offset, ls_arena *arena) {
         if (text.data[at] == '\n') line_start = at + 1;
     }
     size_t column = 1 + ls_utf8_count(ls_text_slice(text, line_start, offset));
-    answer given =
-        answer_saying(ANSWER_ERROR, arena_format(arena, "not in the grammar at %zu:%zu", line, column));
+    const char *found = offset < text.length
+                            ? strchr(plain_kind_of(ls_text_slice(text, offset, text.length)), '.') + 1
+                            : "end";
+    answer given = answer_saying(
+        ANSWER_ERROR, arena_format(arena, "the grammar allows no %s at %zu:%zu", found, line, column));
     given.fields[FIELD_STAGE] = LS_TEXT("parse");
     return given;
 }
