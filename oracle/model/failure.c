@@ -120,7 +120,22 @@ bool gist_alike(const gist *a, const gist *b) {
     return gist_holds(a, b) && gist_holds(b, a);
 }
 
+// A shell names the signal that ended its command, which says no more than the status did.
+static bool is_only_a_signal(lockstep_text text) {
+    static const char *const names[] = {
+        "Segmentation fault",      "Aborted", "Killed", "Bus error", "Illegal instruction",
+        "Floating point exception"};
+    if (!ls_text_starts_with(text, LS_TEXT(CRASH_ENDING))) return false;
+    size_t start = line_end(text, 0);
+    while (start < text.length && text.data[start] == '\n') start++;
+    if (line_end(text, start) + 1 < text.length) return false;
+    for (size_t i = 0; i < LS_COUNT(names); i++)
+        if (ls_text_starts_with(ls_text_slice(text, start, text.length), ls_text_of(names[i]))) return true;
+    return false;
+}
+
 bool gist_is_telling(const gist *self) {
+    if (is_only_a_signal(self->text)) return false;
     int count = 0;
     for (size_t i = 0; i < GIST_WORDS; i++) count += __builtin_popcountll(self->fixed[i]);
     return count >= LEAST_WORDS;

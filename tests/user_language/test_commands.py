@@ -98,6 +98,15 @@ class Files(Scene):
         self.lockstep(1, *lax, "--out", "out")
         self.assertEqual(self.inputs(), ["0.0.00.0"])
 
+    def test_silent_crashes_are_not_merged_for_sharing_a_word(self):
+        self.write("calls.abnf", 'call = %s"f" ("<" / ">" / ".")')
+        self.write("crash.sh", 'case $(cat) in "f<" | "f>>") echo "Segmentation fault" >&2; exit 139;; esac')
+        for name, text in [("a", "f."), ("b", "f<"), ("c", "f>>")]:
+            self.write(f"cases/{name}", text)
+        sides = ["--impl", "cli:sh crash.sh", "--against", "cli:true"]
+        self.lockstep(1, "diff", "calls.abnf", *sides, "--corpus", "cases", "--out", "out")
+        self.assertEqual(sorted(self.inputs()), ["f<", "f>>"])
+
     def test_a_grammar_with_pools_is_no_side(self):
         self.write("names.grammar", "start = <bind n [a-z]> <last n>")
         self.assertIn("is not exact", self.lockstep(2, "run", "names.grammar", "-e", "ab"))
