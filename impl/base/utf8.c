@@ -44,7 +44,14 @@ size_t ls_utf8_encode(uint32_t code_point, char *out) {
 }
 
 size_t ls_utf8_ascii_prefix(lockstep_text text) {
-    for (size_t at = 0; at < text.length; at += LS_VECTOR_SIZE) {
+    size_t at = 0;
+    for (; text.length - at >= 64; at += 64) {
+        const char *block = text.data + at;
+        ls_vector any = ls_vector_load(block) | ls_vector_load(block + 16) | ls_vector_load(block + 32) |
+                        ls_vector_load(block + 48);
+        if (ls_vector_bits(any >= 0x80)) break;
+    }
+    for (; at < text.length; at += LS_VECTOR_SIZE) {
         unsigned wide =
             ls_vector_bits(ls_vector_load_before(text.data + at, text.data + text.length) >= 0x80);
         if (wide) return at + (size_t)__builtin_ctz(wide);

@@ -85,6 +85,7 @@ lockstep_text expr_trim(lockstep_text text) {
     for (size_t space; at < end && (space = expr_space_length(at, end, EXPR_SPACES_DOTNET)) > 0;) at += space;
     while (end > at) {
         const char *last = end - 1;
+        if (*last > ' ' && *last < 0x7F) break;
         while (last > at && end - last < 3 && ls_utf8_is_continuation(*last)) last--;
         if (expr_space_length(last, end, EXPR_SPACES_DOTNET) != (size_t)(end - last)) break;
         end = last;

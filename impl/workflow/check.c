@@ -73,19 +73,23 @@ static bool check_condition(wf_engine *engine, const wf_node *condition) {
 
 // ---- Steps ----
 
-// Whether `uses` is OWNER/REPOSITORY[/PATH]@REF, and the first two of those. Either slash parts them.
-static bool split_action(lockstep_text uses, lockstep_text parts[2]) {
+static bool is_slash(char c) {
+    return c == '/' || c == '\\';
+}
+
+// Whether `uses` is OWNER/REPOSITORY[/PATH]@REF. `*rest` is all from REPOSITORY up to the @.
+static bool split_action(lockstep_text uses, lockstep_text *owner, lockstep_text *rest) {
     const char *sign = memchr(uses.data, '@', uses.length);
     const char *end = uses.data + uses.length;
     if (!sign || sign + 1 == end || memchr(sign + 1, '@', (size_t)(end - sign - 1))) return false;
-    const char *at = uses.data;
-    for (size_t i = 0; i < 2; i++) {
-        while (*at == '/' || *at == '\\') at++;
-        const char *start = at;
-        while (at < sign && *at != '/' && *at != '\\') at++;
-        parts[i] = ls_text(start, (size_t)(at - start));
-    }
-    return parts[1].length > 0;
+    const char *start = uses.data;
+    while (is_slash(*start)) start++;
+    const char *at = start;
+    while (at < sign && !is_slash(*at)) at++;
+    *owner = ls_text(start, (size_t)(at - start));
+    while (is_slash(*at)) at++;
+    *rest = ls_text(at, (size_t)(sign - at));
+    return at < sign;
 }
 
 static bool is_local_action(lockstep_text uses) {
@@ -103,8 +107,8 @@ static bool check_step(wf_engine *engine, const wf_node *step, wf_names *ids) {
     }
     if (condition && !check_condition(engine, condition)) return false;
     lockstep_text parts[2];
-    return !uses || split_action(wf_text(uses), parts) || ls_text_starts_with(wf_text(uses), docker_scheme) ||
-           is_local_action(wf_text(uses)) ||
+    return !uses || split_action(wf_text(uses), &parts[0], &parts[1]) ||
+           ls_text_starts_with(wf_text(uses), docker_scheme) || is_local_action(wf_text(uses)) ||
            WF_FAIL(engine, WF_AT_NODE, uses, "Expected format {org}/{repo}[/path]@ref. Actual '%'",
                    wf_text(uses));
 }
@@ -123,10 +127,12 @@ static void make_step_id(ls_buffer *id, const wf_node *uses) {
         ls_buffer_append_string(id, "self");
     } else if (ls_text_starts_with(text, LS_TEXT("$/"))) {
         ls_buffer_append_string(id, "selfRepository");
-    } else if (split_action(text, parts)) {
+    } else if (split_action(text, &parts[0], &parts[1])) {
+        size_t length = 0;
+        while (length < parts[1].length && !is_slash(parts[1].data[length])) length++;
         wf_append_to_id(id, parts[0]);
         ls_buffer_append_byte(id, '_');
-        wf_append_to_id(id, parts[1]);
+        wf_append_to_id(id, ls_text_slice(parts[1], 0, length));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "base/vector.h"
 
 #include <stdlib.h>
 
@@ -69,13 +70,23 @@ static inline bool is_extended(lockstep_text text, size_t at) {
     return flags == EXTENDS;
 }
 
+static bool opens(lockstep_text text, size_t start) {
+    size_t end = start + 1;
+    return match(text, &end, "{{") && !is_extended(text, end) && !follows_prepending(text, start);
+}
+
 size_t wf_find_opener(lockstep_text text, size_t from) {
-    for (const char *dollar;
-         from < text.length && (dollar = memchr(text.data + from, '$', text.length - from));) {
-        size_t start = (size_t)(dollar - text.data);
-        size_t end = from = start + 1;
-        if (match(text, &end, "{{") && !is_extended(text, end) && !follows_prepending(text, start))
-            return start;
+    for (; from < text.length; from += LS_VECTOR_SIZE) {
+        ls_vector bytes = ls_vector_load_before(text.data + from, text.data + text.length);
+        for (unsigned found = ls_vector_bits(bytes == '$'); found; found &= found - 1) {
+            size_t start = from + (size_t)__builtin_ctz(found);
+            const char *dollar = text.data + start;
+            if (text.length - start < 3 || (dollar[1] >= ' ' && dollar[1] < '{')) continue;
+            // Nearly always, there is nothing but ASCII around.
+            bool is_plain = text.length - start > 3 && memcmp(dollar, "${{ ", 4) == 0 &&
+                            (!start || (unsigned char)dollar[-1] < 0x80);
+            if (is_plain || opens(text, start)) return start;
+        }
     }
     return text.length;
 }

@@ -28,6 +28,7 @@ lockstep_workflow_engine *lockstep_workflow_engine_new(const lockstep_workflow_o
     if (!self) return NULL;
     memset(self, 0, offsetof(wf_engine, arena_storage));
     ls_meter_init(&self->meter, &chosen.allocator, &chosen.budget, DEEPEST);
+    wf_index_fields(&self->fields);
     wf_begin(self, NULL);
     self->expressions = lockstep_expr_engine_new(
         &(lockstep_expr_options){.allocator = chosen.allocator, .budget = chosen.budget});

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "node.h"
+#include "rules.h"
 
 typedef struct wf_file {
     lockstep_text name;
@@ -60,6 +61,7 @@ struct lockstep_workflow_engine {
         lockstep_expr_context *context;
     } vocabularies[WF_MAX_VOCABULARIES]; // made when first needed, and kept
     size_t vocabulary_count;
+    wf_field_index fields;
 
     // Enough that everyday files reach the allocator only for what they keep.
     uint64_t arena_storage[4096];

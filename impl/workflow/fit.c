@@ -55,11 +55,8 @@ wf_rule_id wf_keys_add(wf_keys *self, wf_engine *engine, const wf_node *key) {
         if (field->name.length != key->length ||
             !ls_same_short_bytes(field->name.data, key->as.text, key->length))
             continue;
-        if (self->fields >> i & 1 || !is_possible(self, field)) break;
-        self->fields |= 1U << i;
-        self->has_required |= field->is_required;
-        if (field->shape) self->shapes = field->shape;
-        return field->rule;
+        wf_rule_id id = wf_keys_take(self, i);
+        if (id) return id;
     }
     bool is_taken = rule->other && (key->length || rule == &wf_rules[RULE_ANY]);
     return is_taken ? rule->other : fail_key(self, engine, key);

@@ -43,6 +43,17 @@ static inline void wf_keys_begin(wf_keys *self, const wf_rule *rule, ls_arena *s
     wf_names_init(&self->names, scratch);
 }
 
+// Takes the field at `place`, unless it is a repeat or of the wrong shape. Returns its rule, or NO_RULE.
+static inline wf_rule_id wf_keys_take(wf_keys *self, size_t place) {
+    const wf_field *field = &self->rule->fields[place];
+    uint8_t shapes = self->shapes & (field->shape ? field->shape : EITHER_SHAPE);
+    if (self->fields >> place & 1 || !shapes) return NO_RULE;
+    self->fields |= 1U << place;
+    self->has_required |= field->is_required;
+    self->shapes = shapes;
+    return field->rule;
+}
+
 // Checks the next key, which is a string. Returns the rule of its value, or NO_RULE.
 wf_rule_id wf_keys_add(wf_keys *self, wf_engine *engine, const wf_node *key);
 

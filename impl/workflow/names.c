@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "base/word.h"
 #include "lockstep/fromjson.h"
 
 static uint32_t *other_entry(wf_names *self, lockstep_text name) {
@@ -20,8 +21,18 @@ static uint32_t *other_entry(wf_names *self, lockstep_text name) {
                   : ls_table_add(&self->others, self->arena, ls_text(folded, length), sizeof *number);
 }
 
+// The two bytes at each end, less their case. No wide character folds to ASCII, so equal names have one
+// sketch.
+static inline uint32_t sketch(lockstep_text name) {
+    if (name.length < 2) return 0;
+    uint32_t ends =
+        (uint32_t)(ls_word_load_part(name.data, 2) | ls_word_load_part(name.data + name.length - 2, 2) << 16);
+    uint32_t wide = ends & 0x80808080U;
+    return ends | 0x20202020U | (wide - (wide >> 7));
+}
+
 uint32_t *wf_names_entry(wf_names *self, lockstep_text name) {
-    uint32_t hash = lockstep_key_hash(name.data, name.length);
+    uint32_t hash = sketch(name);
     size_t i = 0;
     for (; i < self->count; i++) {
         lockstep_text known = self->few[i].name;

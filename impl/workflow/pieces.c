@@ -25,11 +25,14 @@ bool wf_find_piece(lockstep_text text, size_t from, wf_piece *piece) {
     size_t start = wf_find_opener(text, from);
     if (start == text.length) return false;
     // The body begins three UTF-16 units on, even if ignored characters made the opener longer.
-    size_t body = start;
-    for (size_t units = 0; units < 3;) {
-        size_t length = ls_utf8_decode(text.data + body, text.length - body).length;
-        units += length == 4 ? 2 : 1;
-        body += length;
+    size_t body = start + 3;
+    if (text.data[start + 1] != '{' || text.data[start + 2] != '{') {
+        body = start;
+        for (size_t units = 0; units < 3;) {
+            size_t length = ls_utf8_decode(text.data + body, text.length - body).length;
+            units += length == 4 ? 2 : 1;
+            body += length;
+        }
     }
     *piece = (wf_piece){start, text.length, LS_TEXT_INIT(""), false};
     size_t closer = find_closer(text, body);
@@ -77,6 +80,17 @@ static inline void append_doubling(ls_buffer *out, lockstep_text text, bool is_p
         if (c == '\'' || (is_pattern && (c == '{' || c == '}'))) *to++ = c;
     }
     out->length += (size_t)(to - start);
+}
+
+size_t wf_pattern_length(lockstep_text text) {
+    size_t length = text.length;
+    for (size_t at = 0; at < text.length; at += LS_VECTOR_SIZE) {
+        ls_vector bytes = ls_vector_load_before(text.data + at, text.data + text.length);
+        for (unsigned found = ls_vector_bits((bytes == '\'') | (bytes == '{') | (bytes == '}')); found;
+             found &= found - 1)
+            length++;
+    }
+    return length;
 }
 
 void wf_append_quoted(ls_buffer *out, lockstep_text text) {

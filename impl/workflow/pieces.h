@@ -36,4 +36,14 @@ void wf_append_quoted(ls_buffer *out, lockstep_text text);
 // stands alone, and for `a ${{ b }}` it is `format('a {0}', b)`.
 void wf_append_expression(ls_buffer *out, lockstep_text text);
 
+// The bytes of that call of `format` are the sum of these: for the text before each piece and after the
+// last, for each piece by its place from 0, and for the call itself.
+size_t wf_pattern_length(lockstep_text text);
+
+static inline size_t wf_argument_length(const wf_piece *piece, size_t index) {
+    return strlen("{0}, ") + (index >= 10) + (index >= 100) + piece->body.length;
+}
+
+enum { WF_FORMAT_LENGTH = sizeof "format('')" - 1 };
+
 #endif

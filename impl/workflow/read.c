@@ -15,6 +15,7 @@ typedef struct reader {
     wf_engine *engine;
     wf_document document;
     size_t depth;
+    size_t dollar; // no `$` is written between the latest scalar that was searched and here
 } reader;
 
 static inline bool look_past(const reader *self, const wf_node *node) {
@@ -30,6 +31,26 @@ static inline bool charge(const reader *self, size_t bytes, const wf_node *node)
 }
 
 // ---- Expressions ----
+
+// Most expressions are no more than `github.event.ref`, and need no parser to be found good.
+static inline bool is_plain_path(lockstep_text text, unsigned names) {
+    enum { LONGEST = 2 * (LOCKSTEP_EXPR_MAX_DEPTH - 2) }; // too short to be deep
+    if (text.length > LONGEST) return false;
+    size_t first_length = 0;
+    for (size_t at = 0; at <= text.length; at++) {
+        if (at == text.length || !expr_char_is(text.data[at], EXPR_CHAR_LETTER)) return false;
+        // What follows the text is no part of a name.
+        while (expr_char_is(text.data[at], EXPR_CHAR_NAME)) at++;
+        if (at < text.length && text.data[at] != '.') return false;
+        if (!first_length) first_length = at;
+    }
+    for (unsigned left = names & NAMED_VALUES; left; left &= left - 1) {
+        lockstep_text name = wf_named_values[__builtin_ctz(left)];
+        if (name.length == first_length && ls_same_short_bytes(name.data, text.data, first_length))
+            return true;
+    }
+    return false;
+}
 
 static bool check_syntax(const reader *self, const wf_node *scalar, lockstep_text text, unsigned names,
                          const expr_node **root) {
@@ -80,6 +101,8 @@ static bool read_pieces(const reader *self, wf_node *scalar, wf_piece piece, uns
     wf_engine *engine = self->engine;
     lockstep_text text = wf_text(scalar);
     size_t count = 0;
+    size_t format_length = WF_FORMAT_LENGTH;
+    size_t counted = 0; // bytes of the text
     bool is_deep = false;
     const expr_node *root = NULL;
     do {
@@ -88,19 +111,29 @@ static bool read_pieces(const reader *self, wf_node *scalar, wf_piece piece, uns
         }
         if (!piece.body.length) return wf_fail(engine, WF_AT_NODE, scalar, "An expression was expected");
         if (wf_is_insert(piece.body)) return read_insert(self, scalar, &piece);
+        if (piece.start > counted)
+            format_length += wf_pattern_length(ls_text_slice(text, counted, piece.start));
+        format_length += wf_argument_length(&piece, count++);
+        counted = piece.end;
+        if (is_plain_path(piece.body, names)) continue;
         if (!check_syntax(self, scalar, piece.body, names, &root)) return false;
-        count++;
         is_deep |= root->height == LOCKSTEP_EXPR_MAX_DEPTH;
-    } while (wf_find_piece(text, piece.end, &piece));
+    } while (piece.end < text.length && wf_find_piece(text, piece.end, &piece));
 
     lockstep_text expression = piece.body;
     if (!wf_is_whole(text, &piece)) {
+        format_length += wf_pattern_length(ls_text_slice(text, counted, text.length));
+        // Good pieces make a good call of format, unless it passes a limit.
+        bool is_large =
+            is_deep || count >= LOCKSTEP_EXPR_MAX_ARGUMENTS || format_length > LOCKSTEP_EXPR_MAX_LENGTH;
+        if (!is_large && self->document.is_ascii) {
+            scalar->kind = LOCKSTEP_WORKFLOW_EXPRESSION;
+            *bytes = WF_STRING_BYTES + 2 * format_length;
+            return true;
+        }
         ls_buffer_clear(&engine->text);
         wf_append_expression(&engine->text, text);
         expression = ls_buffer_text(&engine->text);
-        // Good pieces make a good call of format, unless it passes a limit.
-        bool is_large =
-            is_deep || count >= LOCKSTEP_EXPR_MAX_ARGUMENTS || expression.length > LOCKSTEP_EXPR_MAX_LENGTH;
         if (engine->text.failed || (is_large && !check_syntax(self, scalar, expression, names, &root)))
             return false;
     } else if (wf_is_quotation(expression)) {
@@ -124,22 +157,21 @@ static bool read_dollars(const reader *self, wf_node *scalar, unsigned names, si
     return true;
 }
 
-// False if the scalar is short and has no `$`, as most are.
-static inline bool needs_search(const wf_node *scalar) {
-    enum { SHORT = 4 * LS_VECTOR_SIZE };
-    if (scalar->length > SHORT) return true;
-    for (size_t at = 0; at < scalar->length; at += LS_VECTOR_SIZE) {
-        unsigned found = ls_vector_bits(ls_vector_load(scalar->as.text + at) == '$');
-        if (found) return at + (size_t)__builtin_ctz(found) < scalar->length;
-    }
-    return false;
+static void find_dollar(reader *self, size_t from) {
+    lockstep_text source = self->document.source;
+    const char *dollar = memchr(source.data + from, '$', source.length - from);
+    self->dollar = dollar ? (size_t)(dollar - source.data) : source.length;
 }
 
-static inline __attribute__((always_inline)) bool read_scalar(const reader *self, wf_node *scalar,
-                                                              unsigned names, size_t *bytes) {
-    bool is_searched = needs_search(scalar);
+static inline __attribute__((always_inline)) bool read_scalar(reader *self, wf_node *scalar, unsigned names,
+                                                              size_t *bytes) {
     if (wf_may_resolve(scalar) && !wf_resolve(self->engine, &self->document, scalar)) return false;
-    return look_past(self, scalar) && (!is_searched || read_dollars(self, scalar, names, bytes));
+    if (!look_past(self, scalar)) return false;
+    // An escape can make a `$` too.
+    if (scalar->end <= self->dollar && scalar->style != WF_DOUBLE_QUOTED) return true;
+    // What an alias brings is out of order, so then `dollar` stays 0.
+    if (scalar->end > self->dollar && !self->document.has_aliases) find_dollar(self, scalar->end);
+    return read_dollars(self, scalar, names, bytes);
 }
 
 static bool allow_expression(const reader *self, const wf_node *scalar, unsigned names) {
@@ -147,8 +179,8 @@ static bool allow_expression(const reader *self, const wf_node *scalar, unsigned
            wf_fail(self->engine, WF_AT_NODE, scalar, "A template expression is not allowed in this context");
 }
 
-static inline bool read_scalar_value(const reader *self, wf_node *scalar, const wf_rule *rule,
-                                     unsigned names) {
+static inline __attribute__((always_inline)) bool read_scalar_value(reader *self, wf_node *scalar,
+                                                                    const wf_rule *rule, unsigned names) {
     size_t bytes = 0;
     if (!read_scalar(self, scalar, names, &bytes)) return false;
     if (wf_is_literal(scalar)) {
@@ -164,15 +196,26 @@ static inline bool read_scalar_value(const reader *self, wf_node *scalar, const 
 
 static inline void label(wf_node *node, wf_rule_id rule, unsigned names) {
     node->rule = (uint8_t)rule;
-    node->flags = names & INSIDE_JOB ? WF_IN_JOB : 0;
+    node->flags = (uint8_t)(names / INSIDE_JOB * WF_IN_JOB);
+}
+
+// Most keys are a field that is in its place, and so plain text. Otherwise returns NO_RULE.
+static inline wf_rule_id guess_field(const reader *self, const wf_node *key, wf_keys *keys) {
+    if (keys->rule->other || !key->length || key->tag || key[1].kind == WF_FAULT) return NO_RULE;
+    size_t place = self->engine->fields.places[keys->rule - wf_rules][wf_slot_of(wf_text(key))];
+    lockstep_text name = keys->rule->fields[place].name;
+    return name.length == key->length && ls_same_short_bytes(name.data, key->as.text, name.length)
+               ? wf_keys_take(keys, place)
+               : NO_RULE;
 }
 
 // Returns the rule of the key's value, or NO_RULE.
-static inline wf_rule_id read_key(const reader *self, wf_node *key, wf_keys *keys, unsigned names) {
+static inline wf_rule_id read_key(reader *self, wf_node *key, wf_keys *keys, unsigned names) {
     size_t bytes = 0;
     label(key, RULE_STRING, names);
+    wf_rule_id rule = guess_field(self, key, keys);
+    if (rule) return charge(self, WF_STRING_BYTES + 2 * (size_t)key->length, key) ? rule : NO_RULE;
     if (!read_scalar(self, key, names, &bytes)) return NO_RULE;
-    wf_rule_id rule = NO_RULE;
     if (!wf_is_literal(key)) {
         if (allow_expression(self, key, names)) rule = keys->rule->fields ? RULE_ANY : keys->rule->other;
     } else if (key->kind == LOCKSTEP_WORKFLOW_STRING || wf_make_string(key, self->document.arena)) {
@@ -186,7 +229,8 @@ static inline wf_rule_id read_key(const reader *self, wf_node *key, wf_keys *key
 
 static wf_node *read_collection(reader *self, wf_node *collection, const wf_rule *rule, unsigned names);
 
-static inline wf_node *read_value(reader *self, wf_node *node, wf_rule_id id, unsigned names) {
+static inline __attribute__((always_inline)) wf_node *read_value(reader *self, wf_node *node, wf_rule_id id,
+                                                                 unsigned names) {
     const wf_rule *rule = &wf_rules[id];
     names |= rule->names;
     label(node, id, names);
@@ -214,7 +258,9 @@ static wf_node *read_members(reader *self, wf_node *mapping, const wf_rule *rule
         has_expression_key |= !wf_is_literal(key);
         mapping->flags |= (key->flags | key[1].flags) & WF_HAS_EXPRESSION;
     }
-    if (!has_expression_key && !wf_keys_end(&keys, self->engine, mapping)) return NULL;
+    if (!has_expression_key && !keys.has_required && rule->fields &&
+        !wf_keys_end(&keys, self->engine, mapping))
+        return NULL;
     return key->kind == WF_END || wf_fail(self->engine, WF_IN_FILE, key, "Expected mapping end") ? key : NULL;
 }
 

@@ -2,6 +2,11 @@
 
 #include "base/text.h"
 
+const lockstep_text wf_named_values[] = {
+    LS_TEXT_INIT("github"),   LS_TEXT_INIT("inputs"), LS_TEXT_INIT("vars"),    LS_TEXT_INIT("needs"),
+    LS_TEXT_INIT("strategy"), LS_TEXT_INIT("matrix"), LS_TEXT_INIT("secrets"), LS_TEXT_INIT("steps"),
+    LS_TEXT_INIT("job"),      LS_TEXT_INIT("runner"), LS_TEXT_INIT("env"),     LS_TEXT_INIT("jobs")};
+
 // Each stage of a workflow's life knows more than the one before it.
 enum {
     AT_START = NAME_GITHUB | NAME_INPUTS | NAME_VARS,
@@ -133,7 +138,7 @@ static const wf_field service[] = {
     KEY("command", RULE_STRING),
 };
 
-const wf_rule wf_rules[] = {
+const wf_rule wf_rules[RULE_COUNT] = {
     [RULE_ANY]                   = {TAKES_NULL | TAKES_VALUE, .item = RULE_ANY, .other = RULE_ANY},
     [RULE_LIST]                  = {.item = RULE_ANY},
     [RULE_STRING]                = {.takes = TAKES_STRING},
@@ -206,3 +211,10 @@ const wf_rule wf_rules[] = {
     [RULE_STEP_NUMBER]           = {TAKES_NUMBER, .names = IN_STEP},
 };
 // clang-format on
+
+// Of two fields in one slot, the earlier has it.
+void wf_index_fields(wf_field_index *index) {
+    for (size_t id = 0; id < RULE_COUNT; id++)
+        for (size_t i = wf_rules[id].field_count; i-- > 0;)
+            index->places[id][wf_slot_of(wf_rules[id].fields[i].name)] = (uint8_t)i;
+}

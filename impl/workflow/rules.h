@@ -18,12 +18,16 @@ enum {
     NAME_RUNNER = 1 << 9,
     NAME_ENV = 1 << 10,
     NAME_JOBS = 1 << 11,
+    NAMED_VALUES = (1 << 12) - 1,
     NAME_HASH_FILES = 1 << 12,
     NAME_STATUS = 1 << 13,         // the four status functions
     NAME_STATUS_OF_JOBS = 1 << 14, // `success` and `failure` may take arguments
     ALL_NAMES = (1 << 15) - 1,
     INSIDE_JOB = 1 << 15 // no name, but handed down as they are: see WF_IN_JOB
 };
+
+// In the order of their bits.
+extern const lockstep_text wf_named_values[];
 
 // The scalars that a rule takes as they are. Any other becomes a string, if the rule takes that string.
 enum {
@@ -107,6 +111,7 @@ typedef enum wf_rule_id {
     RULE_STEP_STRINGS,
     RULE_STEP_BOOLEAN,
     RULE_STEP_NUMBER,
+    RULE_COUNT
 } wf_rule_id;
 
 // A job or a step has one of two shapes, and the first key that only one of them has decides which.
@@ -130,6 +135,18 @@ typedef struct wf_rule {
     const char *const *words; // if set, these strings are taken too; ends with NULL
 } wf_rule;
 
-extern const wf_rule wf_rules[];
+extern const wf_rule wf_rules[RULE_COUNT];
+
+// A guess at which field a key names: for each rule, the field's place by the key's slot.
+enum { WF_SLOTS = 64 };
+typedef struct wf_field_index {
+    uint8_t places[RULE_COUNT][WF_SLOTS];
+} wf_field_index;
+
+void wf_index_fields(wf_field_index *index);
+
+static inline size_t wf_slot_of(lockstep_text key) {
+    return (key.length * 6 + (uint8_t)key.data[0] * 3U + (uint8_t)key.data[key.length - 1]) % WF_SLOTS;
+}
 
 #endif

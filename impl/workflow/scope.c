@@ -27,11 +27,9 @@ static bool set_hash_files(lockstep_expr_context *context, lockstep_expr_functio
 }
 
 static bool fill_vocabulary(lockstep_expr_context *context, unsigned names) {
-    // In the order of their bits.
-    static const char *const values[] = {"github",  "inputs", "vars", "needs",  "strategy", "matrix",
-                                         "secrets", "steps",  "job",  "runner", "env",      "jobs"};
-    for (size_t i = 0; i < LS_COUNT(values); i++)
-        if (names >> i & 1 && !lockstep_expr_context_set_value(context, values[i], lockstep_value_null()))
+    for (unsigned left = names & NAMED_VALUES; left; left &= left - 1)
+        if (!lockstep_expr_context_set_value(context, wf_named_values[__builtin_ctz(left)].data,
+                                             lockstep_value_null()))
             return false;
     if (names & NAME_HASH_FILES && !set_hash_files(context, NULL, NULL)) return false;
     return !(names & NAME_STATUS) ||

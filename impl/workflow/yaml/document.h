@@ -9,7 +9,7 @@
 #include "base/vector.h"
 #include "workflow/engine.h"
 
-// This many bytes can be read after any scalar's text, unless that is empty.
+// The source and the decoded texts are read and copied this many bytes at a time.
 enum { WF_PADDING = LS_VECTOR_SIZE };
 
 typedef enum wf_style { WF_PLAIN, WF_SINGLE_QUOTED, WF_DOUBLE_QUOTED, WF_LITERAL, WF_FOLDED } wf_style;
@@ -69,8 +69,9 @@ static inline bool wf_may_resolve(const wf_node *scalar) {
     if (!scalar->length) return true;
     char first = *scalar->as.text;
     char letter = (char)(first | 0x20);
-    if (first <= '9') return first >= '+';
-    return (scalar->length <= 5 && (letter == 't' || letter == 'f' || letter == 'n' || first == '~'));
+    if (first <= '9') return first >= '+' && first != '/';
+    if (scalar->length != 4) return scalar->length == 5 ? letter == 'f' : first == '~';
+    return letter == 't' || (letter == 'n' && scalar->as.text[1] != 'a');
 }
 
 // ---- For those that build a document ----

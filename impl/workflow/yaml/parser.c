@@ -2,7 +2,7 @@
 //
 // It looks at a token only when the reference does, and adds each node before it looks any further.
 // So a fault lands between the same two nodes.
-#include "scanner.h"
+#include "glance.h"
 
 #include "base/table.h"
 
@@ -11,7 +11,9 @@ typedef struct parser {
     ls_meter *meter;
     wf_scanner scanner;
     wf_token *token, *limit; // the ready ones
-    uint32_t text_end;       // of the latest token that was written in the source
+    const wf_token *idle_at; // `limit`, if the scanner holds no more than those; or NULL
+    wf_glance glance;
+    uint32_t text_end; // of the latest token that was written in the source
     size_t level;
     ls_table anchors;  // of `anchor`
     ls_table prefixes; // of lockstep_text, by handle
@@ -27,6 +29,9 @@ typedef enum position {
     IN_MAPPING   // a block one, where a sequence needs no indentation
 } position;
 
+// On the path of every line.
+#define HOT static inline __attribute__((always_inline))
+
 #define BIT(kind) (1U << (kind))
 
 static bool parse_node(parser *self, position where);
@@ -37,6 +42,7 @@ static void refill(parser *self) {
     wf_scanner_refill(&self->scanner);
     self->token = self->scanner.tokens;
     self->limit = self->token + self->scanner.ready;
+    self->idle_at = wf_is_idle(&self->scanner) ? self->limit : NULL;
 }
 
 static inline wf_token_kind peek(parser *self) {
@@ -112,13 +118,16 @@ static bool add_empty_here(parser *self) {
     return is_sound(self) && add_empty(self, self->token->start);
 }
 
-static bool add_end(parser *self) {
-    return add(self, WF_END, self->limit[-1].start);
+HOT bool add_end(parser *self) {
+    wf_document *document = self->document;
+    if (document->count + 1 >= document->capacity && !wf_document_grow(document, wf_here(&self->scanner)))
+        return false;
+    document->nodes[document->count++] = (wf_node){.size = 1, .kind = WF_END};
+    return true;
 }
 
-static inline wf_node *add_scalar(parser *self, wf_mark start) {
-    const wf_token *token = self->token;
-    skip(self);
+static inline wf_node *add_text(parser *self, const wf_token *token, wf_mark start) {
+    self->text_end = token->end;
     wf_node *node = add(self, LOCKSTEP_WORKFLOW_STRING, start);
     if (node) {
         node->as.text = token->text;
@@ -128,47 +137,185 @@ static inline wf_node *add_scalar(parser *self, wf_mark start) {
     return node;
 }
 
-// Passes the indicator that was peeked at, and reads the node after it, which is empty if one of `enders`
-// comes.
-static inline bool parse_after_indicator(parser *self, unsigned enders, position where) {
-    wf_mark end = indicator_end(self->token);
-    skip(self);
-    return is_at(self, enders) ? add_empty(self, end) : parse_node(self, where);
+static inline wf_node *add_scalar(parser *self, wf_mark start) {
+    return add_text(self, self->token++, start);
 }
 
-// ---- The contents of collections ----
+// `node` is the latest one, and `parse_contents` reads its children.
+HOT bool fill(parser *self, wf_node *node, bool parse_contents(parser *)) {
+    if (!node) return false;
+    wf_document *document = self->document;
+    if (self->text_end < node->start.offset) node->end = self->text_end = node->start.offset;
+    if (self->level == WF_MAX_LEVELS) return wf_document_stop(document, WF_TOO_DEEP, node->start);
+    if (self->level == self->meter->budget.max_depth) return ls_meter_stop(self->meter, LOCKSTEP_STOP_DEPTH);
+    size_t index = document->count - 1;
+    self->level++;
+    bool is_whole = parse_contents(self) && add_end(self);
+    self->level--;
+    wf_node *filled = &document->nodes[index];
+    filled->size = (uint32_t)(document->count - index);
+    filled->end = self->text_end;
+    return is_whole;
+}
 
-static bool parse_block_sequence(parser *self) {
+// ---- Block collections ----
+
+enum { ENDS_MEMBER = BIT(TOKEN_KEY) | BIT(TOKEN_VALUE) | BIT(TOKEN_BLOCK_END) };
+
+static bool parse_entries(parser *self);
+static bool parse_members(parser *self);
+
+HOT wf_sight glance(parser *self) {
+    if (self->token != self->idle_at) return SEES_NOTHING;
+    return wf_glance_ahead(&self->scanner, &self->glance);
+}
+
+// How much further what was seen is indented than the innermost block.
+static inline int32_t extra_indent(const parser *self) {
+    return wf_column(&self->scanner) - self->scanner.indent;
+}
+
+static bool parse_optional_node(parser *self, wf_mark place, unsigned enders, position where) {
+    return is_at(self, enders) ? add_empty(self, place) : parse_node(self, where);
+}
+
+// The node after an indicator that ends at `end`. It is empty if one of `enders` comes.
+HOT bool parse_block_node(parser *self, wf_mark end, unsigned enders, position where) {
+    wf_sight sight = glance(self);
+    if (!sight || extra_indent(self) <= 0) return parse_optional_node(self, end, enders, where);
+    wf_scanner *scanner = &self->scanner;
+    int kind = sight == SEES_KEY ? LOCKSTEP_WORKFLOW_MAPPING : LOCKSTEP_WORKFLOW_SEQUENCE;
+    return wf_push_indent(scanner, wf_column(scanner)) &&
+           fill(self, add(self, kind, wf_here(scanner)), sight == SEES_KEY ? parse_members : parse_entries);
+}
+
+// Passes the indicator that was peeked at, and reads the node after it.
+static bool parse_after_indicator(parser *self, unsigned enders, position where) {
+    wf_mark end = indicator_end(self->token);
     skip(self);
-    while (peek(self) == TOKEN_ENTRY)
-        if (!parse_after_indicator(self, BIT(TOKEN_ENTRY) | BIT(TOKEN_BLOCK_END), IN_SEQUENCE)) return false;
-    if (peek(self) != TOKEN_BLOCK_END)
-        return fail(self, "While parsing a block collection, did not find expected '-' indicator.");
+    return parse_block_node(self, end, enders, where);
+}
+
+// The same for one that was seen. Returns where it ends.
+static inline wf_mark pass_indicator(parser *self) {
+    self->scanner.at = self->glance.indicator + 1;
+    wf_mark end = wf_here(&self->scanner);
+    self->text_end = end.offset;
+    return end;
+}
+
+// A plain scalar on one line.
+HOT bool add_written(parser *self, lockstep_text text, wf_mark start) {
+    wf_node *node = wf_document_add(self->document, start);
+    uint32_t length = (uint32_t)text.length;
+    if (node)
+        *node = (wf_node){{text.data},
+                          length,
+                          1,
+                          start,
+                          start.offset + length,
+                          .kind = LOCKSTEP_WORKFLOW_STRING,
+                          .file = self->document->file};
+    return node;
+}
+
+HOT bool parse_seen_member(parser *self) {
+    wf_scanner *scanner = &self->scanner;
+    const char *key = scanner->at;
+    const char *colon = self->glance.indicator;
+    uint32_t length = (uint32_t)(colon - key);
+    wf_mark start = wf_here(scanner);
+    wf_mark end = {start.offset + length + 1, start.line, start.column + length + 1};
+    wf_mark value = {end.offset + 1, end.line, end.column + 1};
+    if (!add_written(self, ls_text(key, length), start)) return false;
+    self->text_end = end.offset;
+    scanner->at = colon + 1;
+    wf_scalar_scanner *scan = wf_scanner_of_value(colon + 1);
+    scanner->allows_key = scan == wf_scan_block;
+    if (!scan) return parse_block_node(self, end, ENDS_MEMBER, IN_MAPPING);
+    lockstep_text line =
+        scan == wf_scan_plain ? wf_take_rest_of_line(scanner, colon + 2) : (lockstep_text){0};
+    if (line.length) {
+        self->text_end = value.offset + (uint32_t)line.length;
+        return add_written(self, line, value);
+    }
+    scanner->at++;
+    wf_token token = {.start = value};
+    if (scan(scanner, &token)) return add_text(self, &token, value);
+    self->document->fault = scanner->fault;
+    return false;
+}
+
+HOT bool close_block(parser *self, wf_sight sight, const char *problem) {
+    if (sight && extra_indent(self) < 0) {
+        wf_pop_indent(&self->scanner);
+        return true;
+    }
+    if (peek(self) != TOKEN_BLOCK_END) return fail(self, problem);
     skip(self);
     return true;
 }
 
-enum { ENDS_MEMBER = BIT(TOKEN_KEY) | BIT(TOKEN_VALUE) | BIT(TOKEN_BLOCK_END) };
+// Reads entries while there are any, and sets `*sight` to what follows them.
+static inline bool parse_each_entry(parser *self, unsigned enders, wf_sight *sight) {
+    for (;;) {
+        if ((*sight = glance(self)) == SEES_ENTRY && extra_indent(self) == 0) {
+            if (!parse_block_node(self, pass_indicator(self), enders, IN_SEQUENCE)) return false;
+        } else if (*sight && extra_indent(self) <= 0) {
+            return true;
+        } else if (peek(self) != TOKEN_ENTRY) {
+            *sight = SEES_NOTHING;
+            return is_sound(self);
+        } else if (!parse_after_indicator(self, enders, IN_SEQUENCE)) {
+            return false;
+        }
+    }
+}
+
+static bool parse_entries(parser *self) {
+    wf_sight sight = SEES_NOTHING;
+    return parse_each_entry(self, BIT(TOKEN_ENTRY) | BIT(TOKEN_BLOCK_END), &sight) &&
+           close_block(self, sight, "While parsing a block collection, did not find expected '-' indicator.");
+}
 
 static bool parse_unindented_sequence(parser *self) {
-    while (peek(self) == TOKEN_ENTRY)
-        if (!parse_after_indicator(self, BIT(TOKEN_ENTRY) | ENDS_MEMBER, IN_SEQUENCE)) return false;
-    return is_sound(self);
+    wf_sight sight = SEES_NOTHING;
+    return parse_each_entry(self, BIT(TOKEN_ENTRY) | ENDS_MEMBER, &sight);
+}
+
+static bool parse_member(parser *self) {
+    return parse_after_indicator(self, ENDS_MEMBER, IN_MAPPING) &&
+           (peek(self) == TOKEN_VALUE ? parse_after_indicator(self, ENDS_MEMBER, IN_MAPPING)
+                                      : add_empty_here(self));
+}
+
+static bool parse_members(parser *self) {
+    static const char problem[] = "While parsing a block mapping, did not find expected key.";
+    for (;;) {
+        wf_sight sight = glance(self);
+        if (sight == SEES_KEY && extra_indent(self) == 0) {
+            if (!parse_seen_member(self)) return false;
+        } else if (sight && extra_indent(self) < 0) {
+            return close_block(self, sight, problem);
+        } else if (peek(self) != TOKEN_KEY) {
+            return close_block(self, SEES_NOTHING, problem);
+        } else if (!parse_member(self)) {
+            return false;
+        }
+    }
+}
+
+static bool parse_block_sequence(parser *self) {
+    skip(self);
+    return parse_entries(self);
 }
 
 static bool parse_block_mapping(parser *self) {
     skip(self);
-    while (peek(self) == TOKEN_KEY) {
-        if (!parse_after_indicator(self, ENDS_MEMBER, IN_MAPPING)) return false;
-        if (!(peek(self) == TOKEN_VALUE ? parse_after_indicator(self, ENDS_MEMBER, IN_MAPPING)
-                                        : add_empty_here(self)))
-            return false;
-    }
-    if (peek(self) != TOKEN_BLOCK_END)
-        return fail(self, "While parsing a block mapping, did not find expected key.");
-    skip(self);
-    return true;
+    return parse_members(self);
 }
+
+// ---- Flow collections ----
 
 static bool parse_flow_value(parser *self, wf_token_kind closer) {
     if (peek(self) != TOKEN_VALUE) return add_empty_here(self);
@@ -187,23 +334,6 @@ static bool parse_pair(parser *self) {
         return false;
     }
     return parse_flow_value(self, TOKEN_CLOSE_BRACKET) && is_sound(self);
-}
-
-// `node` is the latest one, and `parse_contents` reads its children.
-static inline bool fill(parser *self, wf_node *node, bool parse_contents(parser *)) {
-    if (!node) return false;
-    wf_document *document = self->document;
-    if (self->text_end < node->start.offset) node->end = self->text_end = node->start.offset;
-    if (self->level == WF_MAX_LEVELS) return wf_document_stop(document, WF_TOO_DEEP, node->start);
-    if (self->level == self->meter->budget.max_depth) return ls_meter_stop(self->meter, LOCKSTEP_STOP_DEPTH);
-    size_t index = document->count - 1;
-    self->level++;
-    bool is_whole = parse_contents(self) && add_end(self);
-    self->level--;
-    wf_node *filled = &document->nodes[index];
-    filled->size = (uint32_t)(document->count - index);
-    filled->end = self->text_end;
-    return is_whole;
 }
 
 static bool parse_flow_item(parser *self) {
@@ -429,5 +559,4 @@ static bool parse_stream(parser *self) {
 void wf_parse(wf_engine *engine, wf_document *document, char *out) {
     parser self = {.document = document, .meter = &engine->meter};
     if (wf_scanner_init(&self.scanner, document, &engine->arena, out)) parse_stream(&self);
-    memset(self.scanner.out, 0, WF_PADDING);
 }

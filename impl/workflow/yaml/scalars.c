@@ -3,16 +3,6 @@
 
 // ---- Passing over text ----
 
-// The first control character, wide character, `a` or `b`.
-static inline const char *find_special(const char *at, char a, char b) {
-    for (;; at += LS_VECTOR_SIZE) {
-        ls_vector bytes = ls_vector_load(at);
-        unsigned found =
-            ls_vector_bits((bytes - ' ' >= 0x80 - ' ') | (bytes == (uint8_t)a) | (bytes == (uint8_t)b));
-        if (found) return at + __builtin_ctz(found);
-    }
-}
-
 // What follows the character at `at`, which is no line break.
 static inline const char *pass_character(wf_scanner *self, const char *at) {
     unsigned char first = (unsigned char)*at;
@@ -23,7 +13,7 @@ static inline const char *pass_character(wf_scanner *self, const char *at) {
 
 void wf_skip_line_text(wf_scanner *self) {
     const char *at = self->at;
-    while (!wf_ends_line(at = find_special(at, 0, 0))) at = pass_character(self, at);
+    while (!wf_ends_line(at = wf_find_special(at, 0, 0))) at = pass_character(self, at);
     self->at = at;
 }
 
@@ -103,7 +93,7 @@ static inline void skip_plain_line(wf_scanner *self) {
     const char *at = self->at;
     bool in_flow = self->level > 0;
     for (;; at = pass_character(self, at)) {
-        if (!in_flow) at = find_special(at, ':', '#');
+        if (!in_flow) at = wf_find_special(at, ':', '#');
         if (in_flow ? is_flow_indicator(*at) : *at == ':' && wf_is_blank(at + 1)) break;
         if (*at == '#' ? wf_is_white(at[-1]) : wf_ends_line(at)) break;
     }
@@ -213,7 +203,7 @@ bool wf_scan_quoted(wf_scanner *self, wf_token *token) {
     const char *decoded = self->out;
     const char *rest = self->at;
     for (;;) {
-        const char *at = self->at = find_special(self->at, quote, '\\');
+        const char *at = self->at = wf_find_special(self->at, quote, '\\');
         if (*at == quote) {
             if (quote == '"' || at[1] != quote) break;
             put(self, rest, at + 1);
@@ -295,6 +285,23 @@ static inline bool put_empty_lines(wf_scanner *self, block *scalar) {
     return true;
 }
 
+// Copies while it looks for the line's end.
+static inline void put_line_text(wf_scanner *self) {
+    const char *at = self->at;
+    char *out = self->out;
+    unsigned found = 0;
+    for (;; at += LS_VECTOR_SIZE, out += LS_VECTOR_SIZE) {
+        ls_vector bytes = ls_vector_load(at);
+        ls_vector_store(out, bytes);
+        if ((found = wf_special_bits(bytes, 0, 0))) break;
+    }
+    self->at = at += __builtin_ctz(found);
+    self->out = out + __builtin_ctz(found);
+    if (*at == '\n') return;
+    wf_skip_line_text(self);
+    put(self, at, self->at);
+}
+
 bool wf_scan_block(wf_scanner *self, wf_token *token) {
     token->detail = *self->at == '|' ? WF_LITERAL : WF_FOLDED;
     token->text = self->out;
@@ -308,8 +315,7 @@ bool wf_scan_block(wf_scanner *self, wf_token *token) {
         // Lines that are indented further keep the breaks on both sides.
         if (may_fold && !wf_is_white(*line)) fold(self, after_text);
         may_fold = token->detail == WF_FOLDED && !wf_is_white(*line);
-        wf_skip_line_text(self);
-        put(self, line, self->at);
+        put_line_text(self);
         after_text = self->out;
         if (*self->at) put_break(self, self->at, wf_break_length(self->at));
         after_break = self->out;

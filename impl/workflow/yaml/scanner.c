@@ -1,11 +1,6 @@
 // Cuts the text into tokens, and works out from indentation where block collections begin and end.
 #include "scanner.h"
 
-enum {
-    BATCH = 64,
-    LONGEST_KEY = 1024 // YAML's limit for a key without `?`, in characters
-};
-
 static const char missing_colon[] = "While scanning a simple key, could not find expected ':'.";
 
 bool wf_scanner_init(wf_scanner *self, wf_document *document, ls_arena *scratch, char *out) {
@@ -16,7 +11,7 @@ bool wf_scanner_init(wf_scanner *self, wf_document *document, ls_arena *scratch,
                          .at = source,
                          .origin = source,
                          .line = 1,
-                         .capacity = 2 * (size_t)BATCH,
+                         .capacity = 64,
                          .indent = -1,
                          .indent_capacity = 16,
                          .allows_key = true,
@@ -71,14 +66,7 @@ static inline void put_before(wf_token *token, wf_token_kind kind) {
 static inline bool open_block(wf_scanner *self, wf_token *token, wf_token_kind kind) {
     int32_t column = (int32_t)token->start.column - 1;
     if (self->level > 0 || column <= self->indent) return true;
-    if (self->indent_count == self->indent_capacity) {
-        int32_t *indents =
-            wf_grow(self->scratch, self->outer_indents, &self->indent_capacity, sizeof *indents);
-        if (!indents) return false;
-        self->outer_indents = indents;
-    }
-    self->outer_indents[self->indent_count++] = self->indent;
-    self->indent = column;
+    if (!wf_push_indent(self, column)) return false;
     put_before(token, kind);
     return true;
 }
@@ -86,7 +74,7 @@ static inline bool open_block(wf_scanner *self, wf_token *token, wf_token_kind k
 static inline void close_blocks(wf_scanner *self, int32_t column) {
     while (self->indent > column && self->level == 0) {
         add(self, TOKEN_BLOCK_END, 0);
-        self->indent = self->outer_indents[--self->indent_count];
+        wf_pop_indent(self);
     }
 }
 
@@ -120,7 +108,7 @@ static inline bool expire_candidates(wf_scanner *self) {
     for (; self->oldest <= self->level; self->oldest++) {
         wf_candidate *candidate = &self->candidates[self->oldest];
         if (!candidate->is_open) continue;
-        if (candidate->line == self->line && candidate->column + LONGEST_KEY >= (uint32_t)wf_column(self))
+        if (candidate->line == self->line && candidate->column + WF_LONGEST_KEY >= (uint32_t)wf_column(self))
             break;
         if (candidate->is_required) return fail_here(self, missing_colon);
         candidate->is_open = false;
@@ -189,19 +177,6 @@ static bool scan_stream_end(wf_scanner *self) {
 
 // ---- Choosing ----
 
-// A tab cannot indent, so it is not passed where a block's key could begin.
-static inline void skip_to_token(wf_scanner *self) {
-    for (;;) {
-        const char *at = self->at + (*self->at == ' ');
-        if (*at == ' ') at = wf_skip_spaces(at);
-        while (*at == '\t' && (self->level > 0 || !self->allows_key)) at = wf_skip_spaces(at + 1);
-        self->at = at;
-        if (*at == '#') wf_skip_line_text(self);
-        if (!wf_skip_break(self)) return;
-        self->allows_key |= self->level == 0;
-    }
-}
-
 static inline bool scan_text(wf_scanner *self, wf_token_kind kind, bool scan_rest(wf_scanner *, wf_token *)) {
     return note_candidate(self) && scan_rest(self, add(self, kind, 0));
 }
@@ -261,14 +236,13 @@ static inline bool scan_word(wf_scanner *self) {
 }
 
 static inline bool scan(wf_scanner *self) {
-    skip_to_token(self);
+    wf_skip_to_token(self);
     if (!expire_candidates(self) || !make_room(self)) return false;
     close_blocks(self, wf_column(self));
     return (ls_is_letter(*self->at) ? scan_word(self) : scan_other(self)) && expire_candidates(self);
 }
 
-// The reference scans only when its parser wants a token that is not ready. So a fault shows itself
-// after exactly those tokens that were ready before the round that met it, however far ahead we are.
+// Like the reference, it scans only until a token is ready. So a fault shows itself after the same tokens.
 void wf_scanner_refill(wf_scanner *self) {
     if (!self->is_done) {
         self->count -= self->ready;
@@ -277,7 +251,7 @@ void wf_scanner_refill(wf_scanner *self) {
             self->candidates[level].token -= self->ready;
     }
     self->ready = 0;
-    while (!self->is_done && self->ready < BATCH) {
+    while (!self->is_done && self->ready == 0) {
         if (scan(self)) {
             self->ready = self->oldest <= self->level ? self->candidates[self->oldest].token : self->count;
         } else {

@@ -1,4 +1,4 @@
-// YAML's tokens, which the scanner makes in batches and the parser takes one at a time.
+// YAML's tokens, which the scanner makes when the parser asks for them.
 //
 // The text is followed by NULs, so looking ahead needs no check of its end. Like the reference, the
 // scanner stops at any NUL, and only then asks whether it is the end.
@@ -6,6 +6,9 @@
 #define LOCKSTEP_WORKFLOW_YAML_SCANNER_H
 
 #include "document.h"
+
+// YAML's limit for a key without `?`, in characters.
+enum { WF_LONGEST_KEY = 1024 };
 
 typedef enum wf_token_kind {
     TOKEN_SCALAR = 1,
@@ -120,6 +123,22 @@ static inline const char *wf_skip_spaces(const char *at) {
     }
 }
 
+// A bit for each control character, wide character, `a` or `b`.
+static inline unsigned wf_special_bits(ls_vector bytes, char a, char b) {
+    typedef int8_t signed_bytes __attribute__((vector_size(LS_VECTOR_SIZE)));
+    ls_matches found = (signed_bytes)bytes < ' ';
+    if (a) found |= (bytes == (uint8_t)a) | (bytes == (uint8_t)b);
+    return ls_vector_bits(found);
+}
+
+// The first of those. `a` is NUL for neither.
+static inline const char *wf_find_special(const char *at, char a, char b) {
+    for (;; at += LS_VECTOR_SIZE) {
+        unsigned found = wf_special_bits(ls_vector_load(at), a, b);
+        if (found) return at + __builtin_ctz(found);
+    }
+}
+
 static inline int32_t wf_column(const wf_scanner *self) {
     return (int32_t)(self->at - self->origin);
 }
@@ -145,6 +164,35 @@ static inline bool wf_at_document_marker(const wf_scanner *self) {
 
 // Passes on to a line break or a NUL.
 void wf_skip_line_text(wf_scanner *self);
+
+// A tab cannot indent, so it is not passed where a block's key could begin.
+static inline void wf_skip_to_token(wf_scanner *self) {
+    for (;;) {
+        const char *at = self->at + (*self->at == ' ');
+        if (*at == ' ') at = wf_skip_spaces(at);
+        while (*at == '\t' && (self->level > 0 || !self->allows_key)) at = wf_skip_spaces(at + 1);
+        self->at = at;
+        if (*at == '#') wf_skip_line_text(self);
+        if (!wf_skip_break(self)) return;
+        self->allows_key |= self->level == 0;
+    }
+}
+
+static inline bool wf_push_indent(wf_scanner *self, int32_t column) {
+    if (self->indent_count == self->indent_capacity) {
+        int32_t *indents =
+            wf_grow(self->scratch, self->outer_indents, &self->indent_capacity, sizeof *indents);
+        if (!indents) return false;
+        self->outer_indents = indents;
+    }
+    self->outer_indents[self->indent_count++] = self->indent;
+    self->indent = column;
+    return true;
+}
+
+static inline void wf_pop_indent(wf_scanner *self) {
+    self->indent = self->outer_indents[--self->indent_count];
+}
 
 // Passes blanks, a comment and the line break. False if something else is left on the line.
 bool wf_finish_line(wf_scanner *self);
