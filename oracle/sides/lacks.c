@@ -26,21 +26,38 @@ static const struct {
 } common_features[] = {
     {"files", has_files}, {"options", has_options}, {"context", has_context}, {"bad_utf8", has_bad_utf8}};
 
-// The feature text:WORD is in any input that holds WORD.
-static lockstep_text word_of(lockstep_text feature) {
-    lockstep_text prefix = LS_TEXT("text:");
+// The feature text:WORD is in any input that holds WORD, and option:NAME in any case that has that option.
+static lockstep_text after(lockstep_text feature, lockstep_text prefix) {
     return ls_text_starts_with(feature, prefix) ? ls_text_slice(feature, prefix.length, feature.length)
                                                 : LS_TEXT("");
+}
+
+static lockstep_text word_of(lockstep_text feature) {
+    return after(feature, LS_TEXT("text:"));
+}
+
+static lockstep_text option_of(lockstep_text feature) {
+    return after(feature, LS_TEXT("option:"));
+}
+
+static bool has_option(const request *asked, lockstep_text name) {
+    if (!has_options(asked)) return false;
+    ls_arena arena = harness_arena();
+    bool is_there =
+        json_member(json_parse_in(&arena, asked->options), ls_arena_text(&arena, name).data) != NULL;
+    ls_arena_free(&arena);
+    return is_there;
 }
 
 bool is_common_feature(lockstep_text feature) {
     for (size_t i = 0; i < LS_COUNT(common_features); i++)
         if (ls_text_is(feature, common_features[i].name)) return true;
-    return word_of(feature).length > 0;
+    return word_of(feature).length > 0 || option_of(feature).length > 0;
 }
 
 static bool uses_feature(const language *lang, const request *asked, lockstep_text feature) {
     if (word_of(feature).length) return ls_text_holds(asked->input, word_of(feature));
+    if (option_of(feature).length) return has_option(asked, option_of(feature));
     for (size_t i = 0; i < LS_COUNT(common_features); i++)
         if (ls_text_is(feature, common_features[i].name)) return common_features[i].is_in(asked);
     return lang->uses_feature && lang->uses_feature(asked, feature);

@@ -73,6 +73,8 @@ TEST(each_language_knows_its_features) {
     assert_left_out("fromjson", "constructors", "new A(1)", "\"new A(1)\"");
     assert_left_out("jsonnet", "bad_utf8", "'\xFF'", "'\xC3\xA9'");
     assert_left_out("jsonnet", "files", "1\n%%lockstep file a\n", "1");
+    assert_left_out("jsonnet", "option:string", "'a'\n%%lockstep options\n{\"string\":true}",
+                    "1\n%%lockstep options\n{\"ext_str\":{\"string\":\"\"}}");
     assert_left_out("yaml", "anchors", "- &a 1", "- a &b");
     assert_left_out("yaml", "tags", "!!str 1", "'!!str'");
     assert_left_out("template", "include", "{+ a.tpl}", "{= 1 + 1}");

@@ -55,7 +55,8 @@ def answer(request: Fields) -> Fields:
 def main() -> None:
     resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    serve({"name": "cpp-jsonnet", "version": _jsonnet.version, "languages": ["jsonnet", "yaml"]}, answer)
+    hello = {"name": "cpp-jsonnet", "version": _jsonnet.version, "languages": ["jsonnet", "yaml"]}
+    serve(hello | {"ops": ["eval"], "lacks": ["bad_utf8", "option:output", "option:string"]}, answer)
 
 
 if __name__ == "__main__":

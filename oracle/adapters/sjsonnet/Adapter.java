@@ -78,6 +78,8 @@ final class Adapter {
             .put("name", "sjsonnet")
             .put("version", "0.4.9")
             .put("languages", List.of("jsonnet", "yaml"))
+            .put("ops", List.of("eval"))
+            .put("lacks", List.of("bad_utf8", "option:output", "option:string"))
             .put("runtime", "Java " + Runtime.version()));
     System.setErr(new PrintStream(OutputStream.nullOutputStream())); // std.trace writes there.
     for (String line; (line = in.readLine()) != null;) {

@@ -16,7 +16,7 @@ static const char *unknown_among(const grammar *rules, const char *without, ls_a
         if (text_list_find(features, wanted) < features.count || is_common_feature(wanted)) continue;
         ls_buffer known = harness_buffer();
         append_features(&known, rules, ", ");
-        return arena_format(arena, "there is no feature '%.*s'; there are: %s, and text:WORD",
+        return arena_format(arena, "there is no feature '%.*s'; there are: %s, text:WORD and option:NAME",
                             LS_PRINTF_TEXT(wanted), arena_take(arena, &known).data);
     }
     return NULL;

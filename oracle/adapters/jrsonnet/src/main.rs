@@ -54,6 +54,8 @@ fn main() -> std::io::Result<()> {
         "name": "jrsonnet",
         "version": "0.5.0-pre98",
         "languages": ["jsonnet", "yaml"],
+        "ops": ["eval"],
+        "lacks": ["bad_utf8", "option:output", "option:string"],
     });
     serve(hello, answer)
 }

@@ -72,6 +72,8 @@ fn main() -> std::io::Result<()> {
         "name": "rsjsonnet",
         "version": "0.5.1",
         "languages": ["jsonnet", "yaml"],
+        "ops": ["eval"],
+        "lacks": ["bad_utf8", "option:output", "option:string"],
     });
     serve(hello, answer)
 }
