@@ -28,8 +28,8 @@ typedef struct hunt {
     // With several implementations.
     panel voters;
     vote votes;
-    size_t pair_of_track[MAX_IMPLS]; // in `voters`
-    ls_table passed_on;              // the findings that the other implementations were given
+    size_t pair_of_track[MAX_IMPLS];  // in `voters`
+    request_map passed_on[MAX_IMPLS]; // to each track: the cases of others' findings
 } hunt;
 
 // ---- The clock ----
@@ -102,23 +102,26 @@ static double deadline_of(const hunt_setup *setup) {
 
 // Each implementation sees other inputs, so the vote may be the first to show that another one differs on a
 // finding's case. That one's supervisor then examines the case too, if it has the time.
-static void pass_on(hunt *self, const finding *found) {
+static void pass_on(hunt *self, const finding *found, size_t track_index) {
     hunt_state *shared = &self->shared;
-    ls_arena *arena = &self->votes.arena;
+    track *other = &shared->tracks[track_index];
     if (found->state != FINDING_NEW || !found->votes.party_count ||
-        !names_add(&self->passed_on, arena_format(arena, "%s %s", found->id, found->names[IMPL]), arena))
+        strcmp(other->view.sides[IMPL]->name, found->names[IMPL]) == 0)
         return;
+    trial done = vote_trial(&self->votes, found, self->pair_of_track[track_index]);
     double now = hunt_elapsed(shared);
-    double seconds_left = (shared->setup->seconds + deadline_of(shared->setup)) / 2 - now;
-    for (size_t i = 0; i < shared->track_count; i++) {
-        track *other = &shared->tracks[i];
-        if (strcmp(other->view.sides[IMPL]->name, found->names[IMPL]) == 0) continue;
-        trial done = vote_trial(&self->votes, found, self->pair_of_track[i]);
-        pthread_mutex_lock(&shared->lock);
-        if (verdict_differs(done.outcome) && schedule_has_room(&other->plan, other->waiting, seconds_left))
-            track_add_waiting(other, &done, false, now);
-        pthread_mutex_unlock(&shared->lock);
+    pthread_mutex_lock(&shared->lock);
+    // Its pace is known only from what it has examined, so it never gets more at once than that.
+    if (verdict_differs(done.outcome) &&
+        other->waiting <= tally_compared(&self->supervisors[track_index].examined) &&
+        schedule_has_room(&other->plan, other->waiting, (deadline_of(shared->setup) - now) / 2) &&
+        !request_map_find(&self->passed_on[track_index], &done.asked)) {
+        request *kept = LS_ARENA_NEW(&self->votes.arena, request);
+        *kept = request_copy(&done.asked, &self->votes.arena);
+        request_map_add(&self->passed_on[track_index], kept, kept);
+        track_add_waiting(other, &done, false, now);
     }
+    pthread_mutex_unlock(&shared->lock);
 }
 
 static void collect(hunt *self, double seconds, results *into) {
@@ -142,7 +145,8 @@ static bool save(hunt *self) {
     results so_far = results_make();
     collect(self, hunt_elapsed(&self->shared), &so_far);
     double start = hunt_elapsed(&self->shared);
-    for (size_t i = 0; i < so_far.findings.count; i++) pass_on(self, &so_far.findings.items[i]);
+    for (size_t i = 0; i < so_far.findings.count; i++)
+        for (size_t k = 0; k < self->shared.track_count; k++) pass_on(self, &so_far.findings.items[i], k);
     so_far.was_interrupted = true; // which it was, if this stays the last word
     bool is_saved = results_write(&so_far, self->shared.setup->folder);
     results_free(&so_far);
@@ -257,6 +261,7 @@ static void close_voters(hunt *self) {
     for (size_t i = 0; i < self->voters.count && self->voters.pairs[i].sides[AGAINST]; i++)
         pair_finish(&self->voters.pairs[i], NULL, &lapses);
     finding_list_free(&lapses);
+    for (size_t i = 0; i < self->shared.track_count; i++) request_map_free(&self->passed_on[i]);
     vote_close(&self->votes);
     panel_close(&self->voters);
 }

@@ -37,7 +37,7 @@ static void append_vote(const finding *found, ls_buffer *out, ls_arena *arena) {
         const party *next = &found->votes.parties[i];
         ls_buffer_format(out, "<tr class=\"party%s\"><th scope=\"row\">%s</th>", i ? "" : " first",
                          i ? "" : "vote");
-        page_append_element(out, "<td>", votes_members(next, arena), "</td><td><pre>");
+        page_append_element(out, "<td colspan=\"2\">", votes_members(next, arena), ":<pre>");
         text_append_annotated(out, votes_brief_answer(&next->given, VOTE_BYTES, arena));
         ls_buffer_append_string(out, "</pre></td></tr>\n");
     }

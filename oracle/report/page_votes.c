@@ -11,6 +11,9 @@
 
 enum { MAX_ROWS = 500, CELL_BYTES = 22, HINT_BYTES = 200 };
 
+// The widths of the first two columns, and the least of each other one. A grid that needs more scrolls.
+enum { FIXED_REMS = 31, CELL_REMS = 6 };
+
 typedef struct row {
     const report_pair *sides;
     const finding *found;
@@ -99,9 +102,10 @@ static void append_grid(vote_grid *self, const report *from, const language *lan
     for (size_t state = 0; state < STATE_COUNT; state++)
         if (self->has_state[state]) ls_buffer_format(out, " has-%s", report_state_name(state));
     ls_buffer_format(out,
-                     "\"><h3>%s: who sides with whom</h3>\n<div class=\"wide tall\"><table class=\"votes\">\n"
-                     "<thead><tr><td></td><td></td>",
-                     lang->name);
+                     "\"><h3>%s: who sides with whom</h3>\n<div class=\"wide tall\"><table class=\"votes\" "
+                     "style=\"min-width: %zurem\">\n<col class=\"title\"><col "
+                     "class=\"mark\"><thead><tr><td></td><td></td>",
+                     lang->name, FIXED_REMS + CELL_REMS * self->columns.count);
     for (size_t i = 0; i < self->columns.count; i++)
         page_append_element(out, "<th scope=\"col\">", self->columns.items[i], "</th>");
     ls_buffer_append_string(out, "</tr></thead><tbody>\n");

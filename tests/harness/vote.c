@@ -108,6 +108,19 @@ TEST(a_recording_votes_on_the_inputs_that_it_holds) {
     assert_string_equal(parties_of(&all->findings.items[1]), "d recorded:b | c");
 }
 
+TEST(the_shipped_recordings_give_a_second_opinion) {
+    scene_begin();
+    assert_exit(
+        lockstep("diff", "jsonnet", "--impl", "recorded:cpp-jsonnet", "--impl", "recorded:go-jsonnet-0.22"),
+        0);
+    scene_write("one.jsonnet", "std.set('')");
+    assert_exit(lockstep("diff", "jsonnet", "--impl", "cli:echo []", "--impl", "recorded:cpp-jsonnet",
+                         "--impl", "recorded:go-jsonnet-0.22", "--corpus", "one.jsonnet", "--no-reduce"),
+                1);
+    assert_string_equal(parties_of(last_diff()->findings.items),
+                        "recorded:go-jsonnet recorded:go-jsonnet-0.22 | cli:echo [] recorded:cpp-jsonnet");
+}
+
 // Implementations of a user's language that print a number, and drop some digits of it.
 static void begin_with_numbers(const char *a, const char *b, const char *d) {
     scene_begin();
@@ -188,6 +201,7 @@ int main(void) {
         cmocka_unit_test(the_same_input_answered_in_two_wrong_ways_is_two_causes),
         cmocka_unit_test(each_input_goes_to_every_side_once),
         cmocka_unit_test(a_recording_votes_on_the_inputs_that_it_holds),
+        cmocka_unit_test(the_shipped_recordings_give_a_second_opinion),
         cmocka_unit_test(the_majority_is_trusted_in_a_users_language),
         cmocka_unit_test(a_tie_follows_the_first_and_is_no_pass),
 #ifdef HAS_HUNTER

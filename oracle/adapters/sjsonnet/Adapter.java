@@ -62,7 +62,9 @@ final class Adapter {
     }
 
     public Option<ResolvedFile> read(Path path) {
-      return Option.apply(new StaticResolvedFile(texts.getString(path.last())));
+      // To word an error, sjsonnet also asks for files that nothing imported, such as "(materialize)".
+      String name = path.last();
+      return Option.apply(texts.has(name) ? new StaticResolvedFile(texts.getString(name)) : null);
     }
   }
 
