@@ -20,7 +20,8 @@ static bool set_aside(const char *path, const char *folder, ls_arena *arena) {
     return rename(path, aside) == 0 || file_problem("rename", path);
 }
 
-// The lines that list inputs of the findings that are kept. Those that were not examined are so now.
+// Keeps the lines that list inputs of the findings that are kept. The other inputs are compared again: they
+// were not examined, or their finding's own case is mended, which may be all that was.
 static bool take_up_inputs(examiner *causes, lockstep_text lines) {
     triage *books = causes->books;
     ls_arena arena = harness_arena();
@@ -36,7 +37,7 @@ static bool take_up_inputs(examiner *causes, lockstep_text lines) {
         if (found && found->state == FINDING_NEW)
             ls_buffer_append_text(&books->findings.inputs, ls_text_slice(lines, start, end + 1));
         trial again = {0};
-        if (id || !cJSON_IsObject(object) || request_read(object, &arena, &again.asked)) continue;
+        if (found || !cJSON_IsObject(object) || request_read(object, &arena, &again.asked)) continue;
         is_well = pair_ask(books->sides, &again, 1, &arena) &&
                   (!triage_count(books, &again) || examine(causes, &again));
     }
@@ -44,14 +45,18 @@ static bool take_up_inputs(examiner *causes, lockstep_text lines) {
     return is_well;
 }
 
+// In a looser comparison, findings that still differ would seem not to.
+static bool is_as_strict(const comparison *now, const run_summary *before) {
+    return before->level <= now->level && relaxes_no_more(&now->relaxed, &before->relaxed);
+}
+
 static bool belongs_to_any(const finding *old, const results *earlier, const pair *const *pairs,
                            size_t count) {
     const run_summary *run = earlier->runs.items;
     while (run < LIST_END(&earlier->runs) && strcmp(run->names[IMPL], old->names[IMPL]) != 0) run++;
-    // At a coarser level, findings that still differ would seem not to.
     for (size_t i = 0; i < count; i++)
         if (belongs_to(old, pairs[i]))
-            return run == LIST_END(&earlier->runs) || run->level <= pairs[i]->how.level;
+            return run == LIST_END(&earlier->runs) || is_as_strict(&pairs[i]->how, run);
     return false;
 }
 

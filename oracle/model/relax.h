@@ -21,6 +21,12 @@ static inline bool relaxes_anything(const relaxations *self) {
     return relaxes_numbers(self) || self->key_order || self->error_text || self->shared_crashes;
 }
 
+static inline bool relaxes_no_more(const relaxations *self, const relaxations *other) {
+    return self->ulps <= other->ulps && relaxes_numbers(self) <= relaxes_numbers(other) &&
+           self->key_order <= other->key_order && self->error_text <= other->error_text &&
+           self->shared_crashes <= other->shared_crashes;
+}
+
 // Adds the rules in `words`, which has commas between them. Returns NULL, or what is wrong.
 const char *relaxations_add(relaxations *self, const char *words, ls_arena *arena);
 

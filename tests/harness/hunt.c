@@ -45,6 +45,29 @@ TEST(a_fault_is_found_and_the_hunt_resumes) {
     assert_contains(assert_exit(other, 0).err, "kept as copy/earlier-findings-1.json");
 }
 
+// A hunt's folder whose one finding, `'zq'`, also stands for a longer input.
+static void begin_with_finding(void) {
+    scene_begin();
+    scene_write("adapter", faulty("wrong", "zq") + strlen("exec:"));
+    scene_inputs("1", "'zq'", "'zq' || 'kj'");
+    assert_exit(lockstep("diff", "expr", "--impl", "exec:sh adapter", "--against", "c", "--corpus", "inputs",
+                         "--out", "out"),
+                1);
+}
+
+TEST(a_finding_that_is_mended_in_part_is_not_dropped) {
+    begin_with_finding();
+    scene_write("adapter", faulty("wrong", "kj") + strlen("exec:"));
+    assert_exit(hunt("exec:sh adapter", "--no-seeds", "--max-inputs", "1"), 1);
+    assert_contains(finding_of(VERDICT_VALUE)->minimal.asked.input, "kj");
+}
+
+TEST(a_hunt_with_more_relaxations_sets_the_findings_aside) {
+    begin_with_finding();
+    assert_contains(hunt("exec:sh adapter", "--no-seeds", "--max-inputs", "1", "--relax", "numbers").err,
+                    "kept as out/earlier-findings-1.json");
+}
+
 TEST(a_common_hang_does_not_hide_another_fault) {
     scene_begin();
     const char *impl = test_format("%s wrong 0x", faulty("hang", "||"));
@@ -84,6 +107,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_faithful_side_gives_no_finding),
         cmocka_unit_test(a_fault_is_found_and_the_hunt_resumes),
+        cmocka_unit_test(a_finding_that_is_mended_in_part_is_not_dropped),
+        cmocka_unit_test(a_hunt_with_more_relaxations_sets_the_findings_aside),
         cmocka_unit_test(a_common_hang_does_not_hide_another_fault),
         cmocka_unit_test(a_hang_is_found_without_reduction_too),
         cmocka_unit_test(an_interrupt_keeps_everything),
