@@ -83,6 +83,19 @@ static void apply(probe *oracle, inquiry *self, const repair *made) {
     self->repairs++;
 }
 
+static bool is_all_accepted(const examiner *self, const cause_set *found) {
+    for (size_t i = 0; i < found->count; i++)
+        if (found->items[i] >= self->books->known_count) return false;
+    return found->count && !found->is_incomplete;
+}
+
+// An input that is about to pass needs better evidence than one that fails anyway.
+static void apply_with_care(examiner *self, inquiry *work, repair made) {
+    if (is_all_accepted(self, &work->found))
+        made = repair_gently(&self->oracle, work->rest, &work->tree, made);
+    apply(&self->oracle, work, &made);
+}
+
 // Whether the repair did anything to the difference. A part that is never evaluated makes none.
 static bool changes_difference(probe *oracle, const observation *before, const repair *made) {
     const observation *after = made->result;
@@ -115,7 +128,7 @@ static bool take_out_part(examiner *self, inquiry *work, part inner, int depth) 
 
     for (size_t i = 0; i < causes->count; i++) add_cause(self, work, causes->items[i], is_to_blame);
     work->found.is_incomplete |= causes->is_incomplete;
-    apply(&self->oracle, work, &made);
+    apply_with_care(self, work, made);
     return true;
 }
 
@@ -148,12 +161,16 @@ static bool take_out_whole(examiner *self, inquiry *work, bool is_strict, int de
     for (size_t i = 0; i < work->found.count; i++) is_repeat |= work->found.items[i] == filed.finding;
 
     add_cause(self, work, filed.finding, true);
+    if (!made.is_whole_place && is_all_accepted(self, &work->found)) {
+        repair core = repair_core(&self->oracle, work->rest, &work->tree, filed.reached, filed.origins);
+        if (core.result) made = core;
+    }
     // Repairs of one child after another would only lead round in a circle.
     if (!made.result || (is_repeat && !made.is_whole_place) ||
         self->books->findings.items[filed.finding].minimal.outcome == VERDICT_FLAKY)
         return false;
     work->is_altered |= !made.is_whole_place;
-    apply(&self->oracle, work, &made);
+    apply_with_care(self, work, made);
     return true;
 }
 
@@ -167,7 +184,9 @@ const cause_set *causes_of(examiner *self, observation *seen, int depth) {
     if (seen->causes) return seen->causes;
     probe *oracle = &self->oracle;
     inquiry work = {seen, seen, .repairs = 0};
-    for (bool goes_on = true; goes_on && is_to_examine(&work, seen) && !oracle->has_failed;) {
+    bool is_cut_short = false;
+    for (bool goes_on = true;
+         goes_on && !is_cut_short && is_to_examine(&work, seen) && !oracle->has_failed;) {
         language_parse(oracle->lang, oracle->parser, work.rest->done.asked.input, &work.tree);
         if (probe_is_spent(oracle)) probe_extend(oracle, self->seconds_per_input);
         bool is_last = probe_is_spent(oracle) || work.repairs > MAX_REPAIRS;
@@ -175,7 +194,8 @@ const cause_set *causes_of(examiner *self, observation *seen, int depth) {
         part inner =
             depth < MAX_DEPTH && !is_last ? find_differing_part(oracle, work.rest, &work.tree) : (part){0};
         goes_on = (inner.alone && take_out_part(self, &work, inner, depth)) ||
-                  (take_out_whole(self, &work, inner.alone != NULL, depth) && !is_last);
+                  take_out_whole(self, &work, inner.alone != NULL, depth);
+        is_cut_short = is_last && (goes_on ? is_to_examine(&work, seen) : work.repairs > 0);
     }
     if (!work.found.count && work.rest != seen && !oracle->has_failed) {
         size_t index = classify(self, seen, true, depth).finding;
@@ -184,7 +204,8 @@ const cause_set *causes_of(examiner *self, observation *seen, int depth) {
     }
     syntax_free(&work.tree);
 
-    if (oracle->has_failed) work.found.count = 0;
+    // What there was no time to look at is not accepted.
+    if (oracle->has_failed || (is_cut_short && is_all_accepted(self, &work.found))) work.found.count = 0;
     const cause_set *found = ls_arena_copy(&oracle->arena, &work.found, sizeof work.found);
     if (found->count) seen->causes = found;
     return found;

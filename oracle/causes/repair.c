@@ -175,7 +175,7 @@ repair repair_node(probe *oracle, const observation *whole, const syntax *tree, 
     repair best = {0};
     int least_harm = 4;
     for (size_t i = 0; i <= count && least_harm > 0; i++) {
-        repair next = {0};
+        repair next = {.node = index};
         size_t start = node->start;
         size_t end = node->end;
         lockstep_text text = i < count ? texts[i] : LS_TEXT("");
@@ -199,6 +199,37 @@ repair repair_node(probe *oracle, const observation *whole, const syntax *tree, 
     return best;
 }
 
+static bool keeps_result(const probe *oracle, const repair *made) {
+    return made->result && made->result->done.answers[oracle->live.trusted].status == ANSWER_OK;
+}
+
+// The first repair that keeps a result, of `node` or one around it that is not all of the input.
+static repair repair_upwards(probe *oracle, const observation *whole, const syntax *tree, int node) {
+    for (; node >= 0 && width(&tree->nodes[node]) < width(tree->nodes) && !probe_is_spent(oracle);
+         node = tree->nodes[node].parent) {
+        repair made = repair_node(oracle, whole, tree, (size_t)node, ls_text(NULL, 0));
+        if (keeps_result(oracle, &made)) return made;
+    }
+    return (repair){0};
+}
+
+repair repair_gently(probe *oracle, const observation *whole, const syntax *tree, repair made) {
+    if (whole->done.answers[oracle->live.trusted].status != ANSWER_OK || keeps_result(oracle, &made))
+        return made;
+    repair other = {0};
+    part_search within = {oracle, whole, tree, differs, .scratch = {0}};
+    for (size_t node = made.node; !keeps_result(oracle, &other);) {
+        part inner = search(&within, node + 1, tree->nodes[node].after);
+        if (!inner.alone) break;
+        node = inner.node;
+        other = repair_node(oracle, whole, tree, node, ls_text(NULL, 0));
+    }
+    syntax_free(&within.scratch);
+    if (!keeps_result(oracle, &other))
+        other = repair_upwards(oracle, whole, tree, tree->nodes[made.node].parent);
+    return keeps_result(oracle, &other) ? other : made;
+}
+
 // The innermost node that reaches from `from` to `to`, or SIZE_MAX.
 static size_t node_around(const syntax *tree, size_t from, size_t to) {
     size_t found = SIZE_MAX;
@@ -217,10 +248,10 @@ static lockstep_text value_of_whole(probe *oracle, const request *asked) {
     return value;
 }
 
-static bool holds_origin(const syntax_span *node, const uint32_t *origins, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (origins[i] >= node->start && origins[i] < node->end) return true;
-    return false;
+static size_t count_origins(const syntax_span *node, const uint32_t *origins, size_t count) {
+    size_t held = 0;
+    for (size_t i = 0; i < count; i++) held += origins[i] >= node->start && origins[i] < node->end;
+    return held;
 }
 
 // Where the cause reaches across the whole, one of the children that it needs is repaired. A repair after
@@ -230,7 +261,7 @@ static repair repair_child(probe *oracle, const observation *whole, const syntax
     repair last = {0};
     size_t end = parent == SIZE_MAX ? tree->node_count : tree->nodes[parent].after;
     for (size_t i = parent + 1, tried = 0; i < end && tried < MAX_OTHER_CHILDREN; i = tree->nodes[i].after) {
-        if (!holds_origin(&tree->nodes[i], origins, count)) continue;
+        if (!count_origins(&tree->nodes[i], origins, count)) continue;
         tried++;
         repair next = repair_node(oracle, whole, tree, i, ls_text(NULL, 0));
         if (!next.result || (next.is_exact && observation_differs(next.result))) continue;
@@ -257,4 +288,30 @@ repair repair_origin(probe *oracle, const observation *whole, const syntax *tree
         made = repair_node(oracle, whole, tree, around, value_of_whole(oracle, &minimal->done.asked));
     made.is_whole_place = true;
     return made.result ? made : repair_child(oracle, whole, tree, around, origins, count);
+}
+
+// `parent` is -1 for the top. Returns -1 if no child holds any.
+static int child_with_most(const syntax *tree, int parent, const uint32_t *origins, size_t count) {
+    size_t end = parent < 0 ? tree->node_count : tree->nodes[parent].after;
+    size_t most = 0;
+    int found = -1;
+    for (size_t i = (size_t)parent + 1; i < end; i = tree->nodes[i].after) {
+        size_t held = count_origins(&tree->nodes[i], origins, count);
+        if (held <= most) continue;
+        most = held;
+        found = (int)i;
+    }
+    return found;
+}
+
+repair repair_core(probe *oracle, const observation *whole, const syntax *tree, const observation *minimal,
+                   const uint32_t *origins) {
+    size_t count = origins && minimal != whole ? minimal->done.asked.input.length : 0;
+    int core = -1;
+    for (int child; (child = child_with_most(tree, core, origins, count)) >= 0;) core = child;
+    repair made = repair_upwards(oracle, whole, tree, core);
+    // Only a shorter input is sure to bring the repairs to an end.
+    made.is_whole_place =
+        made.result && made.result->done.asked.input.length < whole->done.asked.input.length;
+    return made.is_whole_place ? made : (repair){0};
 }

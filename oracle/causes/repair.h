@@ -27,16 +27,26 @@ typedef struct repair {
     observation *result; // asked, and not skipped; NULL if nothing could stand in the node's place
     bool is_exact;       // the node gave way to its trusted value, and the trusted answer is as it was
     bool is_whole_place; // see repair_origin
+    size_t node;         // what gave way
 } repair;
 
 // Puts the node's trusted value in its place, or else the simplest text that least changes the trusted
 // answer. `hint` is one more text to try; its `data` may be NULL.
-repair repair_node(probe *oracle, const observation *whole, const syntax *tree, size_t node,
+repair repair_node(probe *oracle, const observation *whole, const syntax *tree, size_t index,
                    lockstep_text hint);
+
+// A repair after which the trusted side refuses the case hides whatever else was wrong there. This tries a
+// smaller part in its place, and then a larger one. Any other repair comes back as it is.
+repair repair_gently(probe *oracle, const observation *whole, const syntax *tree, repair made);
 
 // Repairs the place in `whole` that `minimal` came from; or, if that is all of it, one child of it. `origins`
 // is as in reduce/reducer.h.
 repair repair_origin(probe *oracle, const observation *whole, const syntax *tree, const observation *minimal,
                      const uint32_t *origins);
+
+// A cause may reach from a name's definition to its use, and a repair of all that takes other causes along.
+// This repairs the least part that holds most of it and keeps a result. `result` is NULL if there is none.
+repair repair_core(probe *oracle, const observation *whole, const syntax *tree, const observation *minimal,
+                   const uint32_t *origins);
 
 #endif
