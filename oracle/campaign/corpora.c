@@ -124,7 +124,7 @@ const char *corpus_prune_for_hunt(const char *folder, const language *lang, cons
         is_well = read_file(*path, &cases.arena, &text);
         request asked = request_from_text(text, &cases.arena);
         asked.op = ls_text_of(op);
-        *LIST_ADD(&cases.cases) = (corpus_case){asked, &any, EXPECTED_SIDE, *path, 0};
+        *LIST_ADD(&cases.cases) = (corpus_case){asked, &any, EXPECTED_SIDE, *path, .line = 0};
     }
     corpus_drop_repeats(&cases);
     uint64_t edges = 0;

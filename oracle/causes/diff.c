@@ -18,6 +18,7 @@ typedef struct pair_state {
     LIST(trial) backlog;   // the cases that differ, and are not listed as known
     LIST(size_t) agreeing; // places in `cases`
     double seconds;        // for examining
+    bool has_result;       // the implementation has not refused every case
 } pair_state;
 
 typedef struct diff_state {
@@ -115,6 +116,7 @@ static void count_case(void *context, size_t pair_index, const trial *done) {
         *LIST_ADD(&own->backlog) = trial_copy(done, &self->cases.arena);
         self->job->waiting++;
     }
+    own->has_result |= done->answers[IMPL].status == ANSWER_OK;
     if (done->outcome == VERDICT_AGREED) *LIST_ADD(&own->agreeing) = self->job->compared;
     self->job->compared += pair_index + 1 == self->sides.count;
 }
@@ -165,13 +167,15 @@ static bool settle(diff_state *self, pair_state *own, bool is_alive) {
     return is_alive;
 }
 
-// They are kept with the findings that are accepted, so a run that changes nothing has no use for them.
+// They are kept with the findings that are accepted.
 static void list_agreed(diff_state *self, const pair_state *own, finding_list *into) {
     agreed_set set = {self->cases.lang,
                       {own->books.sides->identities[IMPL], own->books.sides->identities[AGAINST]},
                       .keys = {0}};
     for (size_t i = 0; i < own->agreeing.count; i++)
         *LIST_ADD(&set.keys) = agreed_key(set.lang, &self->cases.cases.items[own->agreeing.items[i]].asked);
+    for (size_t i = 0; i < own->books.wrong_keys.count; i++)
+        *LIST_ADD(&set.keys) = own->books.wrong_keys.items[i];
     agreed_add(&into->agreed, &set, &into->arena);
     free(set.keys.items);
 }
@@ -203,8 +207,41 @@ static uint64_t add_results(diff_state *self, pair_state *own, double seconds) {
     } else {
         results_add_run(found, &run);
     }
-    if (triage_count_new(&own->books) || own->books.fixed.count) list_agreed(self, own, &found->findings);
+    if (self->job->lists_agreed || triage_count_new(&own->books) || own->books.fixed.count)
+        list_agreed(self, own, &found->findings);
     return tally_compared(&run.counts);
+}
+
+// A command with a wrong option refuses everything, and so agrees on a corpus of nothing but errors. It must
+// take one of the simplest inputs that the other side takes.
+static bool gives_results(const pair_state *own) {
+    const pair *sides = own->books.sides;
+    side *impl = sides->sides[IMPL];
+    const language *lang = sides->how.lang;
+    const tally *counts = &own->books.counts;
+    if (own->has_result || !counts->agreed || counts->evaluated || impl->is_engine || impl->is_recorded ||
+        !lang->simplest || !lang->simplest->rule)
+        return true;
+    side *engine =
+        sides->sides[AGAINST]->is_recorded && lang->run ? side_open(ENGINE_NAME, &impl->setup) : NULL;
+    ls_arena arena = harness_arena();
+    const char *refused = NULL;
+    bool is_alive = true;
+    bool has_taken = false;
+    for (const char *const *text = lang->simplest->texts; *text && is_alive && !has_taken; text++) {
+        request simplest = {.input = ls_text_of(*text), .op = ls_text_of(sides->op)};
+        answer given;
+        is_alive = side_ask(engine ? engine : sides->sides[AGAINST], &simplest, &arena, &given);
+        if (!is_alive || given.status != ANSWER_OK) continue;
+        is_alive = side_ask(impl, &simplest, &arena, &given);
+        has_taken = is_alive && given.status != ANSWER_ERROR;
+        if (!refused) refused = *text;
+    }
+    ls_arena_free(&arena);
+    side_close(engine);
+    return is_alive && (has_taken || !refused ||
+                        problem("%s refuses every input, even `%s`, so agreeing on errors proves nothing",
+                                impl->name, refused));
 }
 
 static bool hold_vote(diff_state *self) {
@@ -222,7 +259,7 @@ static diff_ending compare(diff_state *self) {
     double seconds = clock_seconds() - start;
     for (pair_state *next = self->pairs; next < end; next++) {
         start = clock_seconds();
-        is_whole = settle(self, next, is_whole) && triage_check_known(&next->books);
+        is_whole = settle(self, next, is_whole) && triage_check_known(&next->books) && gives_results(next);
         triage_collect(&next->books, &job->found.findings);
         next->seconds = clock_seconds() - start;
     }
@@ -251,11 +288,28 @@ static const side *drop_lacking(diff_state *self) {
     return lacks_language(self->job, sides->pairs->sides[AGAINST]) ? sides->pairs->sides[AGAINST] : NULL;
 }
 
+// A run compares all its cases in one way, and a command's answers would loosen that for the others.
+static bool note_text_only(const corpus *cases, const side *recorded, comparison *how) {
+    const char *of_command = NULL;
+    const char *of_adapter = NULL;
+    for (const corpus_case *next = cases->cases.items; next < LIST_END(&cases->cases); next++) {
+        if (!next->recorded || !next->line || strcmp(next->oracle, recorded->identity) != 0) continue;
+        if (next->is_text_only) of_command = next->file;
+        if (!next->is_text_only && next->recorded->fields[FIELD_KIND].data) of_adapter = next->file;
+    }
+    how->is_text_only |= of_command != NULL;
+    return !of_command || !of_adapter ||
+           problem("%s holds only what a command printed, and %s holds whole answers; compare them apart",
+                   of_command, of_adapter);
+}
+
 static bool open_books(diff_state *self, size_t index) {
     pair *sides = &self->sides.pairs[index];
     triage *books = &self->pairs[index].books;
     for (int i = IMPL; i <= AGAINST; i++)
-        sides->how.is_text_only |= sides->sides[i]->is_recorded && self->cases.has_text_only_answers;
+        if (sides->sides[i]->is_recorded && self->cases.has_text_only_answers &&
+            !note_text_only(&self->cases, sides->sides[i], &sides->how))
+            return false;
     bool is_open = triage_open(books, sides, self->job->known);
     books->has_fixed_cases = true;
     books->is_own_corpus = *self->job->corpus_paths != NULL;

@@ -22,6 +22,7 @@ typedef struct diff_job {
     // Another build of `impl`, to compare it with in place of `against`. That then only brings the cases, and
     // says which differences are for the better. May be NULL.
     const char *earlier_build;
+    bool lists_agreed; // even if nothing is found: the findings of other jobs may be accepted with this one
     bool reduces;
     double reduce_seconds; // after which only cases that fail in a new way are examined
     bool

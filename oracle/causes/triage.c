@@ -15,9 +15,10 @@ typedef struct listed_case {
     size_t entry;
 } listed_case;
 
-// The new finding for cases that look like a known entry's, but agreed when that was accepted.
+// The new finding for cases that look like a known entry's, but stood otherwise when that was accepted.
 typedef struct relapse {
     size_t entry, finding;
+    const char *formerly;
 } relapse;
 
 static int compare_listed(const void *left, const void *right) {
@@ -81,6 +82,7 @@ void triage_close(triage *self) {
     agreed_free(&self->accepted);
     free(self->listed.items);
     free(self->relapses.items);
+    free(self->wrong_keys.items);
     request_map_free(&self->entries_by_case);
     *self = (triage){0};
 }
@@ -102,7 +104,19 @@ static void list_input(triage *self, const trial *done, const cause_set *causes,
     ls_buffer_append_byte(&self->findings.inputs, '\n');
 }
 
+// A wrong result that the next run should give again.
+static bool is_steadily_wrong(const triage *self, const trial *done, const cause_set *causes) {
+    for (size_t i = 0; i < causes->count; i++)
+        if (self->findings.items[causes->items[i]].minimal.outcome == VERDICT_FLAKY) return false;
+    return self->has_fixed_cases && done->outcome == VERDICT_VALUE && causes->count;
+}
+
 static void add_input(triage *self, const trial *done, const cause_set *causes) {
+    if (is_steadily_wrong(self, done, causes)) {
+        *LIST_ADD(&self->wrong_keys) =
+            agreed_key_of_wrong(self->sides->how.lang, &done->asked, causes->count);
+        *LIST_ADD(&self->wrong_keys) = agreed_key_of_digest(digest_of(self, done));
+    }
     bool is_known = causes->count > 0 && !causes->is_incomplete;
     bool is_listed = self->has_fixed_cases || !causes->count;
     for (size_t i = 0; i < causes->count; i++) {
@@ -190,30 +204,43 @@ size_t triage_add_finding(triage *self, const trial *minimal, const trial *sourc
     return self->findings.count - 1;
 }
 
-static size_t relapse_of(triage *self, size_t entry, const trial *done) {
+// What the case did in the accepted run, if no pattern may take it in now; or NULL. A result may change for
+// the better while it is still wrong, but then it has fewer causes.
+static const char *former_standing(const triage *self, const trial *done, const cause_set *causes) {
+    const agreed_set *accepted = self->accepted.items;
+    const language *lang = self->sides->how.lang;
+    if (!accepted) return NULL;
+    if (agreed_has(accepted, agreed_key(lang, &done->asked))) return "agreed";
+    bool has_changed = is_steadily_wrong(self, done, causes) &&
+                       agreed_has(accepted, agreed_key_of_wrong(lang, &done->asked, causes->count)) &&
+                       !agreed_has(accepted, agreed_key_of_digest(digest_of(self, done)));
+    return has_changed ? "had another result" : NULL;
+}
+
+static size_t relapse_of(triage *self, size_t entry, const trial *done, const char *formerly) {
     for (size_t i = 0; i < self->relapses.count; i++)
-        if (self->relapses.items[i].entry == entry) return self->relapses.items[i].finding;
+        if (self->relapses.items[i].entry == entry && self->relapses.items[i].formerly == formerly)
+            return self->relapses.items[i].finding;
     size_t index = triage_add_finding(self, done, done);
     finding *added = &self->findings.items[index];
-    added->title = arena_format(&self->findings.arena, "%s, but agreed when %s was accepted", added->title,
-                                self->findings.items[entry].id);
-    *LIST_ADD(&self->relapses) = (relapse){entry, index};
+    added->title = arena_format(&self->findings.arena, "%s, but %s when %s was accepted", added->title,
+                                formerly, self->findings.items[entry].id);
+    *LIST_ADD(&self->relapses) = (relapse){entry, index, formerly};
     return index;
 }
 
 void triage_file(triage *self, const trial *done, const cause_set *causes) {
     cause_set filed = *causes;
-    bool had_agreed = self->accepted.count &&
-                      agreed_has(self->accepted.items, agreed_key(self->sides->how.lang, &done->asked));
+    const char *formerly = former_standing(self, done, causes);
     uint64_t digest = self->has_fixed_cases ? digest_of(self, done) : 0;
     for (size_t i = 0; i < filed.count; i++) {
         // A side that answers at random agreed by chance.
         const finding *found = &self->findings.items[filed.items[i]];
-        if (had_agreed && found->state == FINDING_KNOWN && found->minimal.outcome != VERDICT_FLAKY)
-            filed.items[i] = relapse_of(self, filed.items[i], done);
+        if (formerly && found->state == FINDING_KNOWN && found->minimal.outcome != VERDICT_FLAKY)
+            filed.items[i] = relapse_of(self, filed.items[i], done, formerly);
         if (self->has_fixed_cases)
             *LIST_ADD(&self->findings.items[filed.items[i]].covers) =
-                (covered_case){digest, (uint32_t)filed.count};
+                (covered_case){digest, (uint32_t)filed.count + filed.is_incomplete};
     }
     add_input(self, done, &filed);
 }

@@ -25,7 +25,8 @@ typedef struct triage {
     bool is_read_through[2]; // set it for a recording that was the corpus: it has no answer that did not come
                              // up
 
-    agreed_list accepted; // the cases that agreed when the known entries were accepted
+    agreed_list accepted;      // how the cases stood when the known entries were accepted
+    LIST(uint64_t) wrong_keys; // for the next acceptance: those of the cases with a wrong result
     LIST(struct listed_case) listed;
     request_map entries_by_case; // to the entry's place in `met`
     trial *met;                  // for each entry, this run's answers to its case, if it came up

@@ -15,8 +15,16 @@ void agreed_free(agreed_list *self) {
     *self = (agreed_list){0};
 }
 
+uint64_t agreed_key_of_digest(uint64_t digest) {
+    return digest >> (64 - 8 * KEY_BYTES);
+}
+
 uint64_t agreed_key(const language *lang, const request *asked) {
-    return digest_case(lang, asked, &(answer){0}, &(answer){0}) >> (64 - 8 * KEY_BYTES);
+    return agreed_key_of_digest(digest_case(lang, asked, &(answer){0}, &(answer){0}));
+}
+
+uint64_t agreed_key_of_wrong(const language *lang, const request *asked, size_t causes) {
+    return agreed_key(lang, asked) ^ causes;
 }
 
 agreed_set *agreed_find(const agreed_list *self, const language *lang, const char *const identities[2]) {

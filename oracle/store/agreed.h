@@ -1,5 +1,6 @@
 // The cases on which two sides agreed in a run. Accepting the run's findings keeps these too, so that a case
-// that agreed then and differs later is never taken for an accepted difference.
+// that agreed then and differs later is never taken for an accepted difference. Nor is one whose wrong result
+// has changed: for those the set has two more kinds of key.
 #ifndef LOCKSTEP_STORE_AGREED_H
 #define LOCKSTEP_STORE_AGREED_H
 
@@ -21,6 +22,10 @@ typedef struct agreed_list {
 void agreed_free(agreed_list *self);
 
 uint64_t agreed_key(const language *lang, const request *asked);
+
+// That a case had a wrong result for so many causes; and, from its digest_case, which.
+uint64_t agreed_key_of_wrong(const language *lang, const request *asked, size_t causes);
+uint64_t agreed_key_of_digest(uint64_t digest);
 
 // The pair's set, with the sides in either order; or NULL.
 agreed_set *agreed_find(const agreed_list *self, const language *lang, const char *const identities[2]);

@@ -12,6 +12,7 @@ typedef struct corpus_case {
     const char *oracle;     // who gave it
     const char *file;       // where the case is from
     size_t line;            // 0 for a whole file
+    bool is_text_only;      // the answer is what a plain command printed
 } corpus_case;
 
 typedef struct corpus {

@@ -69,7 +69,10 @@ static const char *read_case(reader *self, const cJSON *object) {
     if (names_another_language(self, object)) return NULL;
     if (into->cases.count == CORPUS_MAX_CASES) return "a corpus holds at most 2,000,000 cases";
 
-    corpus_case added = {.oracle = self->header.oracle, .file = self->path, .line = self->line};
+    corpus_case added = {.oracle = self->header.oracle,
+                         .file = self->path,
+                         .line = self->line,
+                         .is_text_only = self->header.is_text_only};
     // The lines that `lockstep export` writes have no header, and each names its own.
     const char *oracle = self->has_header ? NULL : stored_string(object, "oracle", &into->arena);
     if (oracle) added.oracle = oracle;

@@ -120,6 +120,57 @@ TEST(a_case_that_agreed_and_now_differs_is_new) {
     assert_exit(diff_inputs("expr", mock_with("wrong zq")), 0);
 }
 
+TEST(an_accepted_case_with_another_wrong_result_is_new) {
+    scene_begin();
+    scene_inputs("std.round(1.5)", "std.round(7.75)");
+    assert_exit(diff_inputs("jsonnet", jsonnet_with("s/std.round/std.floor/g")), 1);
+    assert_exit(lockstep("accept", OUT), 0);
+    const char *impl = jsonnet_with("s/std.round(7.75)/42/;s/std.round/std.floor/g");
+    assert_contains(assert_exit(diff_inputs("jsonnet", impl), 1).out, "had another result");
+    assert_int_equal(counts()->differing, 1);
+    assert_exit(lockstep("accept", OUT), 0);
+    assert_exit(diff_inputs("jsonnet", impl), 0);
+}
+
+// With the fault of `accepted` known, `input` passes, but not once the other fault is there too.
+static void assert_not_hidden(const char *lang, const char *accepted, const char *fault, const char *input,
+                              const char *other_fault) {
+    scene_begin();
+    scene_inputs(accepted);
+    assert_exit(diff_inputs(lang, jsonnet_with(fault)), 1);
+    assert_exit(lockstep("accept", OUT), 0);
+    scene_inputs(input);
+    assert_exit(diff_inputs(lang, jsonnet_with(fault)), 0);
+    assert_exit(diff_inputs(lang, jsonnet_with(test_format("%s;%s", fault, other_fault))), 1);
+}
+
+TEST(a_repair_does_not_take_another_cause_along) {
+    assert_not_hidden("yaml", "a: yes", "s/\\byes\\b/yep/g", "- &x yes\n- *x\n- 010", "s/ 010/ 10/");
+    assert_not_hidden("jsonnet", "std.round(1.5)", "s/std.round/std.floor/g",
+                      "local a = 1.5; [[5, 6, 7][std.round(a) - 1], 1 / std.round(a + 1), std.pow(a, 3)]",
+                      "s/std.pow/std.max/g");
+}
+
+TEST(what_there_was_no_time_to_repair_is_not_known) {
+    scene_begin();
+    scene_inputs("a: yes");
+    assert_exit(diff_inputs("yaml", jsonnet_with("s/\\byes\\b/yep/g")), 1);
+    assert_exit(lockstep("accept", OUT), 0);
+    assert_exit(shell("(yes -- '- yes' | head -1100; echo '- 010') >inputs/long.yaml"), 0);
+    assert_exit(diff_inputs("yaml", jsonnet_with("s/\\byes\\b/yep/g;s/ 010/ 10/")), 1);
+}
+
+TEST(a_cause_that_only_a_repair_shows_must_be_accepted_too) {
+    scene_begin();
+    scene_inputs("[yes, 010]");
+    const char *impl = jsonnet_with("s/\\byes\\b/yep/g;s/\\b010/10/");
+    assert_exit(diff_inputs("yaml", impl), 1);
+    accept_finding("yes");
+    assert_exit(diff_inputs("yaml", impl), 1);
+    accept_finding("010");
+    assert_exit(diff_inputs("yaml", impl), 0);
+}
+
 TEST(a_reduction_does_not_end_in_the_empty_input) {
     scene_begin();
     scene_inputs("1", "zq");
@@ -182,6 +233,10 @@ int main(void) {
         cmocka_unit_test(one_silent_crash_does_not_cover_another),
         cmocka_unit_test(a_wrong_answer_for_one_number_does_not_cover_another),
         cmocka_unit_test(a_case_that_agreed_and_now_differs_is_new),
+        cmocka_unit_test(an_accepted_case_with_another_wrong_result_is_new),
+        cmocka_unit_test(a_repair_does_not_take_another_cause_along),
+        cmocka_unit_test(what_there_was_no_time_to_repair_is_not_known),
+        cmocka_unit_test(a_cause_that_only_a_repair_shows_must_be_accepted_too),
         cmocka_unit_test(a_reduction_does_not_end_in_the_empty_input),
         cmocka_unit_test(an_entry_of_format_1_opens_and_migrates),
         cmocka_unit_test(a_damaged_pattern_is_named),

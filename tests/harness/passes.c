@@ -190,6 +190,32 @@ static int status_of(tally counts, bool was_interrupted) {
     return status;
 }
 
+TEST(a_command_that_refuses_everything_does_not_pass_on_errors) {
+    scene_begin();
+    scene_inputs("1 +", "nosuch(");
+    assert_refused(lockstep("diff", "expr", "--impl", "cli:false", "--against", "c", "--corpus", "inputs"),
+                   "refuses every input");
+    assert_exit(lockstep("diff", "expr", "--impl", faulty_command("wrong", "never"), "--against", "c",
+                         "--corpus", "inputs"),
+                0);
+}
+
+static void write_recording(const char *name, const char *oracle, bool is_text_only, const char *more) {
+    scene_write(name, test_format("{\"format\":1,\"lang\":\"expr\",\"oracle\":\"%s\",\"text_only\":%s}\n"
+                                  "{\"input\":\"%zu\",\"answer\":{\"status\":\"ok\",\"text\":\"%zu\"%s}}\n",
+                                  oracle, is_text_only ? "true" : "false", strlen(name), strlen(name), more));
+}
+
+TEST(a_recording_of_a_command_does_not_loosen_the_others) {
+    scene_begin();
+    write_recording("whole.jsonl", "mine", false, ",\"kind\":\"String\"");
+    write_recording("printed.jsonl", "other", true, "");
+    const char *diff = "lockstep diff expr --corpus whole.jsonl --corpus printed.jsonl --max-skipped 50";
+    assert_exit(shell(diff), 1);
+    write_recording("printed.jsonl", "mine", true, "");
+    assert_refused(shell(diff), "compare them apart");
+}
+
 TEST(an_unfinished_run_does_not_pass) {
     assert_int_equal(status_of((tally){.agreed = 9, .left_out = 90}, false), EXIT_CLEAN);
     assert_int_equal(status_of((tally){.agreed = 9, .differing = 1, .unreduced = 1}, false), EXIT_FOUND);
@@ -211,6 +237,8 @@ int main(void) {
         cmocka_unit_test(output_that_happens_to_be_json_still_differs),
         cmocka_unit_test(no_repeated_option_is_dropped),
         cmocka_unit_test(a_byte_order_mark_is_read_as_the_languages_command_reads_it),
+        cmocka_unit_test(a_command_that_refuses_everything_does_not_pass_on_errors),
+        cmocka_unit_test(a_recording_of_a_command_does_not_loosen_the_others),
         cmocka_unit_test(an_unfinished_run_does_not_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

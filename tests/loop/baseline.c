@@ -52,6 +52,19 @@ TEST(a_fixed_bug_cannot_come_back_unseen) {
     assert_contains(assert_exit(lockstep("check"), 1).out, "1 new");
 }
 
+TEST(accepting_a_clean_run_keeps_the_cases_that_agree) {
+    scene_begin();
+    scene_inputs("1", "'zq'", "0 || 'zq'");
+    write_project("none '&&' wrong zq");
+    assert_exit(lockstep("check"), 1);
+    assert_exit(lockstep("accept"), 0);
+    scene_write("inputs/later.expr", "false && 'zq'");
+    assert_exit(lockstep("check"), 0);
+    assert_exit(lockstep("accept"), 0);
+    write_project("wrong zq");
+    assert_contains(assert_exit(lockstep("check"), 1).out, "agreed when");
+}
+
 TEST(findings_can_be_accepted_singly_with_a_reason) {
     begin("reject join wrong toJSON");
     assert_exit(lockstep("check"), 1);
@@ -134,6 +147,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_is_worse_better_or_the_same),
         cmocka_unit_test(a_fixed_bug_cannot_come_back_unseen),
+        cmocka_unit_test(accepting_a_clean_run_keeps_the_cases_that_agree),
         cmocka_unit_test(findings_can_be_accepted_singly_with_a_reason),
         cmocka_unit_test(cases_that_there_was_no_time_to_reduce_can_be_accepted),
         cmocka_unit_test(a_run_that_skips_too_much_is_not_the_same),

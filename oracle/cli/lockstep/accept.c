@@ -63,6 +63,7 @@ static bool keep_chosen(arguments *given, const choice *chosen, results *found) 
             is_well &= is_kept;
         }
     }
+    if (!chosen->id_count) is_well &= keep_all_agreed(&self);
     if (!keeper_close(&self) || interrupted()) return false;
     note("accepted %s, and removed %s fixed", grouped(counts[0]).text, grouped(counts[1]).text);
     note_what_remains(chosen, found);

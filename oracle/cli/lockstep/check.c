@@ -109,6 +109,7 @@ static bool compare(checker *self, const task *next) {
                     .libraries = check->libraries,
                     .known = earlier ? "none" : NULL,
                     .earlier_build = earlier,
+                    .lists_agreed = !earlier,
                     .reduces = true,
                     .reduce_seconds = self->reduce_seconds,
                     .lists_late_cases = true,

@@ -18,7 +18,7 @@ typedef struct ledger {
     const language *lang;
     const char *path;
     finding_list entries;
-    bool is_read, has_shrunk;
+    bool is_read, has_changed; // the second, in another way than `listed` tells
     LIST(const char *) listed; // the ids that changed it
 } ledger;
 
@@ -204,13 +204,33 @@ bool keep_as_fixed(keeper *self, const finding *found) {
         return false;
     keep_agreed(self, found, list);
     finding_list_remove(&list->entries, entry);
-    return list->has_shrunk = true;
+    return list->has_changed = true;
+}
+
+static size_t count_agreed(const finding *entry, const ledger *list) {
+    const agreed_set *kept = agreed_find(&list->entries.agreed, entry->lang, entry->identities);
+    return kept ? kept->keys.count : 0;
+}
+
+bool keep_all_agreed(keeper *self) {
+    for (const agreed_set *set = self->agreed->items; set < LIST_END(self->agreed); set++) {
+        if (!path_exists(path_own(set->lang, "known.json", &self->given->arena))) continue;
+        ledger *list = ledger_of(self, set->lang);
+        if (!list->is_read) return false;
+        const finding *entry = list->entries.items;
+        while (entry < LIST_END(&list->entries) && !finding_is_between(entry, set->identities)) entry++;
+        if (entry == LIST_END(&list->entries)) continue;
+        size_t before = count_agreed(entry, list);
+        keep_agreed(self, entry, list);
+        list->has_changed |= count_agreed(entry, list) > before;
+    }
+    return true;
 }
 
 bool keeper_close(keeper *self) {
     bool is_well = true;
     for (ledger *list = self->ledgers.items; list < LIST_END(&self->ledgers); list++) {
-        bool has_changed = list->listed.count || list->has_shrunk;
+        bool has_changed = list->listed.count || list->has_changed;
         bool is_saved = !has_changed || known_write(list->path, &list->entries);
         if (has_changed && is_saved && self->is_quiet) note("wrote %s", list->path);
         for (size_t i = 0; i < list->listed.count && is_saved; i++, self->added++)

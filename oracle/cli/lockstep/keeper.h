@@ -21,6 +21,9 @@ bool keep_as_known(keeper *self, const finding *found, const char *reason);
 // Takes a fixed finding's entry out of known.json, and keeps its case as a fixture if it has a steady answer.
 bool keep_as_fixed(keeper *self, const finding *found);
 
+// Adds the cases that agreed to each known.json that has an entry of their pair, chosen or not.
+bool keep_all_agreed(keeper *self);
+
 // Writes each known.json that has changed.
 bool keeper_close(keeper *self);
 
