@@ -172,10 +172,14 @@ static void list_agreed(diff_state *self, const pair_state *own, finding_list *i
     agreed_set set = {self->cases.lang,
                       {own->books.sides->identities[IMPL], own->books.sides->identities[AGAINST]},
                       .keys = {0}};
-    for (size_t i = 0; i < own->agreeing.count; i++)
-        *LIST_ADD(&set.keys) = agreed_key(set.lang, &self->cases.cases.items[own->agreeing.items[i]].asked);
-    for (size_t i = 0; i < own->books.wrong_keys.count; i++)
-        *LIST_ADD(&set.keys) = own->books.wrong_keys.items[i];
+    for (size_t i = 0; i < own->agreeing.count; i++) {
+        uint64_t key = agreed_key(set.lang, &self->cases.cases.items[own->agreeing.items[i]].asked);
+        *LIST_ADD(&set.keys) = key;
+        if (agreed_has(own->books.accepted.items, agreed_key_of_differing(key)))
+            *LIST_ADD(&set.keys) = agreed_key_of_mended(key, &own->books.sides->how);
+    }
+    for (size_t i = 0; i < own->books.differing_keys.count; i++)
+        *LIST_ADD(&set.keys) = own->books.differing_keys.items[i];
     agreed_add(&into->agreed, &set, &into->arena);
     free(set.keys.items);
 }

@@ -33,6 +33,15 @@ static uint64_t digest_of(const triage *self, const trial *done) {
     return digest_case(self->sides->how.lang, &done->asked, &done->answers[first], &done->answers[!first]);
 }
 
+// Once a case has been mended it goes by another digest, so the entries that listed it before no longer do.
+static uint64_t listed_digest(const triage *self, const trial *done) {
+    const comparison *how = &self->sides->how;
+    bool was_mended =
+        self->accepted.count &&
+        agreed_has(self->accepted.items, agreed_key_of_mended(agreed_key(how->lang, &done->asked), how));
+    return digest_of(self, done) + was_mended;
+}
+
 static void name_sides(const triage *self, finding *found) {
     for (int i = IMPL; i <= AGAINST; i++) {
         found->names[i] = self->sides->sides[i]->name;
@@ -49,7 +58,8 @@ static void add_entry(triage *self, const finding *stored) {
     for (size_t k = 0; k < entry->covers.count; k++)
         *LIST_ADD(&self->listed) = (listed_case){entry->covers.items[k], self->known_count};
     if (!finding_is_lapse(entry))
-        *LIST_ADD(&self->listed) = (listed_case){{digest_of(self, &entry->minimal), 1}, self->known_count};
+        *LIST_ADD(&self->listed) =
+            (listed_case){{listed_digest(self, &entry->minimal), 1}, self->known_count};
     entry->covers.count = entry->count = 0;
     self->known_count++;
 }
@@ -58,11 +68,11 @@ bool triage_open(triage *self, pair *sides, const char *known) {
     *self = (triage){sides, .findings = finding_list_make(), .fixed = finding_list_make()};
     finding_list all = finding_list_make();
     bool loaded = known_load(sides->how.lang, known, &all);
+    const agreed_set *agreed = agreed_find(&all.agreed, sides->how.lang, sides->identities);
+    if (agreed) agreed_add(&self->accepted, agreed, &self->findings.arena);
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].lang == sides->how.lang && finding_is_between(&all.items[i], sides->identities))
             add_entry(self, &all.items[i]);
-    const agreed_set *agreed = agreed_find(&all.agreed, sides->how.lang, sides->identities);
-    if (agreed) agreed_add(&self->accepted, agreed, &self->findings.arena);
     finding_list_free(&all);
 
     ls_arena *arena = &self->findings.arena;
@@ -82,7 +92,7 @@ void triage_close(triage *self) {
     agreed_free(&self->accepted);
     free(self->listed.items);
     free(self->relapses.items);
-    free(self->wrong_keys.items);
+    free(self->differing_keys.items);
     request_map_free(&self->entries_by_case);
     *self = (triage){0};
 }
@@ -111,12 +121,16 @@ static bool is_steadily_wrong(const triage *self, const trial *done, const cause
     return self->has_fixed_cases && done->outcome == VERDICT_VALUE && causes->count;
 }
 
+static void add_keys(triage *self, const trial *done, const cause_set *causes) {
+    uint64_t key = agreed_key(self->sides->how.lang, &done->asked);
+    *LIST_ADD(&self->differing_keys) = agreed_key_of_differing(key);
+    if (!is_steadily_wrong(self, done, causes)) return;
+    *LIST_ADD(&self->differing_keys) = agreed_key_of_wrong(key, causes->count);
+    *LIST_ADD(&self->differing_keys) = agreed_key_of_digest(digest_of(self, done));
+}
+
 static void add_input(triage *self, const trial *done, const cause_set *causes) {
-    if (is_steadily_wrong(self, done, causes)) {
-        *LIST_ADD(&self->wrong_keys) =
-            agreed_key_of_wrong(self->sides->how.lang, &done->asked, causes->count);
-        *LIST_ADD(&self->wrong_keys) = agreed_key_of_digest(digest_of(self, done));
-    }
+    if (self->has_fixed_cases) add_keys(self, done, causes);
     bool is_known = causes->count > 0 && !causes->is_incomplete;
     bool is_listed = self->has_fixed_cases || !causes->count;
     for (size_t i = 0; i < causes->count; i++) {
@@ -166,7 +180,8 @@ bool triage_count(triage *self, const trial *done) {
     trial *met = request_map_find(&self->entries_by_case, &done->asked);
     if (met && !met->is_answered[IMPL]) *met = trial_copy(done, &self->findings.arena);
     if (!verdict_differs(done->outcome)) return false;
-    cause_set listing = self->listed.count ? entries_listing(self, digest_of(self, done)) : (cause_set){0};
+    cause_set listing =
+        self->listed.count ? entries_listing(self, listed_digest(self, done)) : (cause_set){0};
     if (listing.count) add_input(self, done, &listing);
     return !listing.count;
 }
@@ -208,11 +223,11 @@ size_t triage_add_finding(triage *self, const trial *minimal, const trial *sourc
 // the better while it is still wrong, but then it has fewer causes.
 static const char *former_standing(const triage *self, const trial *done, const cause_set *causes) {
     const agreed_set *accepted = self->accepted.items;
-    const language *lang = self->sides->how.lang;
     if (!accepted) return NULL;
-    if (agreed_has(accepted, agreed_key(lang, &done->asked))) return "agreed";
+    uint64_t key = agreed_key(self->sides->how.lang, &done->asked);
+    if (agreed_has(accepted, key)) return "agreed";
     bool has_changed = is_steadily_wrong(self, done, causes) &&
-                       agreed_has(accepted, agreed_key_of_wrong(lang, &done->asked, causes->count)) &&
+                       agreed_has(accepted, agreed_key_of_wrong(key, causes->count)) &&
                        !agreed_has(accepted, agreed_key_of_digest(digest_of(self, done)));
     return has_changed ? "had another result" : NULL;
 }
@@ -232,7 +247,7 @@ static size_t relapse_of(triage *self, size_t entry, const trial *done, const ch
 void triage_file(triage *self, const trial *done, const cause_set *causes) {
     cause_set filed = *causes;
     const char *formerly = former_standing(self, done, causes);
-    uint64_t digest = self->has_fixed_cases ? digest_of(self, done) : 0;
+    uint64_t digest = self->has_fixed_cases ? listed_digest(self, done) : 0;
     for (size_t i = 0; i < filed.count; i++) {
         // A side that answers at random agreed by chance.
         const finding *found = &self->findings.items[filed.items[i]];

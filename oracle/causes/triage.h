@@ -25,8 +25,8 @@ typedef struct triage {
     bool is_read_through[2]; // set it for a recording that was the corpus: it has no answer that did not come
                              // up
 
-    agreed_list accepted;      // how the cases stood when the known entries were accepted
-    LIST(uint64_t) wrong_keys; // for the next acceptance: those of the cases with a wrong result
+    agreed_list accepted;          // how the cases stood when the known entries were accepted
+    LIST(uint64_t) differing_keys; // for the next acceptance
     LIST(struct listed_case) listed;
     request_map entries_by_case; // to the entry's place in `met`
     trial *met;                  // for each entry, this run's answers to its case, if it came up

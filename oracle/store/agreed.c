@@ -23,8 +23,17 @@ uint64_t agreed_key(const language *lang, const request *asked) {
     return agreed_key_of_digest(digest_case(lang, asked, &(answer){0}, &(answer){0}));
 }
 
-uint64_t agreed_key_of_wrong(const language *lang, const request *asked, size_t causes) {
-    return agreed_key(lang, asked) ^ causes;
+uint64_t agreed_key_of_differing(uint64_t key) {
+    return key ^ 0x100;
+}
+
+uint64_t agreed_key_of_wrong(uint64_t key, size_t causes) {
+    return key ^ causes;
+}
+
+// A case may agree in one check and differ in a stricter one.
+uint64_t agreed_key_of_mended(uint64_t key, const comparison *how) {
+    return key ^ (0x200 + 2 * (uint64_t)how->level + relaxes_anything(&how->relaxed));
 }
 
 agreed_set *agreed_find(const agreed_list *self, const language *lang, const char *const identities[2]) {

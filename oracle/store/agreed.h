@@ -1,10 +1,10 @@
 // The cases on which two sides agreed in a run. Accepting the run's findings keeps these too, so that a case
 // that agreed then and differs later is never taken for an accepted difference. Nor is one whose wrong result
-// has changed: for those the set has two more kinds of key.
+// has changed, or that was mended and breaks again: for those the set has more kinds of key.
 #ifndef LOCKSTEP_STORE_AGREED_H
 #define LOCKSTEP_STORE_AGREED_H
 
-#include "model/language.h"
+#include "model/compare.h"
 
 // One pair's, in one language.
 typedef struct agreed_set {
@@ -23,8 +23,13 @@ void agreed_free(agreed_list *self);
 
 uint64_t agreed_key(const language *lang, const request *asked);
 
-// That a case had a wrong result for so many causes; and, from its digest_case, which.
-uint64_t agreed_key_of_wrong(const language *lang, const request *asked, size_t causes);
+// From a case's key, those that say: it differed; it had a wrong result for so many causes; it had differed,
+// and then agreed at this level.
+uint64_t agreed_key_of_differing(uint64_t key);
+uint64_t agreed_key_of_wrong(uint64_t key, size_t causes);
+uint64_t agreed_key_of_mended(uint64_t key, const comparison *how);
+
+// From its digest_case, the key that says which answers it had.
 uint64_t agreed_key_of_digest(uint64_t digest);
 
 // The pair's set, with the sides in either order; or NULL.

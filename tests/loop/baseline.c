@@ -65,6 +65,20 @@ TEST(accepting_a_clean_run_keeps_the_cases_that_agree) {
     assert_contains(assert_exit(lockstep("check"), 1).out, "agreed when");
 }
 
+TEST(a_case_that_was_mended_cannot_break_again_unseen) {
+    scene_begin();
+    scene_inputs("1", "'zq'", "0 || 'zq'");
+    for (int is_mended = 0; is_mended < 2; is_mended++) {
+        write_project(is_mended ? "none '||' wrong zq" : "wrong zq");
+        assert_exit(lockstep("check"), !is_mended);
+        assert_exit(lockstep("accept"), 0);
+    }
+    write_project("wrong zq");
+    assert_contains(assert_exit(lockstep("check"), 1).out, "agreed when");
+    assert_exit(lockstep("accept"), 0);
+    assert_exit(lockstep("check"), 0);
+}
+
 TEST(findings_can_be_accepted_singly_with_a_reason) {
     begin("reject join wrong toJSON");
     assert_exit(lockstep("check"), 1);
@@ -148,6 +162,7 @@ int main(void) {
         cmocka_unit_test(a_run_is_worse_better_or_the_same),
         cmocka_unit_test(a_fixed_bug_cannot_come_back_unseen),
         cmocka_unit_test(accepting_a_clean_run_keeps_the_cases_that_agree),
+        cmocka_unit_test(a_case_that_was_mended_cannot_break_again_unseen),
         cmocka_unit_test(findings_can_be_accepted_singly_with_a_reason),
         cmocka_unit_test(cases_that_there_was_no_time_to_reduce_can_be_accepted),
         cmocka_unit_test(a_run_that_skips_too_much_is_not_the_same),
