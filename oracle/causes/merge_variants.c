@@ -91,30 +91,32 @@ static bool is_simplest(const language *lang, lockstep_text text) {
 bool shares_trigger(catalogue *known, observation *minimal, const form *other) {
     probe *oracle = known->oracle;
     const request *asked = &minimal->done.asked;
-    if (!failure_alike(&other->shape.fails, &minimal->fails) || minimal->done.outcome >= VERDICT_TIMEOUT)
+    if (!failure_alike(&other->shape.fails, &minimal->fails) || minimal->done.outcome == VERDICT_TIMEOUT)
         return false;
     catalogue_read(known, minimal);
     size_t place = only_other_token(&known->lines, &other->lines);
     if (place == SIZE_MAX) return false;
     element token = known->lines.elements.items[place];
-    bool is_rare_operand = token.kind == ELEMENT_MARK && known->lines.rarest != RARE_NONE;
-    // A function that is named in its error has a check of its own. And accepting one function accepts no
-    // other.
-    lockstep_text ours = outline_text(&known->lines, place);
-    if (token.kind == ELEMENT_WORD &&
-        (other->is_accepted || ls_text_holds(minimal->fails.gists[IMPL].text, ours) ||
-         ls_text_holds(minimal->fails.gists[AGAINST].text, ours)))
-        return false;
+    // Comparisons share their code, and so do the operators that meet one rare operand.
+    const answer *right = &minimal->done.answers[oracle->live.trusted];
+    lockstep_text result = text_head(right->fields[FIELD_TEXT], strlen("false"));
+    bool compares = ls_text_starts_with(result, LS_TEXT("true")) || ls_text_is(result, "false");
+    bool needs_no_variants =
+        token.kind == ELEMENT_MARK && (known->lines.rarest != RARE_NONE || (compares && !other->is_accepted));
+    // Accepting one function accepts no other.
+    if (token.kind == ELEMENT_WORD && other->is_accepted) return false;
     lockstep_text theirs = outline_text(&other->lines, place);
     observation *swapped =
         probe_ask_one(oracle, probe_look_edited(oracle, asked, token.start, token.end, theirs));
     if (!observation_differs(swapped) ||
         (catalogue_find(known, swapped) != other->finding && !looks_same(known, swapped, other)))
         return false;
-    if (is_rare_operand) return true;
+    if (needs_no_variants) return true;
+    // One check, with one message, is often written out in several places.
+    if (minimal->done.outcome != VERDICT_VALUE) return false;
 
-    // Plain operands go wrong in many places, so then the two must also go wrong in the same words.
-    bool vouches = is_telling(&minimal->fails) || has_same_excerpts(&minimal->fails, &swapped->fails);
+    // Plain operands go wrong in many places, so then the two must also give the same wrong result.
+    bool vouches = has_same_excerpts(&minimal->fails, &swapped->fails);
     catalogue_read(known, minimal);
     profile counts = {0};
     for (const syntax_span *next = known->tree.nodes; next < known->tree.nodes + known->tree.node_count;
@@ -157,6 +159,6 @@ bool has_same_refusal(catalogue *known, const observation *minimal, const form *
     const outline *lines = &known->lines;
     bool is_same_place = outline_count(&other->lines, ELEMENT_WORD)
                              ? outline_has_all(lines, &other->lines, ELEMENT_WORD)
-                             : is_built_alike(lines, &other->lines);
+                             : outline_count(lines, ELEMENT_MARK) && is_built_alike(lines, &other->lines);
     return is_same_place && !is_stock_error(known, minimal, refusing);
 }
