@@ -156,14 +156,14 @@ static void count_votes(vote *self, count *at, const witness *inputs, ls_arena *
     for (size_t i = 0; i < LS_COUNT(founders); i++)
         if (!answer_abstains(&at->answers[founders[i]]))
             at->parties.items[at->parties.count++] = voter_at(founders[i]);
-    for (; others; others &= others - 1) {
-        size_t index = first_voter(others);
+    for (voter_set rest = others; rest; rest &= rest - 1) {
+        size_t index = first_voter(rest);
         at->how.is_text_only |= side_at(self, index)->is_text_only;
         at->answers[index] = seen->answers[index].status == ANSWER_UNRECORDED
                                  ? answer_by_witnesses(self, at, index, inputs)
                                  : seen->answers[index];
-        parties_add(&at->parties, &at->how, &minimal->asked, at->answers, index, &self->arena);
     }
+    parties_add(&at->parties, &at->how, &minimal->asked, at->answers, others, &self->arena);
     fill_ballot(self, at, arena);
 }
 

@@ -24,7 +24,7 @@ static inline size_t first_voter(voter_set self) {
     return (size_t)__builtin_ctz(self);
 }
 
-// In the order of their first members.
+// In the order in which they were founded.
 typedef struct party_list {
     voter_set items[MAX_VOTERS];
     size_t count;
@@ -34,10 +34,10 @@ typedef struct party_list {
 bool answers_are_alike(const comparison *how, const request *asked, const answer *a, const answer *b,
                        ls_arena *scratch);
 
-// Puts `answers[index]` into the first party whose members all answered like it, or else into a new one;
+// Puts each of `voters` into the largest party whose members all answered like it, or else into a new one;
 // or into none, if it abstains.
 void parties_add(party_list *self, const comparison *how, const request *asked, const answer *answers,
-                 size_t index, ls_arena *scratch);
+                 voter_set voters, ls_arena *scratch);
 
 // The answer of the largest party that gave a value or an error; at a tie, that of the first of them. It is
 // unsupported if there is none, or if fewer than two voted. Sets `*votes` to the size of that party.

@@ -138,6 +138,8 @@ TEST(the_majority_is_trusted_in_a_users_language) {
     assert_text(found->items->minimal.asked.input, "7");
     assert_string_equal(found->items->names[AGAINST], "majority");
     assert_string_equal(parties_of(found->items), "b d | a");
+    assert_exit(lockstep("diff", "./number.abnf", "--corpus", "inputs", "--impl", "grammar", ALL_THREE), 1);
+    assert_string_equal(parties_of(last_diff()->findings.items), "grammar b d | a");
     assert_exit(lockstep("check", "--impl", "b"), 0);
     assert_exit(lockstep("check", "--impl", "a"), 1);
     assert_exit(lockstep("accept"), 0);
