@@ -9,6 +9,7 @@
 #include "hunt/worker.h"
 #include "os/console.h"
 #include "os/process.h"
+#include "os/sweeper.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -271,6 +272,7 @@ bool hunt_run(const hunt_setup *setup, corpus *seeds, results *found) {
     self->shared.setup = setup;
     self->votes = (vote){&self->voters, .arena = harness_arena()};
     pthread_mutex_init(&self->shared.lock, NULL);
+    sweeper_start();
     fuzzer_sweep(setup->folder);
     bool is_well = prepare(self) && seeds_plant(seeds, setup->fuzzing.corpus);
     corpus_free(seeds);

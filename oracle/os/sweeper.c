@@ -22,6 +22,7 @@ enum { PLACES = 4096, CLAIMED = -1, MAX_ROUNDS = 20, MAX_ENVIRONMENT_BYTES = 4 <
 // Memory that both processes see, so that starting a child costs no message.
 typedef struct leftovers {
     _Atomic(pid_t) groups[PLACES];
+    atomic_bool has_children; // or has had
     char folder[PATH_MAX];
 } leftovers;
 
@@ -66,7 +67,8 @@ __attribute__((noreturn)) static void sweep(int lifeline_end) {
     for (size_t i = 0; i < PLACES; i++)
         if (shared->groups[i] > 0) kill(-shared->groups[i], SIGKILL);
     // One may have started another meanwhile.
-    for (int round = 0; round < MAX_ROUNDS && kill_marked(); round++) sleep_seconds(0.01);
+    for (int round = 0; round < MAX_ROUNDS && shared->has_children && kill_marked(); round++)
+        sleep_seconds(0.01);
     if (*shared->folder) path_remove(shared->folder);
     _exit(0);
 }
@@ -96,11 +98,16 @@ static bool start(void) {
     return sweeper > 0 && atexit(await_sweep) == 0;
 }
 
-_Atomic(pid_t) *sweeper_claim_place(void) {
+bool sweeper_start(void) {
     pthread_mutex_lock(&lock);
     bool is_running = start();
     pthread_mutex_unlock(&lock);
-    if (!is_running) return NULL;
+    return is_running;
+}
+
+_Atomic(pid_t) *sweeper_claim_place(void) {
+    if (!sweeper_start()) return NULL;
+    shared->has_children = true;
     for (size_t i = 0; i < PLACES; i++)
         if (atomic_compare_exchange_strong(&shared->groups[i], &(pid_t){0}, CLAIMED))
             return &shared->groups[i];

@@ -4,6 +4,7 @@
 #define LOCKSTEP_OS_SWEEPER_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <sys/types.h>
 
 // A free place in which to keep the id of a child's process group while it runs. Store 0 there to give it
@@ -16,5 +17,10 @@ const char *sweeper_mark(void);
 
 // The program's one scratch folder, by its resolved path. NULL, with errno, if it cannot be made.
 const char *sweeper_folder(void);
+
+// It starts by itself when it is needed, but call this before starting threads: it is a fork, and would wait
+// for ever on a lock that another thread held in a sanitizer's allocator. If this fails, so does the first
+// use.
+bool sweeper_start(void);
 
 #endif

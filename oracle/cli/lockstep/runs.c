@@ -3,6 +3,7 @@
 #include "model/digest.h"
 #include "os/clock.h"
 #include "os/files.h"
+#include "os/sweeper.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -42,6 +43,7 @@ static void *show_progress(void *context) {
 
 void run_diffs(diff_job *jobs, size_t count, size_t threads) {
     diff_queue self = {.jobs = jobs, .count = count};
+    sweeper_start();
     sem_init(&self.finished, 0, 0);
     pthread_t *helpers = harness_allocate(threads, sizeof *helpers);
     pthread_t watcher;
