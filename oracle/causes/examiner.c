@@ -60,14 +60,20 @@ static bool is_its_own(const inquiry *self) {
             ls_text_equal(first->excerpts[AGAINST], now->excerpts[AGAINST]));
 }
 
+static void add_suspect(cause_set *found, size_t index) {
+    for (size_t i = 0; i < found->suspect_count; i++)
+        if (found->suspects[i] == index) return;
+    if (found->suspect_count < MAX_CAUSES) found->suspects[found->suspect_count++] = index;
+}
+
 static void add_cause(const examiner *self, inquiry *into, size_t index, bool is_to_blame) {
     cause_set *found = &into->found;
     for (size_t i = 0; i < found->count; i++)
         if (found->items[i] == index) return;
     if (is_to_blame && is_its_own(into) && found->count < MAX_CAUSES) {
         found->items[found->count++] = index;
-    } else {
-        found->is_incomplete |= self->books->findings.items[index].state == FINDING_NEW;
+    } else if (self->books->findings.items[index].state == FINDING_NEW) {
+        add_suspect(found, index);
     }
 }
 
@@ -86,7 +92,7 @@ static void apply(probe *oracle, inquiry *self, const repair *made) {
 static bool is_all_accepted(const examiner *self, const cause_set *found) {
     for (size_t i = 0; i < found->count; i++)
         if (found->items[i] >= self->books->known_count) return false;
-    return found->count && !found->is_incomplete;
+    return found->count && !found->suspect_count;
 }
 
 // An input that is about to pass needs better evidence than one that fails anyway.
@@ -127,7 +133,7 @@ static bool take_out_part(examiner *self, inquiry *work, part inner, int depth) 
     if (is_mended && !is_to_blame) return false;
 
     for (size_t i = 0; i < causes->count; i++) add_cause(self, work, causes->items[i], is_to_blame);
-    work->found.is_incomplete |= causes->is_incomplete;
+    for (size_t i = 0; i < causes->suspect_count; i++) add_suspect(&work->found, causes->suspects[i]);
     apply_with_care(self, work, made);
     return true;
 }

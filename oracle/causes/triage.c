@@ -131,7 +131,7 @@ static void add_keys(triage *self, const trial *done, const cause_set *causes) {
 
 static void add_input(triage *self, const trial *done, const cause_set *causes) {
     if (self->has_fixed_cases) add_keys(self, done, causes);
-    bool is_known = causes->count > 0 && !causes->is_incomplete;
+    bool is_known = causes->count > 0 && !causes->suspect_count;
     bool is_listed = self->has_fixed_cases || !causes->count;
     for (size_t i = 0; i < causes->count; i++) {
         finding *found = &self->findings.items[causes->items[i]];
@@ -244,19 +244,28 @@ static size_t relapse_of(triage *self, size_t entry, const trial *done, const ch
     return index;
 }
 
+// Lists the case with each finding that must be accepted before the case is.
+static void cover(triage *self, const trial *done, const cause_set *causes) {
+    cause_set all = *causes;
+    for (size_t i = 0; i < causes->suspect_count && all.count < MAX_CAUSES; i++) {
+        size_t same = 0;
+        while (same < all.count && all.items[same] != causes->suspects[i]) same++;
+        if (same == all.count) all.items[all.count++] = causes->suspects[i];
+    }
+    covered_case covered = {listed_digest(self, done), (uint32_t)all.count};
+    for (size_t i = 0; i < all.count; i++) *LIST_ADD(&self->findings.items[all.items[i]].covers) = covered;
+}
+
 void triage_file(triage *self, const trial *done, const cause_set *causes) {
     cause_set filed = *causes;
     const char *formerly = former_standing(self, done, causes);
-    uint64_t digest = self->has_fixed_cases ? listed_digest(self, done) : 0;
     for (size_t i = 0; i < filed.count; i++) {
         // A side that answers at random agreed by chance.
         const finding *found = &self->findings.items[filed.items[i]];
         if (formerly && found->state == FINDING_KNOWN && found->minimal.outcome != VERDICT_FLAKY)
             filed.items[i] = relapse_of(self, filed.items[i], done, formerly);
-        if (self->has_fixed_cases)
-            *LIST_ADD(&self->findings.items[filed.items[i]].covers) =
-                (covered_case){digest, (uint32_t)filed.count + filed.is_incomplete};
     }
+    if (self->has_fixed_cases) cover(self, done, &filed);
     add_input(self, done, &filed);
 }
 

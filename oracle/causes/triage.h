@@ -11,7 +11,10 @@ enum { MAX_CAUSES = 16 };
 typedef struct cause_set {
     size_t items[MAX_CAUSES];
     size_t count;
-    bool is_incomplete; // with these taken out it still differed, in a way that nobody has accepted
+    // New findings that showed once those were taken out. They may be of a repair's making, so the input is
+    // not listed under them, but it is accepted only with them.
+    size_t suspects[MAX_CAUSES];
+    size_t suspect_count;
 } cause_set;
 
 typedef struct triage {

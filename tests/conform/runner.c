@@ -110,7 +110,7 @@ TEST(listing_and_mistakes) {
                 "loop/meta\nloop/scope\n2 cases\n");
     assert_refused(lockstep("conform", "--case", "loop/met"), "there is no case or group loop/met");
     assert_refused(lockstep("conform", "--impl", "./absent"), "cannot run ./absent");
-    assert_refused(lockstep("conform", "--impl", "c", "--impl", "c"), "two implementations are called c");
+    assert_refused(lockstep("conform", "--impl", "c", "--impl", "c=c"), "two implementations are called c");
     assert_refused(lockstep("conform", "--list", "--check"), "choose one of");
     assert_refused(lockstep("conform", "absent"), "cannot read absent");
     assert_refused(lockstep("conform", "."), "holds no template case");

@@ -171,6 +171,18 @@ TEST(a_cause_that_only_a_repair_shows_must_be_accepted_too) {
     assert_exit(diff_inputs("yaml", impl), 0);
 }
 
+TEST(accepting_every_finding_covers_every_case_of_the_run) {
+    scene_begin();
+    assert_exit(shell("mkdir -p inputs && lockstep gen jsonnet -n 60 --seed 3 >inputs/cases.jsonl"), 0);
+    // Repairs bring in texts that this side gets wrong too.
+    const char *impl = jsonnet_with("s/true/false/g;s/null/0/g;s/\\[\\]/{}/g");
+    assert_exit(lockstep("diff", "jsonnet", "--impl", impl, "--against", "c", "--corpus", "inputs"), 1);
+    assert_exit(lockstep("accept", OUT), 0);
+    assert_exit(
+        lockstep("diff", "jsonnet", "--impl", impl, "--against", "c", "--corpus", "inputs", "--no-reduce"),
+        0);
+}
+
 TEST(a_reduction_does_not_end_in_the_empty_input) {
     scene_begin();
     scene_inputs("1", "zq");

@@ -98,8 +98,9 @@ TEST(the_message_level_holds_a_command_to_the_messages) {
     scene_write("cases/a.jsonnet", "local f() = error 'no'; f()");
     scene_write("cases/b.jsonnet", "(");
     assert_exit(diff_jsonnet("cli:lockstep-jsonnet {file}", "message"), 0);
-    assert_exit(diff_jsonnet("cli:false", "value"), 0);
-    assert_exit(diff_jsonnet("cli:false", "message"), 1);
+    const char *mute = "cli:lockstep-jsonnet {file} 2>/dev/null";
+    assert_exit(diff_jsonnet(mute, "value"), 0);
+    assert_exit(diff_jsonnet(mute, "message"), 1);
 }
 
 TEST(a_case_that_names_an_outside_file_is_not_sent) {

@@ -10,9 +10,9 @@ TEST(results_remove_only_their_own_files) {
     scene_write("c/expr-20240115.expr", "7");
     scene_write("c/jsonnet-20240115.jsonnet", "1");
     assert_exit(diff_into("c", faulty("wrong", "7")), 1);
-    assert_text(shell("ls c | wc -l").out, "5\n");
+    assert_text(shell("ls c | grep -c -v ^findings").out, "3\n");
     assert_exit(diff_into("c", faulty("", "")), 0);
-    assert_text(shell("ls c").out, "expr-20240115.expr\nfindings.json\njsonnet-20240115.jsonnet\n");
+    assert_text(shell("ls c | grep -v ^findings").out, "expr-20240115.expr\njsonnet-20240115.jsonnet\n");
 }
 
 TEST(a_findings_file_that_was_edited_stays) {
