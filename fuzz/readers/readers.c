@@ -23,7 +23,9 @@ static bool write_buffer(const char *path, ls_buffer *text, ls_arena *arena) {
 static bool copy_reply(const char *from, const char *to, ls_arena *arena) {
     lockstep_text line;
     answer given;
-    if (!read_file(from, arena, &line) || link_read_reply(line, 1, arena, &given)) return false;
+    if (!read_file(from, arena, &line) ||
+        link_read_reply(line, 1, &(hello){.lacks = "natives"}, arena, &given))
+        return false;
     ls_buffer text = harness_buffer();
     json_writer writer = {.out = &text};
     json_open(&writer, NULL, '{');

@@ -89,10 +89,11 @@ gist gist_make(answer_status status, lockstep_text text, const request *asked) {
         if (word.length > 1 && !has_digit) add_word(&made, word, !is_echo(asked, word));
         if (word.length) continue;
         bool opens = ls_is_one_of(text.data[at], "'\"`") && (at == 0 || !ls_is_word_byte(text.data[at - 1]));
-        // A lone mark in quotes is the piece of syntax that is meant, and no mere echo.
+        // A lone mark in quotes is the piece of syntax that is meant, unless the input has it in quotes too.
         if (opens && at + 2 < text.length && text.data[at + 2] == text.data[at] && text.data[at + 1] > ' ' &&
             text.data[at + 1] < 0x7F && !ls_is_word_byte(text.data[at + 1]))
-            add_word(&made, ls_text_slice(text, at + 1, at + 2), true);
+            add_word(&made, ls_text_slice(text, at + 1, at + 2),
+                     !is_echo(asked, ls_text_slice(text, at, at + 3)));
         at = opens ? quotation_end(text, at) : at + 1;
     }
     return made;

@@ -249,6 +249,7 @@ int main(void) {
         cmocka_unit_test(a_repair_does_not_take_another_cause_along),
         cmocka_unit_test(what_there_was_no_time_to_repair_is_not_known),
         cmocka_unit_test(a_cause_that_only_a_repair_shows_must_be_accepted_too),
+        cmocka_unit_test(accepting_every_finding_covers_every_case_of_the_run),
         cmocka_unit_test(a_reduction_does_not_end_in_the_empty_input),
         cmocka_unit_test(an_entry_of_format_1_opens_and_migrates),
         cmocka_unit_test(a_damaged_pattern_is_named),

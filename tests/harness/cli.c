@@ -98,7 +98,8 @@ TEST(the_message_level_holds_a_command_to_the_messages) {
     scene_write("cases/a.jsonnet", "local f() = error 'no'; f()");
     scene_write("cases/b.jsonnet", "(");
     assert_exit(diff_jsonnet("cli:lockstep-jsonnet {file}", "message"), 0);
-    const char *mute = "cli:lockstep-jsonnet {file} 2>/dev/null";
+    scene_write("mute", "lockstep-jsonnet \"$1\" 2>/dev/null");
+    const char *mute = "cli:sh mute {file}";
     assert_exit(diff_jsonnet(mute, "value"), 0);
     assert_exit(diff_jsonnet(mute, "message"), 1);
 }
