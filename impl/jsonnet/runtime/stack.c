@@ -6,13 +6,19 @@
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
 #define WITH_ASAN
+#elif __has_feature(thread_sanitizer)
+#define WITH_TSAN
 #endif
 #elif defined(__SANITIZE_ADDRESS__)
 #define WITH_ASAN
+#elif defined(__SANITIZE_THREAD__)
+#define WITH_TSAN
 #endif
 
 #ifdef WITH_ASAN
 #include <sanitizer/asan_interface.h>
+#elif defined(WITH_TSAN)
+#include <sanitizer/tsan_interface.h>
 #endif
 
 enum {
@@ -141,7 +147,16 @@ static JN_OUT_OF_LINE void run_on(jn_stack *stack, jn_segment *segment, uintptr_
 #ifdef WITH_ASAN
     __sanitizer_start_switch_fiber(&previous->fake_stack, segment->bottom, segment->size);
 #endif
+#ifdef WITH_TSAN
+    // ThreadSanitizer keeps its record of calls and jumps for each stack.
+    void *fibers[] = {__tsan_get_current_fiber(), __tsan_create_fiber(0)};
+    __tsan_switch_to_fiber(fibers[1], 0);
+#endif
     jn_switch_stack(work, begin_segment, segment->top);
+#ifdef WITH_TSAN
+    __tsan_switch_to_fiber(fibers[0], 0);
+    __tsan_destroy_fiber(fibers[1]);
+#endif
 #ifdef WITH_ASAN
     __sanitizer_finish_switch_fiber(previous->fake_stack, NULL, NULL);
 #endif
