@@ -65,7 +65,7 @@ static observation *with_plainest_error(classifier *self, const observation *min
 // Reduction may have laid bare a part that differs on its own, of which the rest is only a way to see it.
 static size_t finding_of_part(classifier *self, const observation *minimal, const syntax *tree, int depth) {
     part inner = find_differing_part(self->oracle, minimal, tree);
-    if (!inner.alone) return NO_FINDING;
+    if (!inner.alone || may_fail_by_size(&self->owner->known, minimal, inner.alone)) return NO_FINDING;
     const cause_set *causes = causes_of(self->owner, inner.alone, depth + 1);
     repair made = repair_node(self->oracle, minimal, tree, inner.node, ls_text(NULL, 0));
     if (causes->count != 1 || !made.result || made.result->done.outcome != VERDICT_AGREED) return NO_FINDING;

@@ -130,7 +130,7 @@ static bool take_out_part(examiner *self, inquiry *work, part inner, int depth) 
     bool is_to_blame = changes_difference(oracle, work->rest, &made) &&
                        (shows_through(work->rest, inner.alone, is_mended) ||
                         (made.is_exact && may_lead_to(&inner.alone->fails, &work->rest->fails)));
-    if (is_mended && !is_to_blame) return false;
+    if (is_mended && (!is_to_blame || may_fail_by_size(&self->known, work->rest, inner.alone))) return false;
 
     for (size_t i = 0; i < causes->count; i++) add_cause(self, work, causes->items[i], is_to_blame);
     for (size_t i = 0; i < causes->suspect_count; i++) add_suspect(&work->found, causes->suspects[i]);

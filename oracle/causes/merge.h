@@ -7,6 +7,10 @@
 #include "causes/catalogue.h"
 #include "causes/repair.h"
 
+// Whether the size of `whole` may be what it fails by, rather than its part `inner`, which fails otherwise.
+// A repair would then mend it merely by making it shorter.
+bool may_fail_by_size(catalogue *known, const observation *whole, const observation *inner);
+
 // These return a finding, or NO_FINDING.
 
 // A case that stays long is at a limit, and what it is made of matters less than its size. It asks no oracle.

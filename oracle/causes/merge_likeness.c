@@ -16,6 +16,11 @@ static bulk bulk_of(const outline *lines) {
     return lines->text.length >= LIMIT_BYTES ? BULK_LONG_PART : BULK_SMALL;
 }
 
+bool may_fail_by_size(catalogue *known, const observation *whole, const observation *inner) {
+    catalogue_read(known, whole);
+    return whole->done.outcome != inner->done.outcome && bulk_of(&known->lines) != BULK_SMALL;
+}
+
 static bool is_made_of(const outline *whole, const outline *parts) {
     return outline_has_all(whole, parts, ELEMENT_WORD) && outline_has_all(whole, parts, ELEMENT_MARK);
 }

@@ -151,6 +151,13 @@ TEST(a_repair_does_not_take_another_cause_along) {
                       "s/std.pow/std.max/g");
 }
 
+TEST(a_repair_that_shortens_an_input_hides_no_limit) {
+    const char *input =
+        test_format("std.round(1.5 + 0 * std.length('%0240d')) + 1000000 + 1000000 + 1000000", 0);
+    assert_not_hidden("jsonnet", "std.round(1.5)", "s/std.round/std.floor/g", input,
+                      "s/\"input\":\"[^\"]\\{300,\\}\"/\"input\":\"(\"/");
+}
+
 TEST(what_there_was_no_time_to_repair_is_not_known) {
     scene_begin();
     scene_inputs("a: yes");
@@ -247,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_case_that_agreed_and_now_differs_is_new),
         cmocka_unit_test(an_accepted_case_with_another_wrong_result_is_new),
         cmocka_unit_test(a_repair_does_not_take_another_cause_along),
+        cmocka_unit_test(a_repair_that_shortens_an_input_hides_no_limit),
         cmocka_unit_test(what_there_was_no_time_to_repair_is_not_known),
         cmocka_unit_test(a_cause_that_only_a_repair_shows_must_be_accepted_too),
         cmocka_unit_test(accepting_every_finding_covers_every_case_of_the_run),
