@@ -51,7 +51,7 @@ typedef struct classified {
 } classified;
 
 // Reduces a piece, and gives the finding that it joins or founds. `is_strict` is as in shrink.h.
-classified classify(examiner *self, observation *piece, bool is_strict, int depth);
+classified classify(examiner *owner, observation *piece, bool is_strict, int depth);
 
 const cause_set *causes_of(examiner *self, observation *seen, int depth);
 

@@ -77,6 +77,7 @@ static bool holds(shrinker *self, observation *seen, step_kind kind) {
                                                 &seen->done.answers[trusted]))
         return false;
     if (self->job->is_strict) return failure_alike(&seen->fails, &best->fails);
+    if (kind == STEP_RESTATES) return failure_continues(&best->fails, &seen->fails);
     return kind != STEP_REWRITES || failure_continues(&best->fails, &seen->fails) ||
            is_indifferent(self, seen);
 }

@@ -190,6 +190,15 @@ TEST(accepting_every_finding_covers_every_case_of_the_run) {
         0);
 }
 
+TEST(putting_a_value_in_its_place_does_not_lead_to_another_fault) {
+    scene_begin();
+    scene_inputs("vars");
+    // The context comes out as null, and every object from fromJSON as a string.
+    const char *edits = "s/\"input\":\"vars\"/\"input\":\"null\"/;s/\"input\":\"fromjson(/\"input\":\"(/I";
+    assert_exit(diff_inputs("expr", jsonnet_with(edits)), 1);
+    assert_int_equal(finding_for("vars")->count, 1);
+}
+
 TEST(a_reduction_does_not_end_in_the_empty_input) {
     scene_begin();
     scene_inputs("1", "zq");
@@ -258,6 +267,7 @@ int main(void) {
         cmocka_unit_test(what_there_was_no_time_to_repair_is_not_known),
         cmocka_unit_test(a_cause_that_only_a_repair_shows_must_be_accepted_too),
         cmocka_unit_test(accepting_every_finding_covers_every_case_of_the_run),
+        cmocka_unit_test(putting_a_value_in_its_place_does_not_lead_to_another_fault),
         cmocka_unit_test(a_reduction_does_not_end_in_the_empty_input),
         cmocka_unit_test(an_entry_of_format_1_opens_and_migrates),
         cmocka_unit_test(a_damaged_pattern_is_named),
