@@ -71,6 +71,9 @@ void keep_one_piece(draft *self) {
         if (simplest && simplest->rule) ls_buffer_append_string(&beside, simplest->texts[0]);
         propose_whole(self, &beside);
     }
+    // Without a tree no part can be hoisted, but a token can.
+    for (size_t i = 0; !self->tree.node_count && i < self->tree.token_count && i < MAX_PLACES; i++)
+        propose(self, 0, self->text.length, syntax_text(&self->tree.tokens[i], self->text));
 }
 
 void drop_tokens(draft *self) {
@@ -96,6 +99,7 @@ void drop_brackets(draft *self) {
         while (word > 0 && ls_is_word_byte(text[word - 1])) word--;
         lockstep_text inside = ls_text_slice(self->text, start + 1, at);
         propose(self, 0, self->text.length, inside);
+        if (depth) propose(self, 0, self->text.length, ls_text_slice(self->text, word, at + 1));
         if (self->lang->simplest && self->lang->simplest->rule)
             propose(self, word, at + 1, ls_text_of(self->lang->simplest->texts[0]));
         propose(self, word, at + 1, inside);

@@ -21,6 +21,9 @@ TEST(it_cuts_along_the_tree) {
 TEST(input_that_does_not_parse_shrinks_too) {
     scene_begin();
     assert_text(reduced("((a [ 'x', \xC3\xA9 boom ) } ,, 12", faulty("die", "boom")), "boom");
+    scene_write("lenient", "sed -u 's/0b0/0/g;s/,)/)/g' | lockstep serve");
+    assert_text(reduced("endsWith(0b0, 1)", "exec:sh lenient"), "0b0");
+    assert_text(reduced("contains(contains(join(0,), 1), 1)", "exec:sh lenient"), "join(0,)");
 }
 
 TEST(a_hang_is_reduced) {
