@@ -14,12 +14,16 @@ TEST(conform_and_hunt_both_catch_a_faulty_command) {
                          "1", "--seconds", "200", "--out", "hunt"),
                 1);
     const finding *found = &scene_results("hunt")->findings.items[0];
-    assert_text(found->minimal.answers[IMPL].fields[FIELD_TEXT], "<");
-    assert_text(found->minimal.answers[AGAINST].fields[FIELD_TEXT], "&lt;");
+    // What is met first depends on the fuzzer's version, and a function may make the `<`, as nl2br does.
+    lockstep_text right = found->minimal.answers[AGAINST].fields[FIELD_TEXT];
+    const char *expected = test_format("%.*s", LS_PRINTF_TEXT(right));
+    assert_memory_equal(expected, "&lt;", 4);
+    assert_text(found->minimal.answers[IMPL].fields[FIELD_TEXT], test_format("<%s", expected + 4));
+    assert_between(found->minimal.asked.input.length, 1, 30);
 
     assert_contains(assert_exit(lockstep("add", "hunt", found->id), 0).err, "1 added");
     assert_contains(assert_exit(lockstep("add", "hunt", found->id), 0).err, "0 added, 1 there already");
-    assert_text(test_read(case_file(found->id, "expected.html")), "&lt;");
+    assert_text(test_read(case_file(found->id, "expected.html")), expected);
     assert_exit(shell("mkdir -p upstream/tests; cp -r corpora/template upstream/tests/cases"), 0);
     assert_contains(assert_exit(lockstep("conform", "upstream", "--impl", SOUND), 0).out,
                     "1 passed, 0 failed.");
