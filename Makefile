@@ -97,9 +97,10 @@ targets-coverage:
 		-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -fprofile-instr-generate -fcoverage-mapping'
 	@cmake --build build/fuzz-coverage --parallel $(JOBS) --target fuzz-targets
 
-# clang-tidy reads the sanitizer build's commands: only that one has the fuzz targets.
+# clang-tidy reads the sanitizer build's commands, which must be current: only that one has the fuzz targets.
 lint: configure-sanitize ## Run every linter (FILES="a.c some/folder" picks some)
 	@tools/packages lint bench
+	@cmake --build build/sanitize --target rebuild_cache >/dev/null
 	@tools/lint $(FILES)
 
 format: ## Format the sources (takes FILES too)
