@@ -61,15 +61,13 @@ static bool is_its_own(const inquiry *self) {
 }
 
 static void add_suspect(cause_set *found, size_t index) {
-    for (size_t i = 0; i < found->suspect_count; i++)
-        if (found->suspects[i] == index) return;
+    if (is_among(index, found->suspects, found->suspect_count)) return;
     if (found->suspect_count < MAX_CAUSES) found->suspects[found->suspect_count++] = index;
 }
 
 static void add_cause(const examiner *self, inquiry *into, size_t index, bool is_to_blame) {
     cause_set *found = &into->found;
-    for (size_t i = 0; i < found->count; i++)
-        if (found->items[i] == index) return;
+    if (is_among(index, found->items, found->count)) return;
     if (is_to_blame && is_its_own(into) && found->count < MAX_CAUSES) {
         found->items[found->count++] = index;
     } else if (self->books->findings.items[index].state == FINDING_NEW) {
@@ -163,8 +161,7 @@ static bool take_out_whole(examiner *self, inquiry *work, bool is_strict, int de
     classified filed = classify(self, work->rest, is_strict, depth);
     if (filed.finding == NO_FINDING) return false;
     repair made = repair_origin(&self->oracle, work->rest, &work->tree, filed.reached, filed.origins);
-    bool is_repeat = false;
-    for (size_t i = 0; i < work->found.count; i++) is_repeat |= work->found.items[i] == filed.finding;
+    bool is_repeat = is_among(filed.finding, work->found.items, work->found.count);
 
     add_cause(self, work, filed.finding, true);
     if (!made.is_whole_place && is_all_accepted(self, &work->found)) {

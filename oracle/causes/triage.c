@@ -247,11 +247,9 @@ static size_t relapse_of(triage *self, size_t entry, const trial *done, const ch
 // Lists the case with each finding that must be accepted before the case is.
 static void cover(triage *self, const trial *done, const cause_set *causes) {
     cause_set all = *causes;
-    for (size_t i = 0; i < causes->suspect_count && all.count < MAX_CAUSES; i++) {
-        size_t same = 0;
-        while (same < all.count && all.items[same] != causes->suspects[i]) same++;
-        if (same == all.count) all.items[all.count++] = causes->suspects[i];
-    }
+    for (size_t i = 0; i < causes->suspect_count && all.count < MAX_CAUSES; i++)
+        if (!is_among(causes->suspects[i], all.items, all.count))
+            all.items[all.count++] = causes->suspects[i];
     covered_case covered = {listed_digest(self, done), (uint32_t)all.count};
     for (size_t i = 0; i < all.count; i++) *LIST_ADD(&self->findings.items[all.items[i]].covers) = covered;
 }

@@ -17,6 +17,12 @@ typedef struct cause_set {
     size_t suspect_count;
 } cause_set;
 
+static inline bool is_among(size_t index, const size_t *indexes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (indexes[i] == index) return true;
+    return false;
+}
+
 typedef struct triage {
     pair *sides;
     tally counts;          // a case that differs counts as differing until it proves to be known
