@@ -14,12 +14,13 @@ typedef struct form {
     bool is_accepted;
     pattern shape;
     outline lines;
-    uint64_t twins; // see merge_twins.c; 0 until it is needed
+    bool is_spread; // its relatives are remembered (merge_relatives.c)
 } form;
 
 typedef struct catalogue {
     probe *oracle;
     size_t known_count; // the findings before this one are accepted
+    text_list words;    // the grammar's
     LIST(form) forms;
     ls_table by_outline;
     ls_arena arena;

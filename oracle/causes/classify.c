@@ -39,23 +39,28 @@ static void queue_met(void *context, observation *other) {
         *LIST_ADD(&owner->met) = other;
 }
 
-static shrinking shrink_from(classifier *self, observation *start, bool is_strict) {
-    shrinking job = {start, is_strict, .is_familiar = is_familiar, .met = queue_met, .context = self};
+static shrinking shrink_from(classifier *self, shrinking job) {
+    job.is_familiar = is_familiar;
+    job.met = queue_met;
+    job.context = self;
     shrink(self->oracle, &job);
     return job;
 }
 
 // One side may let out the error of a part that the other never evaluates. Which error that is does not
 // matter, so the language's plainest takes its place. Returns that case, or NULL.
-static observation *with_plainest_error(classifier *self, const observation *minimal, const syntax *tree) {
-    if (!self->oracle->lang->failing || minimal->done.outcome > VERDICT_STATUS) return NULL;
-    part inner = find_failing_part(self->oracle, minimal, tree);
-    const syntax_span *node = inner.alone ? &tree->nodes[inner.node] : NULL;
-    const char *plainest = node ? *texts_of_rule(self->oracle->lang->failing, node->rule) : NULL;
+static observation *with_plainest_error(classifier *self, const observation *minimal) {
+    probe *oracle = self->oracle;
+    if (!oracle->lang->failing || minimal->done.outcome == VERDICT_TIMEOUT) return NULL;
+    syntax tree = {0};
+    language_parse(oracle->lang, oracle->parser, minimal->done.asked.input, &tree);
+    part inner = find_failing_part(oracle, minimal, &tree);
+    syntax_span node = inner.alone ? tree.nodes[inner.node] : (syntax_span){0};
+    syntax_free(&tree);
+    const char *plainest = *texts_of_rule(oracle->lang->failing, node.rule);
     if (!plainest) return NULL;
-    observation *changed =
-        probe_ask_one(self->oracle, probe_look_edited(self->oracle, &minimal->done.asked, node->start,
-                                                      node->end, ls_text_of(plainest)));
+    observation *changed = probe_ask_one(
+        oracle, probe_look_edited(oracle, &minimal->done.asked, node.start, node.end, ls_text_of(plainest)));
     bool is_alike = changed != minimal && changed->done.outcome == minimal->done.outcome;
     for (int i = IMPL; i <= AGAINST; i++)
         is_alike &= changed->done.answers[i].status == minimal->done.answers[i].status;
@@ -68,7 +73,12 @@ static size_t finding_of_part(classifier *self, const observation *minimal, cons
     if (!inner.alone || may_fail_by_size(&self->owner->known, minimal, inner.alone)) return NO_FINDING;
     const cause_set *causes = causes_of(self->owner, inner.alone, depth + 1);
     repair made = repair_node(self->oracle, minimal, tree, inner.node, ls_text(NULL, 0));
-    if (causes->count != 1 || !made.result || made.result->done.outcome != VERDICT_AGREED) return NO_FINDING;
+    if (causes->count != 1 || !made.result) return NO_FINDING;
+    if (made.result->done.outcome != VERDICT_AGREED)
+        return !failure_akin(&made.result->fails, &minimal->fails) &&
+                       follows_its_part(self->oracle, minimal, &tree->nodes[inner.node], inner.alone)
+                   ? causes->items[0]
+                   : NO_FINDING;
     return (made.is_exact && inner.alone->done.outcome == VERDICT_VALUE) ||
                    shows_through(minimal, inner.alone, true) ||
                    follows_its_part(self->oracle, minimal, &tree->nodes[inner.node], inner.alone)
@@ -183,15 +193,24 @@ static observation *last_steady_step(classifier *self) {
     return steady ? self->trail.items[steady - 1].seen : NULL;
 }
 
+// Not if it has a mark that the finding's case lacks, since that may have brought a second fault along.
 static bool is_plainer_form(const classifier *self, size_t index, const observation *minimal) {
     const finding *found = &self->owner->books->findings.items[index];
+    lockstep_text ours = minimal->done.asked.input;
+    for (size_t at = 0; at < ours.length; at++)
+        if (!ls_is_word_byte(ours.data[at]) &&
+            !ls_text_holds(found->minimal.asked.input, ls_text_slice(ours, at, at + 1)))
+            return false;
     return found->state == FINDING_NEW && request_compare(&minimal->done.asked, &found->minimal.asked) < 0;
 }
 
-static size_t file_minimal(classifier *self, observation *minimal, const syntax *tree, int depth) {
+static size_t file_minimal(classifier *self, observation *minimal, int depth) {
     probe *oracle = self->oracle;
     pattern shape = {minimal->done.asked, .fails = minimal->fails};
-    size_t index = finding_of_part(self, minimal, tree, depth);
+    syntax tree = {0};
+    language_parse(oracle->lang, oracle->parser, minimal->done.asked.input, &tree);
+    size_t index = finding_of_part(self, minimal, &tree, depth);
+    syntax_free(&tree);
     bool is_equal = index == NO_FINDING;
     if (index == NO_FINDING) index = find_same_cause(&self->owner->known, minimal);
     if (index != NO_FINDING && !(is_equal && is_plainer_form(self, index, minimal))) {
@@ -212,27 +231,28 @@ static size_t file_minimal(classifier *self, observation *minimal, const syntax 
 
     shape = generalise(oracle, &self->owner->samples, minimal);
     if (index == NO_FINDING) index = finding_covered_by(self, &shape);
-    index = present(self, index, minimal, &shape);
-    remember_relatives(&self->owner->known, minimal, index);
-    return index;
+    return present(self, index, minimal, &shape);
+}
+
+// Steps that are safe only once nothing is left of a case but its cause.
+static observation *plainest_form(classifier *self, observation *minimal, bool is_strict) {
+    observation *plainer = with_plainest_error(self, minimal);
+    if (plainer) minimal = shrink_from(self, (shrinking){plainer, is_strict, .is_loose = false}).best;
+    if (self->finding != NO_FINDING || minimal->done.outcome == VERDICT_TIMEOUT)
+        return minimal;
+    return shrink_from(self, (shrinking){minimal, is_strict, .is_loose = true}).best;
 }
 
 classified classify(examiner *owner, observation *piece, bool is_strict, int depth) {
     classifier self = {owner, &owner->oracle, .finding = catalogue_find(&owner->known, piece)};
     classified made = {.reached = piece};
     if (self.finding == NO_FINDING) {
-        shrinking job = shrink_from(&self, piece, is_strict);
+        shrinking job = shrink_from(&self, (shrinking){piece, is_strict, .is_loose = false});
         made = (classified){.reached = job.best, .origins = job.origins};
-        syntax tree = {0};
-        language_parse(self.oracle->lang, self.oracle->parser, job.best->done.asked.input, &tree);
-        observation *plainer =
-            self.finding == NO_FINDING ? with_plainest_error(&self, job.best, &tree) : NULL;
-        if (plainer) job = shrink_from(&self, plainer, is_strict);
-        if (plainer)
-            language_parse(self.oracle->lang, self.oracle->parser, job.best->done.asked.input, &tree);
+        observation *minimal =
+            self.finding == NO_FINDING ? plainest_form(&self, job.best, is_strict) : job.best;
         if (self.finding == NO_FINDING && !self.oracle->has_failed)
-            self.finding = file_minimal(&self, job.best, &tree, depth);
-        syntax_free(&tree);
+            self.finding = file_minimal(&self, minimal, depth);
     }
     for (const step *next = self.trail.items; next < LIST_END(&self.trail) && self.finding != NO_FINDING;
          next++) {

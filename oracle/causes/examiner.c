@@ -11,6 +11,7 @@ enum {
     COSTLY_SECONDS = 60,  // where each variant takes a process or a timeout
     MAX_DEPTH = 16,       // below that, the reducer's long strides are quicker than a step for each level
     MAX_MET = 2,
+    MAX_PARTS_TRIED = 4,
     SLACK_BYTES = 64,
     MAX_REPAIRS = 1000,
 };
@@ -28,6 +29,7 @@ bool examiner_open(examiner *self, triage *books) {
     self->seconds_per_input = self->oracle.is_costly ? COSTLY_SECONDS : ADAPTER_SECONDS;
     self->known = catalogue_make(&self->oracle, books->known_count);
     sampler_open(&self->samples, &books->sides->sides[IMPL]->setup);
+    if (self->samples.rules) self->known.words = grammar_words(self->samples.rules);
     for (size_t i = 0; i < books->findings.count; i++) catalogue_finding(self, i);
     return true;
 }
@@ -47,16 +49,22 @@ typedef struct inquiry {
     syntax tree;
     cause_set found;
     size_t repairs;
-    // A repair has changed the trusted answer, so what differs now may be of the repair's making.
+    // A repair has changed what the input means, so what differs now may be of the repair's making.
     bool is_altered;
 } inquiry;
+
+// A truth value or a message is too easily the same by chance.
+static bool is_distinctive(const failure *fails) {
+    return fails->outcome == VERDICT_VALUE && fails->how != DIFFERENCE_TRUTH;
+}
 
 // Whether the difference of the rest is one of the input's own.
 static bool is_its_own(const inquiry *self) {
     const failure *first = &self->start->fails;
     const failure *now = &self->rest->fails;
     return !self->is_altered ||
-           (failure_alike(first, now) && ls_text_equal(first->excerpts[IMPL], now->excerpts[IMPL]) &&
+           ((is_distinctive(first) || !self->found.count) && failure_alike(first, now) &&
+            ls_text_equal(first->excerpts[IMPL], now->excerpts[IMPL]) &&
             ls_text_equal(first->excerpts[AGAINST], now->excerpts[AGAINST]));
 }
 
@@ -77,7 +85,7 @@ static void add_cause(const examiner *self, inquiry *into, size_t index, bool is
 
 static void apply(probe *oracle, inquiry *self, const repair *made) {
     int trusted = oracle->live.trusted;
-    self->is_altered |=
+    self->is_altered |= !made->is_exact ||
         !probe_same_answer(oracle, &self->rest->done.asked, &self->rest->done.answers[trusted],
                            &made->result->done.answers[trusted]);
     // A long value can take the input past a limit.
@@ -100,14 +108,14 @@ static void apply_with_care(examiner *self, inquiry *work, repair made) {
     apply(&self->oracle, work, &made);
 }
 
-// Whether the repair did anything to the difference. A part that is never evaluated makes none.
+// Whether the repair did anything to the answers. A part that is never evaluated does nothing.
 static bool changes_difference(probe *oracle, const observation *before, const repair *made) {
     const observation *after = made->result;
     if (!observation_differs(after) || !failure_alike(&before->fails, &after->fails)) return true;
-    if (before->done.outcome != VERDICT_VALUE) return false;
-    int own = !oracle->live.trusted;
-    return !probe_same_answer(oracle, &before->done.asked, &before->done.answers[own],
-                              &after->done.answers[own]);
+    // Where the side under test still fails, only the trusted one can show that the part is used.
+    int witness = before->done.outcome == VERDICT_VALUE ? !oracle->live.trusted : oracle->live.trusted;
+    return !probe_same_answer(oracle, &before->done.asked, &before->done.answers[witness],
+                              &after->done.answers[witness]);
 }
 
 // A wrong value can lead to anything. A refusal or a crash is passed on, at most with words around it.
@@ -118,21 +126,53 @@ static bool may_lead_to(const failure *inner, const failure *outer) {
     return true;
 }
 
-// Takes out a part that differs on its own. False if it is not shown to be what makes the rest differ.
-static bool take_out_part(examiner *self, inquiry *work, part inner, int depth) {
+// A part that differs on its own, and what its repair does to the rest.
+typedef struct suspicion {
+    const cause_set *causes; // NULL if it cannot be taken out
+    repair made;
+    bool is_to_blame;
+} suspicion;
+
+static suspicion try_part(examiner *self, const inquiry *work, part inner, int depth) {
     probe *oracle = &self->oracle;
     const cause_set *causes = causes_of(self, inner.alone, depth + 1);
+    // Of a part's several causes only some may reach the whole, so they are taken out one at a time.
+    while (causes->count + causes->suspect_count > 1) {
+        part smaller = find_differing_part_in(oracle, work->rest, &work->tree, inner.node);
+        if (!smaller.alone) break;
+        inner = smaller;
+        causes = causes_of(self, inner.alone, depth + 1);
+    }
     repair made = repair_node(oracle, work->rest, &work->tree, inner.node, ls_text(NULL, 0));
-    if (!causes->count || !made.result) return false;
+    if (!causes->count || !made.result) return (suspicion){0};
     bool is_mended = made.result->done.outcome == VERDICT_AGREED;
-    bool is_to_blame = changes_difference(oracle, work->rest, &made) &&
-                       (shows_through(work->rest, inner.alone, is_mended) ||
-                        (made.is_exact && may_lead_to(&inner.alone->fails, &work->rest->fails)));
-    if (is_mended && (!is_to_blame || may_fail_by_size(&self->known, work->rest, inner.alone))) return false;
+    bool is_seen = shows_through(work->rest, inner.alone, is_mended);
+    // With some causes taken out and others left, the input is as neither side has ever run it.
+    bool is_sure = is_mended || !work->found.count || (is_seen && is_distinctive(&work->rest->fails));
+    bool is_to_blame = is_sure && changes_difference(oracle, work->rest, &made) &&
+                       (is_seen || (made.is_exact && may_lead_to(&inner.alone->fails, &work->rest->fails)));
+    // A repair that mends the whole by chance would take the real cause along.
+    if (is_mended && (!is_to_blame || may_fail_by_size(&self->known, work->rest, inner.alone)))
+        return (suspicion){0};
+    return (suspicion){causes, made, is_to_blame};
+}
 
-    for (size_t i = 0; i < causes->count; i++) add_cause(self, work, causes->items[i], is_to_blame);
-    for (size_t i = 0; i < causes->suspect_count; i++) add_suspect(&work->found, causes->suspects[i]);
-    apply_with_care(self, work, made);
+// Takes out `first` or a later part that differs on its own, if possible one that is to blame. False if none
+// can go.
+static bool take_out_part(examiner *self, inquiry *work, part first, int depth) {
+    suspicion best = {0};
+    part next = first;
+    for (int tried = 1; next.alone; tried++) {
+        suspicion other = try_part(self, work, next, depth);
+        if (!best.causes || other.is_to_blame) best = other;
+        if (best.is_to_blame || tried == MAX_PARTS_TRIED) break;
+        next = find_differing_part_after(&self->oracle, work->rest, &work->tree, next.node);
+    }
+    if (!best.causes) return false;
+    for (size_t i = 0; i < best.causes->count; i++)
+        add_cause(self, work, best.causes->items[i], best.is_to_blame);
+    for (size_t i = 0; i < best.causes->suspect_count; i++) add_suspect(&work->found, best.causes->suspects[i]);
+    apply_with_care(self, work, best.made);
     return true;
 }
 

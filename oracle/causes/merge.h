@@ -20,9 +20,6 @@ size_t find_same_limit(catalogue *known, const observation *seen, bool is_minima
 // Tries each kind of evidence in turn.
 size_t find_same_cause(catalogue *known, observation *minimal);
 
-// Notes the cases one step sideways from a finding's minimal case, for later ones to meet halfway.
-void remember_relatives(catalogue *known, observation *minimal, size_t index);
-
 // A flaky finding with these statuses, all of whose words the case has.
 size_t find_same_chance(catalogue *known, const observation *seen, const failure *fails);
 

@@ -4,23 +4,80 @@
 
 #include "causes/catalogue.h"
 
+// A minimal case that no finding has yet, with an outline that other look-ups leave alone.
+typedef struct newcomer {
+    observation *seen;
+    syntax tree;
+    outline lines;
+} newcomer;
+
+newcomer newcomer_make(probe *oracle, observation *seen);
+void newcomer_free(newcomer *self);
+
+// The finding that a differing case belongs to, once it is reduced as far as that takes; or NO_FINDING.
+size_t finding_reached_from(catalogue *known, observation *start);
+
+// ---- Against one form
+
 // The same crash, rare text or results, under the same words.
 bool looks_same(catalogue *known, const observation *seen, const form *other);
 
-// Two operators or functions share a fault if they go wrong on the same operands, and on no others.
-bool shares_trigger(catalogue *known, observation *minimal, const form *other);
+// Two spellings of one literal, which each side takes for the same.
+bool is_respelling(catalogue *known, const newcomer *ours, const form *other);
 
 // One function that refuses two cases in the same particular words does so in one place.
-bool has_same_refusal(catalogue *known, const observation *minimal, const form *other);
+bool has_same_refusal(catalogue *known, const newcomer *ours, const form *other);
 
-bool needs_same_twins(catalogue *known, const observation *minimal, form *other);
+bool needs_same_twins(catalogue *known, const newcomer *ours, const form *other);
+
+// A side minds the case of a name in one kind of place, where the other does not.
+bool needs_same_case(catalogue *known, const newcomer *ours, const form *other);
+
+// Two ways to write one operation, which go wrong on the same operands and on no others.
+bool is_synonym(catalogue *known, const newcomer *ours, const form *other);
+
+// One part is right on its own, but spoils what is around it in both.
+bool shares_latent_part(catalogue *known, const newcomer *ours, const form *other);
+
+// ---- Against all of them. These return a finding, or NO_FINDING.
+
+// By another function or operator, which goes wrong on the same operands and on no others.
+size_t finding_of_sibling(catalogue *known, const newcomer *ours);
+
+// By a case that fails alike a step or two away.
+size_t finding_of_relative(catalogue *known, const newcomer *ours);
+
+// ---- What those share
 
 // Whether either side says what went wrong.
 bool is_telling(const failure *fails);
 
-// Whether they have the same words and marks, in any order and number.
-bool is_built_alike(const outline *a, const outline *b);
+// Whether it has all the words and marks of `parts`, in any order and number.
+bool is_made_of(const outline *whole, const outline *parts);
 
 bool has_same_excerpts(const failure *a, const failure *b);
+
+// How two cases fared with the same variants of the operands that they share.
+typedef struct profile {
+    size_t both, neither, only_first, only_second; // by which of them differed
+    // By the trusted side's two answers: whether they end in the same way, and whether two results are equal.
+    size_t unlike, equal, unequal;
+    bool has_varied; // equal results were not all the same one
+} profile;
+
+// One operand, as it stands in each of two cases.
+typedef struct shared_operand {
+    const observation *cases[2];
+    size_t starts[2], ends[2];
+    const char *rule; // whose simplest texts are tried too; may be NULL
+} shared_operand;
+
+void add_to_profile(probe *oracle, profile *counts, const shared_operand *operand);
+
+// `text` in the quotes that `like` has, or in none if that is a name.
+lockstep_text text_quoted_like(lockstep_text text, lockstep_text like, bool is_name, ls_arena *arena);
+
+// The grammar's words, or its marks, that could stand for one in a case.
+bool is_token_of_kind(lockstep_text text, element_kind kind);
 
 #endif

@@ -21,11 +21,11 @@ bool may_fail_by_size(catalogue *known, const observation *whole, const observat
     return whole->done.outcome != inner->done.outcome && bulk_of(&known->lines) != BULK_SMALL;
 }
 
-static bool is_made_of(const outline *whole, const outline *parts) {
+bool is_made_of(const outline *whole, const outline *parts) {
     return outline_has_all(whole, parts, ELEMENT_WORD) && outline_has_all(whole, parts, ELEMENT_MARK);
 }
 
-bool is_built_alike(const outline *a, const outline *b) {
+static bool is_built_alike(const outline *a, const outline *b) {
     return is_made_of(a, b) && is_made_of(b, a);
 }
 
@@ -44,10 +44,14 @@ size_t find_same_limit(catalogue *known, const observation *seen, bool is_minima
     return NO_FINDING;
 }
 
-// A panic names the check that failed. The same one, under the same functions, is the same fault.
+// A panic names the check that failed. The same one, under the same functions, is the same fault. Where there
+// is no function, its numbers must be the same too: they may be its line.
 static bool is_same_crash(const form *other, const outline *lines, const failure *fails) {
-    return fails->outcome == VERDICT_CRASH && is_telling(fails) &&
-           outline_count(&other->lines, ELEMENT_WORD) && outline_has_all(lines, &other->lines, ELEMENT_WORD);
+    if (fails->outcome != VERDICT_CRASH || !is_telling(fails)) return false;
+    if (outline_count(&other->lines, ELEMENT_WORD)) return outline_has_all(lines, &other->lines, ELEMENT_WORD);
+    return !outline_count(lines, ELEMENT_WORD) && is_made_of(lines, &other->lines) &&
+           ls_text_equal(fails->gists[IMPL].text, other->shape.fails.gists[IMPL].text) &&
+           ls_text_equal(fails->gists[AGAINST].text, other->shape.fails.gists[AGAINST].text);
 }
 
 size_t find_same_chance(catalogue *known, const observation *seen, const failure *fails) {
@@ -126,6 +130,28 @@ static bool echoes_alike(const form *other, const outline *lines, const failure 
     return false;
 }
 
+static bool is_echoed(const failure *fails, lockstep_text input) {
+    return ls_text_equal(fails->excerpts[IMPL], input) || ls_text_equal(fails->excerpts[AGAINST], input);
+}
+
+static bool differ_only_in_numbers(const outline *a, const outline *b) {
+    if (a->frame != b->frame || a->elements.count != b->elements.count) return false;
+    for (size_t i = 0; i < a->elements.count; i++)
+        if (!ls_text_equal(outline_text(a, i), outline_text(b, i)) &&
+            (excerpt_sort(outline_text(a, i)) != '0' || excerpt_sort(outline_text(b, i)) != '0'))
+            return false;
+    return true;
+}
+
+// One function's last digits, or the way in which it writes a number, come from one routine. A side that
+// hands a number back as text has not read it at all.
+static bool has_same_digits_wrong(const form *other, const outline *lines, const failure *fails) {
+    return fails->how == other->shape.fails.how &&
+           (fails->how == DIFFERENCE_ROUNDING || fails->how == DIFFERENCE_SPELLING) &&
+           differ_only_in_numbers(lines, &other->lines) && !is_echoed(fails, lines->text) &&
+           !is_echoed(&other->shape.fails, other->lines.text);
+}
+
 bool looks_same(catalogue *known, const observation *seen, const form *other) {
     if (!failure_akin(&other->shape.fails, &seen->fails) ||
         !ls_text_equal(other->shape.example.op, seen->done.asked.op))
@@ -134,5 +160,6 @@ bool looks_same(catalogue *known, const observation *seen, const form *other) {
     return is_same_crash(other, &known->lines, &seen->fails) ||
            needs_same_rarity(other, &known->lines, &seen->fails) ||
            has_same_results(other, &known->lines, &seen->fails) ||
+           has_same_digits_wrong(other, &known->lines, &seen->fails) ||
            echoes_alike(other, &known->lines, &seen->fails);
 }

@@ -4,39 +4,94 @@
 #include "causes/merge_evidence.h"
 #include "model/text.h"
 
-// How two cases fared with the same variants of a part that they share.
-typedef struct profile {
-    size_t both, neither, only_first, only_second;
-} profile;
+lockstep_text text_quoted_like(lockstep_text text, lockstep_text like, bool is_name, ls_arena *arena) {
+    if (!is_name && !text_is_quoted(like)) return text;
+    size_t margin = text_is_quoted(like);
+    ls_buffer quoted = harness_buffer();
+    ls_buffer_append(&quoted, like.data, margin);
+    ls_buffer_append_text(&quoted, text_unquoted(text));
+    ls_buffer_append(&quoted, like.data, margin);
+    return arena_take(arena, &quoted);
+}
 
-// `start` is where the part stands in `first`, and `other_start` in `second`. `rule` may be NULL.
-static void add_to_profile(probe *oracle, profile *counts, const request *first, size_t start,
-                           const request *second, size_t other_start, size_t length, const char *rule) {
+bool is_token_of_kind(lockstep_text text, element_kind kind) {
+    enum { MAX_MARK_BYTES = 3 };
+    for (size_t at = 0; at < text.length; at++)
+        if (kind == ELEMENT_WORD ? !ls_is_word_byte(text.data[at])
+                                 : !ls_is_one_of(text.data[at], "!%&*+-/<=>?^|~"))
+            return false;
+    return kind == ELEMENT_WORD ? text.length > 1 && ls_is_letter(*text.data) : text.length <= MAX_MARK_BYTES;
+}
+
+static void compare_trusted(probe *oracle, profile *counts, const observation *original,
+                            observation *const two[2]) {
+    int trusted = oracle->live.trusted;
+    const answer *first = &two[0]->done.answers[trusted];
+    const answer *second = &two[1]->done.answers[trusted];
+    const request *asked = &original->done.asked;
+    counts->unlike += first->status != second->status ||
+                      !ls_text_equal(first->fields[FIELD_KIND], second->fields[FIELD_KIND]);
+    if (first->status != ANSWER_OK || second->status != ANSWER_OK) return;
+    bool is_equal = probe_same_answer(oracle, asked, first, second);
+    ++*(is_equal ? &counts->equal : &counts->unequal);
+    counts->has_varied |=
+        is_equal && !probe_same_answer(oracle, asked, first, &original->done.answers[trusted]);
+}
+
+void add_to_profile(probe *oracle, profile *counts, const shared_operand *operand) {
+    const request *cases[] = {&operand->cases[0]->done.asked, &operand->cases[1]->done.asked};
+    lockstep_text spellings[2];
+    for (size_t k = 0; k < 2; k++)
+        spellings[k] = ls_text_slice(cases[k]->input, operand->starts[k], operand->ends[k]);
+    bool is_alike = ls_text_equal(spellings[0], spellings[1]);
     lockstep_text texts[MAX_NEIGHBOURS];
-    size_t count = list_neighbours(ls_text_slice(first->input, start, start + length), &oracle->arena, texts);
-    for (const char *const *text = texts_of_rule(oracle->lang->simplest, rule);
-         *text && count < MAX_NEIGHBOURS; text++)
+    size_t count = list_neighbours(spellings[0], &oracle->arena, texts);
+    for (const char *const *text = texts_of_rule(oracle->lang->simplest, operand->rule);
+         *text && count < MAX_NEIGHBOURS && is_alike; text++)
         texts[count++] = ls_text_of(*text);
     observation *variants[2 * MAX_NEIGHBOURS];
-    for (size_t i = 0; i < count; i++) {
-        variants[2 * i] = probe_look_edited(oracle, first, start, start + length, texts[i]);
-        variants[2 * i + 1] = probe_look_edited(oracle, second, other_start, other_start + length, texts[i]);
+    for (size_t i = 0; i < 2 * count; i++) {
+        size_t k = i % 2;
+        lockstep_text text =
+            is_alike ? texts[i / 2] : text_quoted_like(texts[i / 2], spellings[k], true, &oracle->arena);
+        variants[i] = probe_look_edited(oracle, cases[k], operand->starts[k], operand->ends[k], text);
     }
     probe_ask(oracle, variants, 2 * count);
-    for (size_t i = 0; i < count; i++) {
-        bool ours = observation_differs(variants[2 * i]);
-        bool theirs = observation_differs(variants[2 * i + 1]);
+    for (observation **two = variants; two < variants + 2 * count; two += 2) {
+        compare_trusted(oracle, counts, operand->cases[0], two);
+        int trusted = oracle->live.trusted;
+        if (two[0]->done.answers[trusted].status != two[1]->done.answers[trusted].status) continue;
+        bool ours = observation_differs(two[0]);
+        bool theirs = observation_differs(two[1]);
+        // A variant that is wrong in a way of its own says nothing.
+        if ((ours && !failure_akin(&two[0]->fails, &operand->cases[0]->fails)) ||
+            (theirs && !failure_akin(&two[1]->fails, &operand->cases[1]->fails)))
+            continue;
         ++*(ours     ? (theirs ? &counts->both : &counts->only_first)
             : theirs ? &counts->only_second
                      : &counts->neither);
     }
 }
 
-// Given what the other side made of the part, as it is or as a string, the trusted side answers as that one
-// did.
+// Whether both sides refuse some other text in the part's place, in the words that one has for the whole.
+static bool is_ordinary_refusal(probe *oracle, const observation *whole, const syntax_span *node) {
+    int own = !oracle->live.trusted;
+    for (const char *const *text = texts_for_repair(oracle->lang, node->rule); *text; text++) {
+        const trial *other = &probe_ask_one(oracle, probe_look_edited(oracle, &whole->done.asked, node->start,
+                                                                      node->end, ls_text_of(*text)))
+                                  ->done;
+        gist said = gist_of(oracle->lang, &other->asked, &other->answers[own], &oracle->arena);
+        if (other->outcome == VERDICT_AGREED && gist_alike(&said, &whole->fails.gists[own])) return true;
+    }
+    return false;
+}
+
+// Whether what the side under test made of the part, as it is or as a string, accounts for its answer to the
+// whole. Given that, either the trusted side answers so too, or it is refused as anything unfit is.
 static bool carries_over(probe *oracle, const observation *whole, const syntax_span *node,
                          const observation *alone) {
     int trusted = oracle->live.trusted;
+    const answer *wanted = &whole->done.answers[!trusted];
     lockstep_text wrong = alone->done.answers[!trusted].fields[FIELD_TEXT];
     if (ls_text_ends_with(wrong, LS_TEXT("\n"))) wrong.length--;
     const char *const *quotes = texts_of_rule(oracle->lang->simplest, node->rule);
@@ -49,95 +104,31 @@ static bool carries_over(probe *oracle, const observation *whole, const syntax_s
                                                                       node->end, ls_text_of(text)))
                                   ->done;
         if (given->outcome != VERDICT_SKIPPED && given->answers[trusted].status == ANSWER_OK &&
-            probe_same_answer(oracle, &given->asked, &given->answers[trusted],
-                              &whole->done.answers[!trusted]))
+            probe_same_answer(oracle, &given->asked, &given->answers[trusted], wanted))
             return true;
     }
-    return false;
+    // A side whose string form of the part is right has only failed to print it.
+    bool is_misread = !ls_text_equal(alone->done.answers[IMPL].fields[FIELD_TEXT],
+                                     alone->done.answers[AGAINST].fields[FIELD_TEXT]);
+    return alone->done.outcome == VERDICT_VALUE && is_misread && wanted->status == ANSWER_ERROR &&
+           is_ordinary_refusal(oracle, whole, node);
 }
 
 bool follows_its_part(probe *oracle, const observation *whole, const syntax_span *node,
                       const observation *inner) {
-    if (whole->done.outcome >= VERDICT_TIMEOUT) return false;
+    if (whole->done.outcome >= VERDICT_TIMEOUT || inner->done.outcome >= VERDICT_TIMEOUT) return false;
     if (carries_over(oracle, whole, node, inner)) return true;
-    request alone = whole->done.asked;
-    alone.input = syntax_text(node, alone.input);
     profile counts = {0};
-    add_to_profile(oracle, &counts, &whole->done.asked, node->start, &alone, 0, alone.input.length, NULL);
+    add_to_profile(oracle, &counts,
+                   &(shared_operand){
+                       {whole, inner}, {node->start, 0}, {node->end, inner->done.asked.input.length}, NULL});
     return counts.both > 1 && counts.both >= 4 * counts.only_first && counts.both * 2 >= counts.only_second;
 }
 
-// The one word or mark in which two outlines differ, if they are otherwise built alike; or SIZE_MAX.
-static size_t only_other_token(const outline *ours, const outline *theirs) {
-    size_t found = SIZE_MAX;
-    if (ours->elements.count != theirs->elements.count) return SIZE_MAX;
-    for (size_t i = 0; i < ours->elements.count; i++) {
-        element_kind kind = ours->elements.items[i].kind;
-        if (kind != theirs->elements.items[i].kind) return SIZE_MAX;
-        if (kind >= ELEMENT_NAME || ls_text_equal(outline_text(ours, i), outline_text(theirs, i))) continue;
-        if (found != SIZE_MAX) return SIZE_MAX;
-        found = i;
-    }
-    return found;
-}
-
-static bool is_simplest(const language *lang, lockstep_text text) {
-    for (const simplest_texts *row = lang->simplest; row && row->rule; row++)
-        for (const char *const *simple = row->texts; *simple; simple++)
-            if (ls_text_is(text, *simple)) return true;
-    return false;
-}
-
-bool shares_trigger(catalogue *known, observation *minimal, const form *other) {
-    probe *oracle = known->oracle;
-    const request *asked = &minimal->done.asked;
-    if (!failure_alike(&other->shape.fails, &minimal->fails) || minimal->done.outcome == VERDICT_TIMEOUT)
-        return false;
-    catalogue_read(known, minimal);
-    size_t place = only_other_token(&known->lines, &other->lines);
-    if (place == SIZE_MAX) return false;
-    element token = known->lines.elements.items[place];
-    // Comparisons share their code, and so do the operators that meet one rare operand.
-    const answer *right = &minimal->done.answers[oracle->live.trusted];
-    lockstep_text result = text_head(right->fields[FIELD_TEXT], strlen("false"));
-    bool compares = ls_text_starts_with(result, LS_TEXT("true")) || ls_text_is(result, "false");
-    bool needs_no_variants =
-        token.kind == ELEMENT_MARK && (known->lines.rarest != RARE_NONE || (compares && !other->is_accepted));
-    // Accepting one function accepts no other.
-    if (token.kind == ELEMENT_WORD && other->is_accepted) return false;
-    lockstep_text theirs = outline_text(&other->lines, place);
-    observation *swapped =
-        probe_ask_one(oracle, probe_look_edited(oracle, asked, token.start, token.end, theirs));
-    if (!observation_differs(swapped) ||
-        (catalogue_find(known, swapped) != other->finding && !looks_same(known, swapped, other)))
-        return false;
-    if (needs_no_variants) return true;
-    // One check, with one message, is often written out in several places.
-    if (minimal->done.outcome != VERDICT_VALUE) return false;
-
-    // Plain operands go wrong in many places, so then the two must also give the same wrong result.
-    bool vouches = has_same_excerpts(&minimal->fails, &swapped->fails);
-    catalogue_read(known, minimal);
-    profile counts = {0};
-    for (const syntax_span *next = known->tree.nodes; next < known->tree.nodes + known->tree.node_count;
-         next++) {
-        bool is_leaf = next->after == (size_t)(next - known->tree.nodes) + 1;
-        if (!is_leaf || (next->start < token.end && next->end > token.start)) continue;
-        vouches |=
-            next->flags & SYNTAX_LITERAL && !is_simplest(oracle->lang, syntax_text(next, asked->input));
-        size_t moved =
-            next->start < token.start ? next->start : next->start + theirs.length - (token.end - token.start);
-        add_to_profile(oracle, &counts, asked, next->start, &swapped->done.asked, moved,
-                       next->end - next->start, next->rule);
-    }
-    return vouches && counts.neither > 0 && counts.both > 1 && !counts.only_first && !counts.only_second;
-}
-
 // Whether the side that refuses says the same of nonsense in a literal's place, as a parser does.
-static bool is_stock_error(catalogue *known, const observation *minimal, int refusing) {
-    probe *oracle = known->oracle;
-    catalogue_read(known, minimal);
-    for (const element *next = known->lines.elements.items; next < LIST_END(&known->lines.elements); next++) {
+static bool is_stock_error(probe *oracle, const newcomer *ours, int refusing) {
+    const observation *minimal = ours->seen;
+    for (const element *next = ours->lines.elements.items; next < LIST_END(&ours->lines.elements); next++) {
         if (next->kind != ELEMENT_LITERAL) continue;
         const trial *broken =
             &probe_ask_one(oracle, probe_look_edited(oracle, &minimal->done.asked, next->start, next->end,
@@ -147,18 +138,22 @@ static bool is_stock_error(catalogue *known, const observation *minimal, int ref
         if (gist_alike(&said, &minimal->fails.gists[refusing])) return true;
     }
     return ls_text_is(minimal->done.answers[refusing].fields[FIELD_STAGE], "parse") ||
-           !outline_count(&known->lines, ELEMENT_LITERAL);
+           !(outline_count(&ours->lines, ELEMENT_LITERAL) || outline_count(&ours->lines, ELEMENT_WORD));
 }
 
-bool has_same_refusal(catalogue *known, const observation *minimal, const form *other) {
-    int refusing = minimal->fails.gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
-    if (minimal->done.outcome != VERDICT_STATUS || !failure_alike(&other->shape.fails, &minimal->fails) ||
-        !is_telling(&minimal->fails))
+// Whether one has all the words of the other; or, where there are none, all its marks.
+static bool is_in_same_place(const outline *a, const outline *b) {
+    element_kind kind = outline_count(a, ELEMENT_WORD) || outline_count(b, ELEMENT_WORD) ? ELEMENT_WORD : ELEMENT_MARK;
+    return outline_count(a, kind) && outline_count(b, kind) &&
+           (outline_has_all(a, b, kind) || (kind == ELEMENT_MARK && outline_has_all(b, a, kind)));
+}
+
+bool has_same_refusal(catalogue *known, const newcomer *ours, const form *other) {
+    const failure *fails = &ours->seen->fails;
+    const failure *theirs = &other->shape.fails;
+    int refusing = fails->gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
+    if (fails->outcome != VERDICT_STATUS || !failure_same_statuses(fails, theirs) || !is_telling(fails) ||
+        !is_in_same_place(&ours->lines, &other->lines))
         return false;
-    catalogue_read(known, minimal);
-    const outline *lines = &known->lines;
-    bool is_same_place = outline_count(&other->lines, ELEMENT_WORD)
-                             ? outline_has_all(lines, &other->lines, ELEMENT_WORD)
-                             : outline_count(lines, ELEMENT_MARK) && is_built_alike(lines, &other->lines);
-    return is_same_place && !is_stock_error(known, minimal, refusing);
+    return gist_nearly_alike(&fails->gists[refusing], &theirs->gists[refusing]) && !is_stock_error(known->oracle, ours, refusing);
 }

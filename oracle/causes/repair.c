@@ -77,8 +77,8 @@ static part search(part_search *self, size_t next, size_t end) {
     return (part){0};
 }
 
-static part search_all(part_search self) {
-    part found = search(&self, 0, self.tree->node_count);
+static part search_once(part_search self, size_t from, size_t end) {
+    part found = search(&self, from, end);
     syntax_free(&self.scratch);
     return found;
 }
@@ -90,7 +90,17 @@ static bool differs(const part_search *self, const observation *alone) {
 }
 
 part find_differing_part(probe *oracle, const observation *whole, const syntax *tree) {
-    return search_all((part_search){oracle, whole, tree, differs, .scratch = {0}});
+    return search_once((part_search){oracle, whole, tree, differs, .scratch = {0}}, 0, tree->node_count);
+}
+
+part find_differing_part_in(probe *oracle, const observation *whole, const syntax *tree, size_t node) {
+    return search_once((part_search){oracle, whole, tree, differs, .scratch = {0}}, node + 1,
+                       tree->nodes[node].after);
+}
+
+part find_differing_part_after(probe *oracle, const observation *whole, const syntax *tree, size_t node) {
+    return search_once((part_search){oracle, whole, tree, differs, .scratch = {0}}, tree->nodes[node].after,
+                       tree->node_count);
 }
 
 static bool fails_as_whole(const part_search *self, const observation *alone) {
@@ -106,7 +116,7 @@ static bool fails_as_whole(const part_search *self, const observation *alone) {
 }
 
 part find_failing_part(probe *oracle, const observation *whole, const syntax *tree) {
-    return search_all((part_search){oracle, whole, tree, fails_as_whole, .scratch = {0}});
+    return search_once((part_search){oracle, whole, tree, fails_as_whole, .scratch = {0}}, 0, tree->node_count);
 }
 
 static bool answer_holds(const answer *given, lockstep_text excerpt) {
@@ -217,14 +227,12 @@ repair repair_gently(probe *oracle, const observation *whole, const syntax *tree
     if (whole->done.answers[oracle->live.trusted].status != ANSWER_OK || keeps_result(oracle, &made))
         return made;
     repair other = {0};
-    part_search within = {oracle, whole, tree, differs, .scratch = {0}};
     for (size_t node = made.node; !keeps_result(oracle, &other);) {
-        part inner = search(&within, node + 1, tree->nodes[node].after);
+        part inner = find_differing_part_in(oracle, whole, tree, node);
         if (!inner.alone) break;
         node = inner.node;
         other = repair_node(oracle, whole, tree, node, ls_text(NULL, 0));
     }
-    syntax_free(&within.scratch);
     if (!keeps_result(oracle, &other))
         other = repair_upwards(oracle, whole, tree, tree->nodes[made.node].parent);
     return keeps_result(oracle, &other) ? other : made;

@@ -13,6 +13,10 @@ typedef struct part {
 // The first and outermost part that differs on its own. `alone` is NULL if there is none.
 part find_differing_part(probe *oracle, const observation *whole, const syntax *tree);
 
+// The same among the parts within a node, and among those that follow it.
+part find_differing_part_in(probe *oracle, const observation *whole, const syntax *tree, size_t node);
+part find_differing_part_after(probe *oracle, const observation *whole, const syntax *tree, size_t node);
+
 // The same for a part on which both sides fail as the one side of `whole` that does.
 part find_failing_part(probe *oracle, const observation *whole, const syntax *tree);
 

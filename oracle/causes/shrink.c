@@ -1,5 +1,6 @@
 #include "causes/shrink.h"
 
+#include "causes/indifference.h"
 #include "causes/repair.h"
 #include "model/text.h"
 #include "reduce/reducer.h"
@@ -68,18 +69,35 @@ static bool is_indifferent(shrinker *self, const observation *seen) {
     return is_same && differing > 1;
 }
 
+// A part that differs within a larger one that agrees is not why the whole differs.
+static bool is_masked_part(shrinker *self, const observation *seen) {
+    const observation *best = self->job->best;
+    lockstep_text input = best->done.asked.input;
+    syntax tree = {0};
+    language_parse(self->oracle->lang, self->oracle->parser, input, &tree);
+    bool is_part = false;
+    for (size_t i = 0; i < tree.node_count && seen->done.asked.input.length < input.length; i++)
+        is_part |= ls_text_equal(syntax_text(&tree.nodes[i], input), seen->done.asked.input);
+    bool is_masked = is_part && !find_differing_part(self->oracle, best, &tree).alone;
+    syntax_free(&tree);
+    return is_masked;
+}
+
 static bool holds(shrinker *self, observation *seen, step_kind kind) {
     const observation *best = self->job->best;
     int trusted = self->oracle->live.trusted;
     if (self->job->is_flaky) return probe_repeat(self->oracle, seen).unsteady >= 0;
-    if (!observation_differs(seen) || !failure_akin(&seen->fails, &best->fails)) return false;
+    if (!observation_differs(seen) || !failure_same_statuses(&seen->fails, &best->fails)) return false;
+    if (self->job->is_loose && kind == STEP_REWRITES && !failure_continues(&best->fails, &seen->fails))
+        return is_indifferent_place(self->oracle, best, seen);
+    if (!failure_akin(&seen->fails, &best->fails)) return false;
     if (kind == STEP_RESTATES && !keeps_meaning(self->oracle, &seen->done.asked, &best->done.answers[trusted],
                                                 &seen->done.answers[trusted]))
         return false;
     if (self->job->is_strict) return failure_alike(&seen->fails, &best->fails);
     if (kind == STEP_RESTATES) return failure_continues(&best->fails, &seen->fails);
-    return kind != STEP_REWRITES || failure_continues(&best->fails, &seen->fails) ||
-           is_indifferent(self, seen);
+    return failure_continues(&best->fails, &seen->fails) ||
+           (kind == STEP_REWRITES ? is_indifferent(self, seen) : !is_masked_part(self, seen));
 }
 
 static bool is_promising(void *context, const candidate *next) {

@@ -121,6 +121,19 @@ bool gist_alike(const gist *a, const gist *b) {
     return gist_holds(a, b) && gist_holds(b, a);
 }
 
+bool gist_nearly_alike(const gist *a, const gist *b) {
+    int only_ours = 0;
+    int only_theirs = 0;
+    int shared = 0;
+    for (size_t i = 0; i < GIST_WORDS; i++) {
+        only_ours += __builtin_popcountll(a->fixed[i] & ~b->words[i]);
+        only_theirs += __builtin_popcountll(b->fixed[i] & ~a->words[i]);
+        shared += __builtin_popcountll(a->words[i] & b->words[i]);
+    }
+    return a->status == b->status &&
+           (only_ours + only_theirs == 0 || (only_ours <= 1 && only_theirs <= 1 && shared >= LEAST_WORDS));
+}
+
 // A shell names the signal that ended its command, which says no more than the status did.
 static bool is_only_a_signal(lockstep_text text) {
     static const char *const names[] = {
@@ -262,10 +275,13 @@ char excerpt_sort(lockstep_text excerpt) {
 static void describe_results(failure *self, const comparison *how, const trial *done, ls_arena *arena) {
     answer a = answer_normalized(how->lang, &done->asked, &done->answers[IMPL], arena);
     answer b = answer_normalized(how->lang, &done->asked, &done->answers[AGAINST], arena);
-    // A value's JSON says more of it than its string form does, but not every side gives it.
+    // A value's JSON says more of it than its string form does, unless it is only spelled otherwise. Not every
+    // side gives it.
     answer_field field = FIELD_JSON;
     if (!a.fields[field].data || !b.fields[field].data || !field_differs(&a, &b, field)) field = FIELD_TEXT;
     self->how = difference_between(a.fields[field], b.fields[field], self->excerpts);
+    if (self->how == DIFFERENCE_SPELLING && field == FIELD_JSON && field_differs(&a, &b, FIELD_TEXT))
+        self->how = difference_between(a.fields[FIELD_TEXT], b.fields[FIELD_TEXT], self->excerpts);
     if (!field_differs(&a, &b, field)) self->how = DIFFERENCE_TEXT;
     for (int i = IMPL; i <= AGAINST; i++) self->sorts[i] = excerpt_sort(self->excerpts[i]);
 }

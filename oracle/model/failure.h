@@ -45,6 +45,9 @@ gist gist_make(answer_status status, lockstep_text text, const request *asked);
 
 bool gist_alike(const gist *a, const gist *b);
 
+// Whether they are one sentence with at most one other word in it, such as the name of a type.
+bool gist_nearly_alike(const gist *a, const gist *b);
+
 // Whether `whole` has all the fixed words of `part`, as an error does that passes another on.
 bool gist_holds(const gist *whole, const gist *part);
 
@@ -58,6 +61,11 @@ char excerpt_sort(lockstep_text excerpt);
 // For a trial that differs. Of a flaky one it keeps only the statuses.
 failure failure_of(const comparison *how, const trial *done, ls_arena *arena);
 failure failure_copy(const failure *self, ls_arena *arena);
+
+static inline bool failure_same_statuses(const failure *a, const failure *b) {
+    return a->outcome == b->outcome && a->gists[IMPL].status == b->gists[IMPL].status &&
+           a->gists[AGAINST].status == b->gists[AGAINST].status;
+}
 
 // The same statuses and gists. Two results may differ in any way.
 bool failure_akin(const failure *a, const failure *b);

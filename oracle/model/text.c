@@ -10,6 +10,14 @@ size_t text_shared_start(lockstep_text a, lockstep_text b) {
     return at;
 }
 
+void text_find_change(lockstep_text old, lockstep_text changed, size_t *start, size_t *end) {
+    *start = text_shared_start(old, changed);
+    for (*end = old.length; *end > *start && changed.length > *start; --*end)
+        if (old.data[*end - 1] != changed.data[--changed.length]) break;
+    while (*start > 0 && *start < old.length && ls_utf8_is_continuation(old.data[*start])) --*start;
+    while (*end < old.length && ls_utf8_is_continuation(old.data[*end])) ++*end;
+}
+
 size_t text_column(lockstep_text text, size_t at) {
     size_t start = at;
     while (start > 0 && text.data[start - 1] != '\n') start--;

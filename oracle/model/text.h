@@ -7,11 +7,19 @@
 // How many bytes the two start with in common.
 size_t text_shared_start(lockstep_text a, lockstep_text b);
 
+// Sets the bounds of the whole characters of `old` that must be replaced to make `changed` of it.
+void text_find_change(lockstep_text old, lockstep_text changed, size_t *start, size_t *end);
+
 // How many bytes stand before `at` on its line.
 size_t text_column(lockstep_text text, size_t at);
 
 // Whether it starts and ends with the same mark, as a string does in most languages.
 bool text_is_quoted(lockstep_text text);
+
+// What is between those marks, or else all of it.
+static inline lockstep_text text_unquoted(lockstep_text text) {
+    return text_is_quoted(text) ? ls_text_slice(text, 1, text.length - 1) : text;
+}
 
 // A terminated copy with each `part`, which is not empty, replaced.
 lockstep_text text_replace(lockstep_text text, const char *part, const char *replacement, ls_arena *arena);

@@ -187,6 +187,7 @@ void simplify_tokens(draft *self) {
         if (!is_string && !ls_is_word_byte(*text.data)) continue;
         if (is_string) text = ls_text_slice(text, 1, text.length - 1);
         if (is_string) propose(self, token->start, token->end, LS_TEXT("0"));
+        if (is_string && text.length == 1) propose(self, token->start, token->end, text);
         if (text.length < 2) continue;
         propose_everywhere(self, text, LS_TEXT("0"));
         propose_everywhere(self, text, LS_TEXT("a"));
@@ -219,7 +220,10 @@ static bool is_structural(const draft *self, size_t at) {
         const syntax_span *token = &self->tree.tokens[i];
         if (is_quoted(self, token) && (at == token->start || at + 1 == token->end)) return true;
     }
-    return ls_is_one_of(self->text.data[at], "()[]{}");
+    bool is_data = false;
+    for (size_t i = 0; i < self->tree.node_count && self->tree.nodes[i].start <= at; i++)
+        if (at < self->tree.nodes[i].end) is_data = self->tree.nodes[i].flags & SYNTAX_LITERAL;
+    return !is_data && ls_is_one_of(self->text.data[at], "()[]{}");
 }
 
 void simplify_characters(draft *self) {
@@ -228,7 +232,7 @@ void simplify_characters(draft *self) {
         char first = self->text.data[at];
         if (is_in_bare_word(self, at) || is_in_name(self, at) || is_structural(self, at)) continue;
         lockstep_text character = ls_text_slice(self->text, at, end);
-        const char *plainer = ls_is_digit(first) ? "01" : (unsigned char)first < ' ' ? "0a \n" : "0a";
+        const char *plainer = ls_is_digit(first) ? "01" : (unsigned char)first < ' ' ? "0a \n" : "01a";
         for (; *plainer; plainer++) {
             if (is_first_of_its_kind(self->text, at, end))
                 propose_everywhere(self, character, ls_text(plainer, 1));

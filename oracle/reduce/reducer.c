@@ -9,6 +9,9 @@
 // A step that lengthens the case pays only if shorter ones follow. This bounds a chain of them.
 enum { MAX_GROWING_STEPS = 64 };
 
+// An input with more is pruned first.
+enum { MAX_INLINING_PARTS = 16 };
+
 typedef struct move {
     edit_pass *pass;
     step_kind kind;
@@ -218,8 +221,8 @@ static void run_pass(reducer *self, size_t part, const move *made) {
     }
 }
 
-static bool try_case(reducer *self, const request *asked) {
-    candidate next = {*asked, STEP_PRUNES};
+static bool try_case(reducer *self, const request *asked, step_kind kind) {
+    candidate next = {*asked, kind};
     if (!is_worth_trying(self, &next, false) ||
         self->job->first_that_holds(self->job->context, &next, 1) != 0)
         return false;
@@ -235,7 +238,34 @@ static request without_file(const request *asked, size_t index, ls_arena *arena)
     return rest;
 }
 
-// Drops whole parts, or lets a file take the input's place.
+// `rest` lacks the file or the option that held `source`. That takes the place of the input, or of the part
+// of it that names it.
+static bool try_inlined(reducer *self, request rest, lockstep_text source) {
+    lockstep_text input = rest.input;
+    const syntax *tree = &self->work.tree;
+    language_parse(self->work.lang, self->work.parser, input, &self->work.tree);
+    for (size_t i = 0; i <= (tree->node_count <= MAX_INLINING_PARTS ? tree->node_count : 0); i++) {
+        ls_buffer text = harness_buffer();
+        if (i) ls_buffer_append_text(&text, ls_text_slice(input, 0, tree->nodes[i - 1].start));
+        ls_buffer_append_text(&text, source);
+        if (i) ls_buffer_append_text(&text, ls_text_slice(input, tree->nodes[i - 1].end, input.length));
+        rest.input = arena_take(&self->scratch, &text);
+        if (is_over(self)) break;
+        if (!try_case(self, &rest, i ? STEP_REWRITES : STEP_PRUNES)) continue;
+        self->job->origins = NULL;
+        return true;
+    }
+    return false;
+}
+
+static bool try_inlined_option(reducer *self, const request *rest, const cJSON *value) {
+    if (cJSON_IsString(value)) return try_inlined(self, *rest, ls_text_of(value->valuestring));
+    for (const cJSON *member = value ? value->child : NULL; member; member = member->next)
+        if (try_inlined_option(self, rest, member)) return true;
+    return false;
+}
+
+// Drops whole parts, or moves their source text into the input.
 static void drop_parts(reducer *self) {
     const request *best = &self->job->best;
     for (size_t part = PART_FIRST_FILE + best->file_count; part-- > PART_CONTEXT && !is_over(self);) {
@@ -246,9 +276,10 @@ static void drop_parts(reducer *self) {
         } else {
             rest = without_file(best, part - PART_FIRST_FILE, &self->scratch);
         }
-        if (try_case(self, &rest) || part < PART_FIRST_FILE) continue;
-        rest.input = text;
-        if (try_case(self, &rest)) self->job->origins = NULL;
+        if (try_case(self, &rest, STEP_PRUNES)) continue;
+        if (part >= PART_FIRST_FILE) try_inlined(self, rest, text);
+        if (part == PART_OPTIONS && text.length)
+            try_inlined_option(self, &rest, json_parse_in(&self->scratch, text));
     }
 }
 

@@ -1,0 +1,57 @@
+// A part can give the right value on its own, and yet leave something wrong behind: a damaged state, or a
+// value that only prints as it should. How that comes out depends on what is around it.
+#include "causes/merge_evidence.h"
+
+enum { MAX_PARTS = 40 };
+
+// The innermost part in whose place its own value mends the case, and which is right on its own; or NULL.
+static const syntax_span *find_latent_part(probe *oracle, const request *asked, const syntax *tree) {
+    for (size_t i = tree->node_count; i-- > 0 && tree->node_count <= MAX_PARTS;) {
+        const syntax_span *node = &tree->nodes[i];
+        if (node->flags & SYNTAX_LITERAL || node->end - node->start == asked->input.length) continue;
+        lockstep_text value = oracle->lang->value_of(oracle->parser, asked, node, &oracle->arena);
+        lockstep_text text = syntax_text(node, asked->input);
+        // Any other value may have lost what does not print, such as a hidden field.
+        if (!value.data || literal_sort(value) == literal_sort(LS_TEXT("word"))) continue;
+        observation *tried[] = {probe_look_edited(oracle, asked, node->start, node->end, value),
+                                probe_look_edited(oracle, asked, 0, asked->input.length, text)};
+        probe_ask(oracle, tried, LS_COUNT(tried));
+        if (tried[0]->done.outcome == VERDICT_AGREED && tried[1]->done.outcome == VERDICT_AGREED) return node;
+    }
+    return NULL;
+}
+
+// Whether some word is in both, and so might name the part that they share.
+static bool share_a_word(const outline *a, const outline *b) {
+    for (size_t i = 0; i < a->elements.count; i++)
+        if (a->elements.items[i].kind == ELEMENT_WORD && ls_text_holds(b->text, outline_text(a, i)))
+            return true;
+    return false;
+}
+
+// Each part, put in the other's place, must spoil that case too.
+bool shares_latent_part(catalogue *known, const newcomer *ours, const form *other) {
+    probe *oracle = known->oracle;
+    const request *asked = &ours->seen->done.asked;
+    if (!oracle->lang->value_of || ours->seen->done.outcome == VERDICT_TIMEOUT ||
+        other->shape.fails.outcome == VERDICT_TIMEOUT || !share_a_word(&ours->lines, &other->lines))
+        return false;
+    const syntax_span *part = find_latent_part(oracle, asked, &ours->tree);
+    if (!part) return false;
+    syntax tree = {0};
+    language_parse(oracle->lang, oracle->parser, other->shape.example.input, &tree);
+    const syntax_span *theirs = find_latent_part(oracle, &other->shape.example, &tree);
+    bool is_shared = false;
+    if (theirs) {
+        observation *crossed[] = {
+            probe_look_edited(oracle, asked, part->start, part->end, syntax_text(theirs, other->lines.text)),
+            probe_look_edited(oracle, &other->shape.example, theirs->start, theirs->end,
+                              syntax_text(part, asked->input))};
+        probe_ask(oracle, crossed, LS_COUNT(crossed));
+        is_shared = observation_differs(crossed[0]) && observation_differs(crossed[1]) &&
+                    crossed[0]->done.outcome == ours->seen->done.outcome &&
+                    failure_akin(&crossed[1]->fails, &other->shape.fails);
+    }
+    syntax_free(&tree);
+    return is_shared;
+}

@@ -1,0 +1,229 @@
+// Reduction goes only downwards, and may end in any of several hollows. Steps sideways join those. The
+// relatives of a case are those one such step away that fail as it does.
+#include "causes/generalise.h"
+#include "causes/indifference.h"
+#include "causes/merge_evidence.h"
+#include "model/text.h"
+
+#include <stdlib.h>
+
+enum { MAX_PARTS = 16, MAX_STEPS = 400, MAX_SPREAD = 8, MAX_VALUE_BYTES = 64, MAX_OPERATORS = 8, MAX_ENDING = 4 };
+
+typedef LIST(observation *) case_list;
+
+typedef struct walk {
+    catalogue *known;
+    probe *oracle;
+    const newcomer *from;
+    case_list steps;
+} walk;
+
+static void add_case(case_list *list, observation *added) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == added) return;
+    if (list->count < MAX_STEPS) *LIST_ADD(list) = added;
+}
+
+static observation *edited(const walk *self, size_t start, size_t end, lockstep_text text) {
+    return probe_look_edited(self->oracle, &self->from->seen->done.asked, start, end, text);
+}
+
+static void add_step(walk *self, observation *step) {
+    if (step != self->from->seen && step->forecast.status == self->from->seen->forecast.status)
+        add_case(&self->steps, step);
+}
+
+// Not with a text that is wrong on its own, which would bring a second fault along.
+static void replace_part(walk *self, const syntax_span *node, lockstep_text text) {
+    observation *alone = edited(self, 0, self->from->lines.text.length, text);
+    if (!text.length || !observation_differs(probe_ask_one(self->oracle, alone)))
+        add_step(self, edited(self, node->start, node->end, text));
+}
+
+// A part gives way to its value, to a simplest text, or to nothing.
+static void step_in_parts(walk *self, bool may_change_meaning) {
+    const request *asked = &self->from->seen->done.asked;
+    const language *lang = self->oracle->lang;
+    const syntax *tree = &self->from->tree;
+    for (const syntax_span *node = tree->nodes; node < tree->nodes + tree->node_count; node++) {
+        if (node->end - node->start == asked->input.length) continue;
+        lockstep_text value = lang->value_of
+                                  ? lang->value_of(self->oracle->parser, asked, node, &self->oracle->arena)
+                                  : ls_text(NULL, 0);
+        if (value.data && value.length <= MAX_VALUE_BYTES) replace_part(self, node, value);
+        if (!may_change_meaning) continue;
+        const char *const *text = texts_of_rule(lang->simplest, node->rule);
+        if (*text) replace_part(self, node, LS_TEXT(""));
+        for (; *text; text++) replace_part(self, node, ls_text_of(*text));
+    }
+}
+
+// ---- Comparisons
+
+// Two operands and an operator, whose result is a truth value.
+typedef struct comparison_parts {
+    lockstep_text operands[2];
+    const char *rule;
+    lockstep_text operators[MAX_OPERATORS]; // all of the grammar's that make a truth value of those
+    size_t operator_count;
+} comparison_parts;
+
+static observation *compared(const walk *self, lockstep_text left, lockstep_text mark, lockstep_text right) {
+    ls_buffer text = harness_buffer();
+    ls_buffer_append_text(&text, left);
+    ls_buffer_append_text(&text, mark);
+    ls_buffer_append_text(&text, right);
+    observation *seen = edited(self, 0, self->from->lines.text.length, ls_buffer_text(&text));
+    ls_buffer_free(&text);
+    return seen;
+}
+
+static bool is_truth(const answer *given) {
+    lockstep_text text = given->fields[FIELD_TEXT];
+    return given->status == ANSWER_OK &&
+           (ls_text_starts_with(text, LS_TEXT("true")) || ls_text_starts_with(text, LS_TEXT("false")));
+}
+
+static bool read_comparison(const walk *self, comparison_parts *out) {
+    const syntax *tree = &self->from->tree;
+    lockstep_text input = self->from->lines.text;
+    size_t left = 0;
+    while (left < tree->node_count && tree->nodes[left].end == input.length) left++;
+    if (left == tree->node_count || tree->nodes[left].after == tree->node_count) return false;
+    const syntax_span *sides[] = {&tree->nodes[left], &tree->nodes[tree->nodes[left].after]};
+    if (sides[0]->start != 0 || sides[1]->end != input.length) return false;
+    *out = (comparison_parts){{syntax_text(sides[0], input), syntax_text(sides[1], input)}, sides[0]->rule,
+                              .operator_count = 0};
+    text_list words = self->known->words;
+    for (size_t i = 0; i < words.count && out->operator_count < MAX_OPERATORS; i++)
+        if (is_token_of_kind(words.items[i], ELEMENT_MARK) &&
+            is_truth(probe_expected(self->oracle,
+                                    compared(self, out->operands[0], words.items[i], out->operands[1]))))
+            out->operators[out->operator_count++] = words.items[i];
+    return true;
+}
+
+static void add_comparisons(walk *self, const comparison_parts *parts, size_t changed, lockstep_text text) {
+    if (literal_sort(text) != literal_sort(parts->operands[changed])) return;
+    for (size_t i = 0; i < parts->operator_count; i++) {
+        add_step(self, compared(self, text, parts->operators[i], parts->operands[!changed]));
+        add_step(self, compared(self, parts->operands[!changed], parts->operators[i], text));
+    }
+}
+
+// One truth value shows little of how two operands compare, so each pair is seen through every operator. An
+// operand changes only a little at a time, and keeps its sort.
+static void step_in_comparison(walk *self) {
+    comparison_parts parts;
+    if (!read_comparison(self, &parts)) return;
+    add_comparisons(self, &parts, 0, parts.operands[0]);
+    for (size_t which = 0; which < 2; which++) {
+        lockstep_text operand = parts.operands[which];
+        bool is_string = text_is_quoted(operand);
+        for (const char *const *text = texts_of_rule(self->oracle->lang->simplest, parts.rule);
+             *text && literal_sort(operand) != literal_sort(LS_TEXT("word")); text++)
+            add_comparisons(self, &parts, which, ls_text_of(*text));
+        for (size_t i = 0; is_string && i < 4; i++)
+            add_comparisons(
+                self, &parts, which,
+                text_quoted_like(ls_text_of(assorted_characters[i]), operand, false, &self->oracle->arena));
+        lockstep_text near[MAX_NEIGHBOURS];
+        size_t count = list_neighbours(operand, &self->oracle->arena, near);
+        for (size_t i = 0; i < count && i < 3; i++) add_comparisons(self, &parts, which, near[i]);
+    }
+}
+
+// ---- Other words
+
+// Another function in a word's place is a step if it cannot matter which it is: either the case is refused
+// before anything is evaluated, or no function at all makes the sides agree.
+static void step_in_word(walk *self, const element *word) {
+    const observation *seen = self->from->seen;
+    int refusing = seen->fails.gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
+    bool is_syntax = ls_text_is(seen->done.answers[refusing].fields[FIELD_STAGE], "parse");
+    size_t first = self->steps.count;
+    text_list words = self->known->words;
+    for (size_t i = 0; i < words.count; i++) {
+        if (!is_token_of_kind(words.items[i], ELEMENT_WORD)) continue;
+        size_t before = self->steps.count;
+        add_step(self, edited(self, word->start, word->end, words.items[i]));
+        if (is_syntax || self->steps.count == before) continue;
+        if (probe_ask_one(self->oracle, self->steps.items[before])->done.outcome != VERDICT_AGREED) continue;
+        self->steps.count = first;
+        return;
+    }
+}
+
+static void step_in_words(walk *self) {
+    const outline *lines = &self->from->lines;
+    const failure *fails = &self->from->seen->fails;
+    if (fails->outcome != VERDICT_STATUS || !is_telling(fails) || !self->oracle->engine) return;
+    for (const element *next = lines->elements.items; next < LIST_END(&lines->elements); next++)
+        if (next->kind == ELEMENT_WORD) step_in_word(self, next);
+}
+
+// One side may stop reading where the other goes on.
+static void step_in_ending(walk *self) {
+    const outline *lines = &self->from->lines;
+    size_t count = 0;
+    observation *others[MAX_FILLINGS];
+    for (size_t i = lines->elements.count; i-- > 1 && !count && lines->elements.count - i <= MAX_ENDING;)
+        count = list_other_refusals(self->oracle, self->from->seen, lines->elements.items[i].start,
+                                    lines->text.length, others);
+    for (size_t i = 0; i < count; i++) add_case(&self->steps, others[i]);
+}
+
+// ---- The search
+
+// Free the list's items.
+static case_list relatives_of(catalogue *known, const newcomer *from) {
+    walk self = {known, known->oracle, from, .steps = {0}};
+    const failure *fails = &from->seen->fails;
+    if (fails->outcome == VERDICT_TIMEOUT || from->tree.node_count > MAX_PARTS || known->oracle->is_costly)
+        return self.steps;
+    // Any two wrong truth values look alike, and so do silent crashes. A free step could go from one fault to
+    // the next unseen.
+    bool is_truth_value = fails->how == DIFFERENCE_TRUTH;
+    step_in_words(&self);
+    step_in_parts(&self, !is_truth_value && (fails->outcome != VERDICT_CRASH || is_telling(fails)));
+    if (is_truth_value) step_in_comparison(&self);
+    probe_ask(known->oracle, self.steps.items, self.steps.count);
+    size_t kept = 0;
+    for (size_t i = 0; i < self.steps.count; i++)
+        if (observation_differs(self.steps.items[i]) && failure_continues(fails, &self.steps.items[i]->fails))
+            self.steps.items[kept++] = self.steps.items[i];
+    self.steps.count = kept;
+    step_in_ending(&self);
+    return self.steps;
+}
+
+// Notes the relatives of a form, for a newcomer's to meet halfway.
+static void spread(catalogue *known, form *from) {
+    from->is_spread = true;
+    observation *seen = probe_ask_one(known->oracle, probe_look(known->oracle, &from->shape.example));
+    if (!observation_differs(seen) || !failure_alike(&seen->fails, &from->shape.fails)) return;
+    newcomer theirs = newcomer_make(known->oracle, seen);
+    case_list found = relatives_of(known, &theirs);
+    for (size_t i = 0; i < found.count; i++) catalogue_remember(known, found.items[i], from->finding);
+    free((void *)found.items);
+    newcomer_free(&theirs);
+}
+
+size_t finding_of_relative(catalogue *known, const newcomer *ours) {
+    bool has_any = false;
+    for (size_t i = 0; i < known->forms.count && !probe_is_spent(known->oracle); i++) {
+        form *next = &known->forms.items[i];
+        has_any |= failure_same_statuses(&next->shape.fails, &ours->seen->fails);
+        if (!next->is_spread && failure_continues(&next->shape.fails, &ours->seen->fails)) spread(known, next);
+    }
+    size_t index = has_any ? catalogue_find(known, ours->seen) : NO_FINDING;
+    if (!has_any || index != NO_FINDING) return index;
+
+    case_list found = relatives_of(known, ours);
+    for (size_t i = 0; i < found.count && index == NO_FINDING; i++)
+        index = catalogue_find(known, found.items[i]);
+    for (size_t i = 0; i < found.count && i < MAX_SPREAD && index == NO_FINDING; i++)
+        index = finding_reached_from(known, found.items[i]);
+    free((void *)found.items);
+    return index;
+}
