@@ -1,9 +1,10 @@
 #include "causes/indifference.h"
 
+#include "base/utf8.h"
 #include "causes/repair.h"
 #include "model/text.h"
 
-enum { FILLING_BATCH = 6, LEAST_SUPPORT = 4, LEAST_MESSAGES = 3 };
+enum { MAX_SHORTENINGS = 16, FILLING_BATCH = 6, LEAST_SUPPORT = 4, LEAST_MESSAGES = 4 };
 
 const char *const assorted_characters[] = {"a", "B", "0", "_", "}", "z", "7", "[", "-",  "\"", "e",
                                            ".", ",", ":", "'", "*", "]", "{", "&", "!", "\\", "/",  NULL};
@@ -12,29 +13,42 @@ static bool ends_alike(const answer *a, const answer *b) {
     return a->status == b->status && ls_text_equal(a->fields[FIELD_STAGE], b->fields[FIELD_STAGE]);
 }
 
-// Those after which the trusted side ends as before. Any other has only broken the case.
+// Only one after which the trusted side ends as before counts. Any other has merely broken the case.
+static size_t add_filling(const probe *oracle, const observation *seen, observation *added,
+                          observation *out[MAX_FILLINGS], size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (out[i] == added) return count;
+    if (added == seen || count == MAX_FILLINGS ||
+        (oracle->engine && !ends_alike(&added->forecast, &seen->forecast)))
+        return count;
+    out[count] = added;
+    return count + 1;
+}
+
+// Other texts may all be wrong for a reason of their own, so the first are much like the one that is there.
 static size_t list_fillings(probe *oracle, const observation *seen, size_t start, size_t end,
                             observation *out[MAX_FILLINGS]) {
-    const char *const *lists[] = {assorted_characters, texts_for_repair(oracle->lang, NULL)};
+    const request *asked = &seen->done.asked;
     size_t count = 0;
-    for (size_t i = 0; i < LS_COUNT(lists); i++) {
-        for (const char *const *text = lists[i]; *text && count < MAX_FILLINGS; text++) {
-            out[count] = probe_look_edited(oracle, &seen->done.asked, start, end, ls_text_of(*text));
-            bool is_repeat = out[count] == seen;
-            for (size_t k = 0; k < count; k++) is_repeat |= out[k] == out[count];
-            count += !is_repeat && (!oracle->engine || ends_alike(&out[count]->forecast, &seen->forecast));
-        }
+    for (size_t at = start, next = start; at < end && at < start + MAX_SHORTENINGS; at = next) {
+        next += ls_utf8_decode(asked->input.data + at, end - at).length;
+        if (next - at < end - start)
+            count = add_filling(oracle, seen, probe_look_edited(oracle, asked, at, next, LS_TEXT("")), out, count);
     }
+    const char *const *lists[] = {assorted_characters, texts_for_repair(oracle->lang, NULL)};
+    for (size_t i = 0; i < LS_COUNT(lists); i++)
+        for (const char *const *text = lists[i]; *text; text++)
+            count = add_filling(oracle, seen, probe_look_edited(oracle, asked, start, end, ls_text_of(*text)),
+                                out, count);
     return count;
 }
 
-// A message that changes with nearly every filling tells of the filling, and not of the fault.
+// A message that changes with the filling tells of the filling, and not of the fault.
 static bool has_many_messages(observation *const *failed, size_t count) {
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
         size_t alike = 0;
         for (size_t k = i; k < count; k++) alike += failure_akin(&failed[i]->fails, &failed[k]->fails);
-        if (alike * 2 > count) return false;
         distinct += alike == 1;
     }
     return distinct >= LEAST_MESSAGES;

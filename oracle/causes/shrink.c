@@ -69,18 +69,22 @@ static bool is_indifferent(shrinker *self, const observation *seen) {
     return is_same && differing > 1;
 }
 
-// A part that differs within a larger one that agrees is not why the whole differs.
-static bool is_masked_part(shrinker *self, const observation *seen) {
+// A part may differ on its own and yet not be why the whole does.
+static bool is_bystander(shrinker *self, const observation *seen) {
+    probe *oracle = self->oracle;
     const observation *best = self->job->best;
     lockstep_text input = best->done.asked.input;
     syntax tree = {0};
-    language_parse(self->oracle->lang, self->oracle->parser, input, &tree);
-    bool is_part = false;
-    for (size_t i = 0; i < tree.node_count && seen->done.asked.input.length < input.length; i++)
-        is_part |= ls_text_equal(syntax_text(&tree.nodes[i], input), seen->done.asked.input);
-    bool is_masked = is_part && !find_differing_part(self->oracle, best, &tree).alone;
+    language_parse(oracle->lang, oracle->parser, input, &tree);
+    size_t index = 0;
+    while (index < tree.node_count &&
+           !ls_text_equal(syntax_text(&tree.nodes[index], input), seen->done.asked.input))
+        index++;
+    bool is_part = index < tree.node_count && seen->done.asked.input.length < input.length;
+    repair made = is_part ? repair_node(oracle, best, &tree, index, ls_text(NULL, 0)) : (repair){0};
     syntax_free(&tree);
-    return is_masked;
+    return is_part && !(made.is_exact && made.result && made.result->done.outcome == VERDICT_AGREED) &&
+           !shows_through(best, seen, false);
 }
 
 static bool holds(shrinker *self, observation *seen, step_kind kind) {
@@ -94,10 +98,10 @@ static bool holds(shrinker *self, observation *seen, step_kind kind) {
     if (kind == STEP_RESTATES && !keeps_meaning(self->oracle, &seen->done.asked, &best->done.answers[trusted],
                                                 &seen->done.answers[trusted]))
         return false;
-    if (self->job->is_strict) return failure_alike(&seen->fails, &best->fails);
+    if (self->job->is_strict && !failure_alike(&seen->fails, &best->fails)) return false;
     if (kind == STEP_RESTATES) return failure_continues(&best->fails, &seen->fails);
     return failure_continues(&best->fails, &seen->fails) ||
-           (kind == STEP_REWRITES ? is_indifferent(self, seen) : !is_masked_part(self, seen));
+           (kind == STEP_REWRITES ? is_indifferent(self, seen) : !is_bystander(self, seen));
 }
 
 static bool is_promising(void *context, const candidate *next) {
