@@ -328,6 +328,12 @@ static void ask_again(examiner *self, const trial *done, bool is_irreducible) {
 
 static void explain(examiner *self, const trial *done, bool is_confirmed) {
     probe *oracle = &self->oracle;
+    size_t unlimited = self->reduces ? find_missing_limit(&self->known, done) : NO_FINDING;
+    if (unlimited != NO_FINDING) {
+        triage_file(self->books, done, &(cause_set){{unlimited}, .count = 1});
+        return;
+    }
+    oracle->expects_hangs = done->outcome == VERDICT_TIMEOUT;
     bool is_hasty = done->outcome == VERDICT_TIMEOUT && !is_confirmed;
     if (is_hasty && (!self->reduces || !has_timeout_finding(self))) {
         ask_again(self, done, false);

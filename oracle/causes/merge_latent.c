@@ -6,7 +6,7 @@ enum { MAX_PARTS = 40 };
 
 // The innermost part in whose place its own value mends the case, and which is right on its own; or NULL.
 static const syntax_span *find_latent_part(probe *oracle, const request *asked, const syntax *tree) {
-    for (size_t i = tree->node_count; i-- > 0 && tree->node_count <= MAX_PARTS;) {
+    for (size_t i = tree->node_count; i-- > 0 && tree->node_count <= MAX_PARTS && !probe_is_spent(oracle);) {
         const syntax_span *node = &tree->nodes[i];
         if (node->flags & SYNTAX_LITERAL || node->end - node->start == asked->input.length) continue;
         lockstep_text value = oracle->lang->value_of(oracle->parser, asked, node, &oracle->arena);

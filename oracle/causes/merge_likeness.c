@@ -44,6 +44,18 @@ size_t find_same_limit(catalogue *known, const observation *seen, bool is_minima
     return NO_FINDING;
 }
 
+size_t find_missing_limit(catalogue *known, const trial *done) {
+    probe *oracle = known->oracle;
+    int trusted = oracle->live.trusted;
+    if (done->outcome < VERDICT_TIMEOUT || done->answers[trusted].status != ANSWER_ERROR) return NO_FINDING;
+    gist said = gist_of(oracle->lang, &done->asked, &done->answers[trusted], &oracle->arena);
+    for (const form *next = known->forms.items; next < LIST_END(&known->forms); next++)
+        if (next->shape.fails.outcome == VERDICT_STATUS && bulk_of(&next->lines) != BULK_SMALL &&
+            gist_is_telling(&said) && gist_alike(&said, &next->shape.fails.gists[trusted]))
+            return next->finding;
+    return NO_FINDING;
+}
+
 // A panic names the check that failed. The same one, under the same functions, is the same fault. Where there
 // is no function, its numbers must be the same too: they may be its line.
 static bool is_same_crash(const form *other, const outline *lines, const failure *fails) {

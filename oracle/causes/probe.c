@@ -8,6 +8,7 @@
 enum {
     MAX_CACHED_BYTES = 128 << 20,
     MAX_BYTES_PER_INPUT = 256 << 20,
+    BULKY_BYTES = 1 << 20, // of one answer
     // Go's maps of two keys come out in the rarer order one time in eight. 64 tries miss that once in 5,000.
     REPEATS = 64,
     COSTLY_REPEATS = 3,
@@ -22,7 +23,7 @@ static const double hurried_seconds = 0.5, hurried_bytes = 2000, start_factor = 
 bool probe_open(probe *self, const pair *sides) {
     const side_setup *setup = &sides->sides[IMPL]->setup;
     *self =
-        (probe){*sides, .stand_in = -1, .can_answer = true, .lang = setup->lang, .arena = harness_arena()};
+        (probe){*sides, .stand_in = -1, .can_answer = true, .bulky_seconds = INFINITY, .bulky_deadline = INFINITY, .lang = setup->lang, .arena = harness_arena()};
     const char *engine = engine_following(self->lang, sides->identities[sides->trusted]);
     for (int i = AGAINST; i >= IMPL; i--) {
         side *one = sides->sides[i];
@@ -60,6 +61,7 @@ void probe_begin(probe *self, double seconds) {
     }
     self->byte_limit = self->bytes + MAX_BYTES_PER_INPUT;
     self->deadline = clock_seconds() + seconds;
+    self->bulky_deadline = INFINITY;
     self->is_extended = false;
 }
 
@@ -70,7 +72,7 @@ void probe_extend(probe *self, double seconds) {
 }
 
 bool probe_is_spent(const probe *self) {
-    return self->has_failed || self->bytes > self->byte_limit || clock_seconds() > self->deadline;
+    return self->has_failed || self->bytes > self->byte_limit || clock_seconds() > fmin(self->deadline, self->bulky_deadline);
 }
 
 static size_t answer_size(const answer *given) {
@@ -112,7 +114,10 @@ observation *probe_look_edited(probe *self, const request *like, size_t start, s
 
 static void conclude(probe *self, observation *seen) {
     seen->is_asked = true;
-    for (int i = IMPL; i <= AGAINST; i++) self->bytes += answer_size(&seen->done.answers[i]);
+    size_t size = answer_size(&seen->done.answers[IMPL]) + answer_size(&seen->done.answers[AGAINST]);
+    self->bytes += size;
+    if (size > BULKY_BYTES || (seen->done.outcome == VERDICT_TIMEOUT && !self->expects_hangs))
+        self->bulky_deadline = fmin(self->bulky_deadline, clock_seconds() + self->bulky_seconds);
     if (observation_differs(seen)) seen->fails = failure_of(&self->live.how, &seen->done, &self->arena);
 }
 

@@ -8,6 +8,9 @@
 // How old the published findings may get while none is new.
 static const double stale_seconds = 2;
 
+// Of a hunt's length, for one input with answers of megabytes.
+static const double bulky_share = 0.01;
+
 void track_add_waiting(track *self, const trial *done, bool is_doubtful, double found_after) {
     ls_arena arena = harness_arena();
     waiting_case *added = LS_ARENA_NEW(&arena, waiting_case);
@@ -149,6 +152,7 @@ bool supervisor_open(supervisor *self, const char *impl) {
     if (!triage_open(&self->books, &self->sides, setup->known) || !examiner_open(&self->causes, &self->books))
         return false;
     self->causes.reduces = setup->reduces;
+    self->causes.oracle.bulky_seconds = setup->seconds * bulky_share;
     return true;
 }
 
