@@ -77,7 +77,9 @@ void add_to_profile(probe *oracle, profile *counts, const shared_operand *operan
 // `text` in the quotes that `like` has, or in none if that is a name.
 lockstep_text text_quoted_like(lockstep_text text, lockstep_text like, bool is_name, ls_arena *arena);
 
-// The grammar's words, or its marks, that could stand for one in a case.
+bool is_simplest_text(const language *lang, lockstep_text text);
+
+// Whether one of the grammar's texts is a single word, or a single operator.
 bool is_token_of_kind(lockstep_text text, element_kind kind);
 
 #endif

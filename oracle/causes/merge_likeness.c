@@ -1,6 +1,7 @@
 // Evidence that lies in the two cases and their answers, and needs no oracle.
 #include "causes/merge.h"
 #include "causes/merge_evidence.h"
+#include "model/text.h"
 
 // No minimal case is this large unless its size is the point.
 enum { LIMIT_ELEMENTS = 40, LIMIT_BYTES = 160 };
@@ -81,6 +82,13 @@ static bool is_incidental(difference how) {
            how == DIFFERENCE_TEXT;
 }
 
+static size_t count_strings(const outline *lines) {
+    size_t count = 0;
+    for (size_t i = 0; i < lines->elements.count; i++)
+        count += lines->elements.items[i].kind == ELEMENT_LITERAL && text_is_quoted(outline_text(lines, i));
+    return count;
+}
+
 // Both need the same rare kind of text under the same words, so one repair mends both. An error that names
 // the trouble vouches for the marks around it; otherwise those must be the same too.
 static bool needs_same_rarity(const form *other, const outline *lines, const failure *fails) {
@@ -89,6 +97,8 @@ static bool needs_same_rarity(const form *other, const outline *lines, const fai
         !failure_same_nulls(fails, theirs) ||
         (fails->how != theirs->how && !(is_incidental(fails->how) && is_incidental(theirs->how))))
         return false;
+    // A string beside a number is converted, and beside a string compared.
+    if (fails->how == DIFFERENCE_TRUTH && count_strings(lines) != count_strings(&other->lines)) return false;
     if (is_telling(fails) && lines->rarest <= RARE_FOREIGN)
         return outline_has_all(lines, &other->lines, ELEMENT_WORD);
     // More marks may only lengthen a chain of the same steps, but they make something else of a lone literal.

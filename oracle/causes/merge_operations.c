@@ -10,13 +10,6 @@ static bool fails_together(const profile *counts) {
 
 // ---- Siblings: one other word or mark
 
-static bool is_simplest(const language *lang, lockstep_text text) {
-    for (const simplest_texts *row = lang->simplest; row && row->rule; row++)
-        for (const char *const *simple = row->texts; *simple; simple++)
-            if (ls_text_is(text, *simple)) return true;
-    return false;
-}
-
 // `swapped` has another text in the place of `token`.
 static bool are_siblings(probe *oracle, const newcomer *ours, const element *token,
                          const observation *swapped) {
@@ -31,7 +24,7 @@ static bool are_siblings(probe *oracle, const newcomer *ours, const element *tok
         bool is_leaf = next->after == (size_t)(next - tree->nodes) + 1;
         if (!is_leaf || (next->start < token->end && next->end > token->start)) continue;
         has_odd_operand |=
-            next->flags & SYNTAX_LITERAL && !is_simplest(oracle->lang, syntax_text(next, ours->lines.text));
+            next->flags & SYNTAX_LITERAL && !is_simplest_text(oracle->lang, syntax_text(next, ours->lines.text));
         size_t moved = next->start < token->start ? 0 : shift;
         add_to_profile(oracle, &counts,
                        &(shared_operand){{ours->seen, swapped},

@@ -1,22 +1,12 @@
 // Reduction goes only downwards, and may end in any of several hollows. Steps sideways join those. The
 // relatives of a case are those one such step away that fail as it does.
-#include "causes/generalise.h"
 #include "causes/indifference.h"
-#include "causes/merge_evidence.h"
-#include "model/text.h"
+#include "causes/merge_walk.h"
+#include "causes/shrink.h"
 
 #include <stdlib.h>
 
-enum { MAX_PARTS = 16, MAX_STEPS = 400, MAX_SPREAD = 8, MAX_VALUE_BYTES = 64, MAX_OPERATORS = 8, MAX_ENDING = 4 };
-
-typedef LIST(observation *) case_list;
-
-typedef struct walk {
-    catalogue *known;
-    probe *oracle;
-    const newcomer *from;
-    case_list steps;
-} walk;
+enum { MAX_PARTS = 16, MAX_STEPS = 400, MAX_SPREAD = 8, MAX_VALUE_BYTES = 64, MAX_ENDING = 4 };
 
 static void add_case(case_list *list, observation *added) {
     for (size_t i = 0; i < list->count; i++)
@@ -24,20 +14,16 @@ static void add_case(case_list *list, observation *added) {
     if (list->count < MAX_STEPS) *LIST_ADD(list) = added;
 }
 
-static observation *edited(const walk *self, size_t start, size_t end, lockstep_text text) {
-    return probe_look_edited(self->oracle, &self->from->seen->done.asked, start, end, text);
-}
-
-static void add_step(walk *self, observation *step) {
+void walk_add_step(walk *self, observation *step) {
     if (step != self->from->seen && step->forecast.status == self->from->seen->forecast.status)
         add_case(&self->steps, step);
 }
 
 // Not with a text that is wrong on its own, which would bring a second fault along.
 static void replace_part(walk *self, const syntax_span *node, lockstep_text text) {
-    observation *alone = edited(self, 0, self->from->lines.text.length, text);
+    observation *alone = walk_edited(self, 0, self->from->lines.text.length, text);
     if (!text.length || !observation_differs(probe_ask_one(self->oracle, alone)))
-        add_step(self, edited(self, node->start, node->end, text));
+        walk_add_step(self, walk_edited(self, node->start, node->end, text));
 }
 
 // A part gives way to its value, to a simplest text, or to nothing.
@@ -58,83 +44,6 @@ static void step_in_parts(walk *self, bool may_change_meaning) {
     }
 }
 
-// ---- Comparisons
-
-// Two operands and an operator, whose result is a truth value.
-typedef struct comparison_parts {
-    lockstep_text operands[2];
-    const char *rule;
-    lockstep_text operators[MAX_OPERATORS]; // all of the grammar's that make a truth value of those
-    size_t operator_count;
-} comparison_parts;
-
-static observation *compared(const walk *self, lockstep_text left, lockstep_text mark, lockstep_text right) {
-    ls_buffer text = harness_buffer();
-    ls_buffer_append_text(&text, left);
-    ls_buffer_append_text(&text, mark);
-    ls_buffer_append_text(&text, right);
-    observation *seen = edited(self, 0, self->from->lines.text.length, ls_buffer_text(&text));
-    ls_buffer_free(&text);
-    return seen;
-}
-
-static bool is_truth(const answer *given) {
-    lockstep_text text = given->fields[FIELD_TEXT];
-    return given->status == ANSWER_OK &&
-           (ls_text_starts_with(text, LS_TEXT("true")) || ls_text_starts_with(text, LS_TEXT("false")));
-}
-
-static bool read_comparison(const walk *self, comparison_parts *out) {
-    const syntax *tree = &self->from->tree;
-    lockstep_text input = self->from->lines.text;
-    size_t left = 0;
-    while (left < tree->node_count && tree->nodes[left].end == input.length) left++;
-    if (left == tree->node_count || tree->nodes[left].after == tree->node_count) return false;
-    const syntax_span *sides[] = {&tree->nodes[left], &tree->nodes[tree->nodes[left].after]};
-    if (sides[0]->start != 0 || sides[1]->end != input.length) return false;
-    *out = (comparison_parts){{syntax_text(sides[0], input), syntax_text(sides[1], input)}, sides[0]->rule,
-                              .operator_count = 0};
-    text_list words = self->known->words;
-    for (size_t i = 0; i < words.count && out->operator_count < MAX_OPERATORS; i++)
-        if (is_token_of_kind(words.items[i], ELEMENT_MARK) &&
-            is_truth(probe_expected(self->oracle,
-                                    compared(self, out->operands[0], words.items[i], out->operands[1]))))
-            out->operators[out->operator_count++] = words.items[i];
-    return true;
-}
-
-static void add_comparisons(walk *self, const comparison_parts *parts, size_t changed, lockstep_text text) {
-    if (literal_sort(text) != literal_sort(parts->operands[changed])) return;
-    for (size_t i = 0; i < parts->operator_count; i++) {
-        add_step(self, compared(self, text, parts->operators[i], parts->operands[!changed]));
-        add_step(self, compared(self, parts->operands[!changed], parts->operators[i], text));
-    }
-}
-
-// One truth value shows little of how two operands compare, so each pair is seen through every operator. An
-// operand changes only a little at a time, and keeps its sort.
-static void step_in_comparison(walk *self) {
-    comparison_parts parts;
-    if (!read_comparison(self, &parts)) return;
-    add_comparisons(self, &parts, 0, parts.operands[0]);
-    for (size_t which = 0; which < 2; which++) {
-        lockstep_text operand = parts.operands[which];
-        bool is_string = text_is_quoted(operand);
-        for (const char *const *text = texts_of_rule(self->oracle->lang->simplest, parts.rule);
-             *text && literal_sort(operand) != literal_sort(LS_TEXT("word")); text++)
-            add_comparisons(self, &parts, which, ls_text_of(*text));
-        for (size_t i = 0; is_string && i < 4; i++)
-            add_comparisons(
-                self, &parts, which,
-                text_quoted_like(ls_text_of(assorted_characters[i]), operand, false, &self->oracle->arena));
-        lockstep_text near[MAX_NEIGHBOURS];
-        size_t count = list_neighbours(operand, &self->oracle->arena, near);
-        for (size_t i = 0; i < count && i < 3; i++) add_comparisons(self, &parts, which, near[i]);
-    }
-}
-
-// ---- Other words
-
 // Another function in a word's place is a step if it cannot matter which it is: either the case is refused
 // before anything is evaluated, or no function at all makes the sides agree.
 static void step_in_word(walk *self, const element *word) {
@@ -146,7 +55,7 @@ static void step_in_word(walk *self, const element *word) {
     for (size_t i = 0; i < words.count; i++) {
         if (!is_token_of_kind(words.items[i], ELEMENT_WORD)) continue;
         size_t before = self->steps.count;
-        add_step(self, edited(self, word->start, word->end, words.items[i]));
+        walk_add_step(self, walk_edited(self, word->start, word->end, words.items[i]));
         if (is_syntax || self->steps.count == before) continue;
         if (probe_ask_one(self->oracle, self->steps.items[before])->done.outcome != VERDICT_AGREED) continue;
         self->steps.count = first;
@@ -157,7 +66,7 @@ static void step_in_word(walk *self, const element *word) {
 static void step_in_words(walk *self) {
     const outline *lines = &self->from->lines;
     const failure *fails = &self->from->seen->fails;
-    if (fails->outcome != VERDICT_STATUS || !is_telling(fails) || !self->oracle->engine) return;
+    if (fails->outcome != VERDICT_STATUS || !self->oracle->engine) return;
     for (const element *next = lines->elements.items; next < LIST_END(&lines->elements); next++)
         if (next->kind == ELEMENT_WORD) step_in_word(self, next);
 }
@@ -172,8 +81,6 @@ static void step_in_ending(walk *self) {
                                     lines->text.length, others);
     for (size_t i = 0; i < count; i++) add_case(&self->steps, others[i]);
 }
-
-// ---- The search
 
 // Free the list's items.
 static case_list relatives_of(catalogue *known, const newcomer *from) {
@@ -204,7 +111,14 @@ static void spread(catalogue *known, form *from) {
     if (!observation_differs(seen) || !failure_alike(&seen->fails, &from->shape.fails)) return;
     newcomer theirs = newcomer_make(known->oracle, seen);
     case_list found = relatives_of(known, &theirs);
-    for (size_t i = 0; i < found.count; i++) catalogue_remember(known, found.items[i], from->finding);
+    for (size_t i = 0; i < found.count; i++) {
+        shrinking job = {found.items[i], .is_strict = true};
+        catalogue_remember(known, job.best, from->finding);
+        // With another function it may need fewer arguments.
+        if (i >= MAX_SPREAD || seen->done.outcome != VERDICT_STATUS) continue;
+        shrink(known->oracle, &job);
+        catalogue_remember(known, job.best, from->finding);
+    }
     free((void *)found.items);
     newcomer_free(&theirs);
 }

@@ -14,6 +14,13 @@ lockstep_text text_quoted_like(lockstep_text text, lockstep_text like, bool is_n
     return arena_take(arena, &quoted);
 }
 
+bool is_simplest_text(const language *lang, lockstep_text text) {
+    for (const simplest_texts *row = lang->simplest; row && row->rule; row++)
+        for (const char *const *simple = row->texts; *simple; simple++)
+            if (ls_text_is(text, *simple)) return true;
+    return false;
+}
+
 bool is_token_of_kind(lockstep_text text, element_kind kind) {
     enum { MAX_MARK_BYTES = 3 };
     for (size_t at = 0; at < text.length; at++)

@@ -101,7 +101,7 @@ static rarity rarity_of_character(ls_rune next) {
     return RARE_NONE;
 }
 
-static rarity rarity_of_text(lockstep_text text, bool is_name) {
+static rarity rarity_of_text(lockstep_text text) {
     enum { LONG_DIGITS = 9 }; // what fills 32 bits, or nearly
     size_t run = 0;
     size_t codes = 0;
@@ -110,9 +110,7 @@ static rarity rarity_of_text(lockstep_text text, bool is_name) {
         char next = text.data[at];
         run = ls_is_digit(next) || (run && (ls_is_letter(next) || next == '.')) ? run + 1 : 0;
         codes = run ? codes + (ls_is_letter(next) && ls_to_lower(next) != 'e') : 0;
-        rarity own = run >= LONG_DIGITS ? (codes ? RARE_LONG_CODE : RARE_LONG_NUMBER)
-                     : (is_name || text_is_quoted(text)) && ls_to_lower(next) != next ? RARE_CAPITAL
-                                                                                      : RARE_NONE;
+        rarity own = run < LONG_DIGITS ? RARE_NONE : codes ? RARE_LONG_CODE : RARE_LONG_NUMBER;
         if (own < found) found = own;
     }
     return found;
@@ -128,7 +126,7 @@ static rarity rarest_in(const outline *self) {
     for (size_t i = 0; i < self->elements.count && found > RARE_LONG_CODE; i++) {
         element_kind kind = self->elements.items[i].kind;
         rarity own =
-            kind >= ELEMENT_NAME ? rarity_of_text(outline_text(self, i), kind == ELEMENT_NAME) : RARE_NONE;
+            kind >= ELEMENT_NAME ? rarity_of_text(outline_text(self, i)) : RARE_NONE;
         if (own < found) found = own;
     }
     return found;

@@ -27,7 +27,6 @@ typedef enum rarity {
     RARE_FOREIGN,   // beyond ASCII
     RARE_LONG_CODE, // many digits, with letters among them
     RARE_LONG_NUMBER,
-    RARE_CAPITAL,
     RARE_NONE,
 } rarity;
 

@@ -10,6 +10,7 @@
 
 enum {
     MAX_GIST_BYTES = 400,
+    MAX_TOKEN_BYTES = 120,
     LEAST_WORDS = 3, // fewer are only a label, such as "fatal error:"
     MAX_NUMBER_BYTES = 400,
     MAX_EXCERPT_BYTES = 40,
@@ -32,6 +33,20 @@ static size_t count_words(lockstep_text text) {
     return count;
 }
 
+// A long token that a message repeats would leave no room for the words after it, so only its ends are kept.
+static void append_line(ls_buffer *out, lockstep_text line) {
+    size_t limit = out->length + MAX_GIST_BYTES;
+    for (size_t at = 0, end = 0; at < line.length && out->length < limit; at = end + 1) {
+        end = ls_text_find(line, at, LS_TEXT(" "));
+        lockstep_text token = ls_text_slice(line, at, end);
+        if (at) ls_buffer_append_byte(out, ' ');
+        ls_buffer_append_text(out, text_head(token, MAX_TOKEN_BYTES));
+        size_t tail = token.length > MAX_TOKEN_BYTES + 2 ? token.length - 2 : text_head(token, MAX_TOKEN_BYTES).length;
+        while (tail < token.length && ls_utf8_is_continuation(token.data[tail])) tail++;
+        ls_buffer_append_text(out, ls_text_slice(token, tail, token.length));
+    }
+}
+
 // An error says what is wrong on its first line, and then where. A crash may first print a trace, whose
 // frames are indented, and after a blank line its threads.
 static void append_telling_lines(ls_buffer *out, lockstep_text message, bool is_crash) {
@@ -42,7 +57,7 @@ static void append_telling_lines(ls_buffer *out, lockstep_text message, bool is_
         if (!line.length && words >= LEAST_WORDS && memchr(out->data, '\n', out->length)) return;
         if (!line.length || (is_crash && words && ls_is_one_of(*line.data, " \t"))) continue;
         if (words) ls_buffer_append_byte(out, '\n');
-        ls_buffer_append_text(out, text_head(line, MAX_GIST_BYTES));
+        append_line(out, line);
         words += count_words(text_head(line, MAX_GIST_BYTES));
         if (words >= LEAST_WORDS && (!is_crash || !ls_text_starts_with(message, LS_TEXT(CRASH_ENDING))))
             return;
