@@ -4,19 +4,35 @@
 
 enum { MAX_PARTS = 40 };
 
-// The innermost part in whose place its own value mends the case, and which is right on its own; or NULL.
+// A string or a number that gives what the case `alone` does; its `data` is NULL if there is none. Any other
+// value may have lost what does not print, such as a hidden field.
+static lockstep_text literal_for(probe *oracle, const observation *alone) {
+    const request *asked = &alone->done.asked;
+    const answer *right = &alone->done.answers[oracle->live.trusted];
+    lockstep_text text = right->fields[FIELD_TEXT];
+    if (ls_text_ends_with(text, LS_TEXT("\n"))) text.length--;
+    if (right->status != ANSWER_OK || literal_sort(text) == literal_sort(LS_TEXT("word")) ||
+        ls_text_equal(text, asked->input))
+        return ls_text(NULL, 0);
+    observation *written = probe_look_edited(oracle, asked, 0, asked->input.length, text);
+    return probe_same_answer(oracle, asked, right, probe_expected(oracle, written)) ? text : ls_text(NULL, 0);
+}
+
+// The innermost part that is right on its own, and in whose place its own value mends the case; or NULL.
 static const syntax_span *find_latent_part(probe *oracle, const request *asked, const syntax *tree) {
     for (size_t i = tree->node_count; i-- > 0 && tree->node_count <= MAX_PARTS && !probe_is_spent(oracle);) {
         const syntax_span *node = &tree->nodes[i];
-        if (node->flags & SYNTAX_LITERAL || node->end - node->start == asked->input.length) continue;
-        lockstep_text value = oracle->lang->value_of(oracle->parser, asked, node, &oracle->arena);
-        lockstep_text text = syntax_text(node, asked->input);
-        // Any other value may have lost what does not print, such as a hidden field.
-        if (!value.data || literal_sort(value) == literal_sort(LS_TEXT("word"))) continue;
-        observation *tried[] = {probe_look_edited(oracle, asked, node->start, node->end, value),
-                                probe_look_edited(oracle, asked, 0, asked->input.length, text)};
-        probe_ask(oracle, tried, LS_COUNT(tried));
-        if (tried[0]->done.outcome == VERDICT_AGREED && tried[1]->done.outcome == VERDICT_AGREED) return node;
+        if (node->flags & (SYNTAX_LITERAL | SYNTAX_NAME) || node->end - node->start == asked->input.length)
+            continue;
+        observation *alone =
+            probe_look_edited(oracle, asked, 0, asked->input.length, syntax_text(node, asked->input));
+        if (alone->forecast.status != ANSWER_OK || probe_ask_one(oracle, alone)->done.outcome != VERDICT_AGREED)
+            continue;
+        lockstep_text value = literal_for(oracle, alone);
+        if (value.data &&
+            probe_ask_one(oracle, probe_look_edited(oracle, asked, node->start, node->end, value))->done.outcome ==
+                VERDICT_AGREED)
+            return node;
     }
     return NULL;
 }
@@ -33,7 +49,7 @@ static bool share_a_word(const outline *a, const outline *b) {
 bool shares_latent_part(catalogue *known, const newcomer *ours, const form *other) {
     probe *oracle = known->oracle;
     const request *asked = &ours->seen->done.asked;
-    if (!oracle->lang->value_of || ours->seen->done.outcome == VERDICT_TIMEOUT ||
+    if (ours->seen->done.outcome == VERDICT_TIMEOUT ||
         other->shape.fails.outcome == VERDICT_TIMEOUT || !share_a_word(&ours->lines, &other->lines))
         return false;
     const syntax_span *part = find_latent_part(oracle, asked, &ours->tree);
@@ -49,7 +65,6 @@ bool shares_latent_part(catalogue *known, const newcomer *ours, const form *othe
                               syntax_text(part, asked->input))};
         probe_ask(oracle, crossed, LS_COUNT(crossed));
         is_shared = observation_differs(crossed[0]) && observation_differs(crossed[1]) &&
-                    crossed[0]->done.outcome == ours->seen->done.outcome &&
                     failure_akin(&crossed[1]->fails, &other->shape.fails);
     }
     syntax_free(&tree);

@@ -13,7 +13,7 @@ enum {
     REPEATS = 64,
     COSTLY_REPEATS = 3,
     REPEAT_BATCH = 8,
-    COSTLY_BYTES = 10000,
+    COSTLY_BYTES = 256 << 10,
 };
 
 // Many variants of a case hang where it does, so they get less time than the user allows a case: this much,

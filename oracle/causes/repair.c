@@ -14,6 +14,7 @@ typedef struct part_search {
     const observation *whole;
     const syntax *tree;
     bool (*is_wanted)(const struct part_search *self, const observation *alone);
+    bool enters_accepted; // also look within a part that both sides accept alike
     syntax scratch;
 } part_search;
 
@@ -51,7 +52,7 @@ static observation *look_alone(part_search *self, size_t index) {
     return seen && is_parse_error(&seen->forecast) && !is_parse_error(&self->whole->forecast) ? NULL : seen;
 }
 
-// Among the nodes from `next` to just before `end`. A part that both sides accept alike hides nothing.
+// Among the nodes from `next` to just before `end`.
 static part search(part_search *self, size_t next, size_t end) {
     const syntax_span *nodes = self->tree->nodes;
     size_t most = self->oracle->is_costly || self->whole->done.outcome >= VERDICT_TIMEOUT ? 1 : PART_BATCH;
@@ -69,7 +70,8 @@ static part search(part_search *self, size_t next, size_t end) {
         for (size_t i = 0; i < count; i++) {
             if (self->is_wanted(self, batch[i])) return (part){places[i], batch[i]};
             const trial *done = &batch[i]->done;
-            bool is_accepted = done->outcome == VERDICT_AGREED && done->answers[IMPL].status == ANSWER_OK;
+            bool is_accepted = !self->enters_accepted && done->outcome == VERDICT_AGREED &&
+                               done->answers[IMPL].status == ANSWER_OK;
             part inner = is_accepted ? (part){0} : search(self, places[i] + 1, nodes[places[i]].after);
             if (inner.alone) return inner;
         }
@@ -116,7 +118,7 @@ static bool fails_as_whole(const part_search *self, const observation *alone) {
 }
 
 part find_failing_part(probe *oracle, const observation *whole, const syntax *tree) {
-    return search_once((part_search){oracle, whole, tree, fails_as_whole, .scratch = {0}}, 0, tree->node_count);
+    return search_once((part_search){oracle, whole, tree, fails_as_whole, true, .scratch = {0}}, 0, tree->node_count);
 }
 
 static bool answer_holds(const answer *given, lockstep_text excerpt) {
