@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """With many faults on at once, does Lockstep show each once, and can an accepted one hide another?
 
-See README.md in this folder. cause_faults.py has the faults, and says how to add one.
+See README.md in this folder. cause_faults/ has the faults, and says how to add one.
 """
 
 from __future__ import annotations
