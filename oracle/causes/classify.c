@@ -211,9 +211,10 @@ static size_t file_minimal(classifier *self, observation *minimal, int depth) {
     language_parse(oracle->lang, oracle->parser, minimal->done.asked.input, &tree);
     size_t index = finding_of_part(self, minimal, &tree, depth);
     syntax_free(&tree);
-    bool is_equal = index == NO_FINDING;
-    if (index == NO_FINDING) index = find_same_cause(&self->owner->known, minimal);
-    if (index != NO_FINDING && !(is_equal && is_plainer_form(self, index, minimal))) {
+    // It gets no pattern: what else fails in this way may follow from another part.
+    if (index != NO_FINDING) return index;
+    index = find_same_cause(&self->owner->known, minimal);
+    if (index != NO_FINDING && !is_plainer_form(self, index, minimal)) {
         add_pattern(self, index, &shape, false);
         return index;
     }

@@ -147,12 +147,18 @@ static int harm_of(probe *oracle, const observation *whole, observation *repaire
     return after->status != ANSWER_ERROR ? 4 : is_parse_error(after) ? 3 : 2;
 }
 
-// A value is of no use where it is the node again, or shows a difference of its own.
+// Its `data` is NULL for a literal, and where the value is unknown or very long.
+static lockstep_text value_to_write(probe *oracle, const observation *whole, const syntax_span *node) {
+    if (!oracle->lang->value_of || node->flags & SYNTAX_LITERAL) return ls_text(NULL, 0);
+    lockstep_text value = oracle->lang->value_of(oracle->parser, &whole->done.asked, node, &oracle->arena);
+    return value.length > width(node) + MAX_VALUE_GROWTH ? ls_text(NULL, 0) : value;
+}
+
+// A value is of no use where it shows a difference of its own.
 static lockstep_text usable_value(probe *oracle, const observation *whole, const syntax_span *node) {
     const request *asked = &whole->done.asked;
-    if (!oracle->lang->value_of || node->flags & SYNTAX_LITERAL) return ls_text(NULL, 0);
-    lockstep_text value = oracle->lang->value_of(oracle->parser, asked, node, &oracle->arena);
-    if (!value.data || value.length > width(node) + MAX_VALUE_GROWTH) return ls_text(NULL, 0);
+    lockstep_text value = value_to_write(oracle, whole, node);
+    if (!value.data) return value;
     observation *alone = probe_look_edited(oracle, asked, 0, asked->input.length, value);
     return observation_differs(probe_ask_one(oracle, alone)) ? ls_text(NULL, 0) : value;
 }
@@ -225,19 +231,37 @@ static repair repair_upwards(probe *oracle, const observation *whole, const synt
     return (repair){0};
 }
 
-repair repair_gently(probe *oracle, const observation *whole, const syntax *tree, repair made) {
-    if (whole->done.answers[oracle->live.trusted].status != ANSWER_OK || keeps_result(oracle, &made))
-        return made;
-    repair other = {0};
-    for (size_t node = made.node; !keeps_result(oracle, &other);) {
-        part inner = find_differing_part_in(oracle, whole, tree, node);
-        if (!inner.alone) break;
-        node = inner.node;
-        other = repair_node(oracle, whole, tree, node, ls_text(NULL, 0));
+// The repair of the innermost part within `node` that differs on its own and whose repair keeps a result.
+static repair repair_within(probe *oracle, const observation *whole, const syntax *tree, size_t node) {
+    repair deepest = {0};
+    for (part inner; (inner = find_differing_part_in(oracle, whole, tree, node)).alone; node = inner.node) {
+        repair made = repair_node(oracle, whole, tree, inner.node, ls_text(NULL, 0));
+        if (keeps_result(oracle, &made)) deepest = made;
+        if (deepest.is_exact) break;
     }
-    if (!keeps_result(oracle, &other))
+    return deepest;
+}
+
+// A value that is wrong on its own is no repair, but once it is written out its parts can be repaired.
+static repair spell_out(probe *oracle, const observation *whole, const syntax *tree, size_t index) {
+    const syntax_span *node = &tree->nodes[index];
+    lockstep_text value = value_to_write(oracle, whole, node);
+    if (!value.data || ls_text_equal(value, syntax_text(node, whole->done.asked.input))) return (repair){0};
+    observation *written = probe_look_edited(oracle, &whole->done.asked, node->start, node->end, value);
+    if (harm_of(oracle, whole, written) || probe_ask_one(oracle, written)->done.outcome != whole->done.outcome)
+        return (repair){0};
+    return (repair){written, true, true, index};
+}
+
+repair repair_gently(probe *oracle, const observation *whole, const syntax *tree, repair made) {
+    if (whole->done.answers[oracle->live.trusted].status != ANSWER_OK ||
+        (made.is_exact && keeps_result(oracle, &made)))
+        return made;
+    repair other = repair_within(oracle, whole, tree, made.node);
+    if (!other.result) other = spell_out(oracle, whole, tree, made.node);
+    if (!other.result && !keeps_result(oracle, &made))
         other = repair_upwards(oracle, whole, tree, tree->nodes[made.node].parent);
-    return keeps_result(oracle, &other) ? other : made;
+    return other.result ? other : made;
 }
 
 // The innermost node that reaches from `from` to `to`, or SIZE_MAX.

@@ -87,6 +87,19 @@ static bool is_bystander(shrinker *self, const observation *seen) {
            !shows_through(best, seen, false);
 }
 
+// A truth value says too little to tell that a new keyword has brought a fault of its own.
+static bool brings_a_word(const observation *best, const observation *seen) {
+    lockstep_text input = seen->done.asked.input;
+    size_t start = 0;
+    size_t end = 0;
+    text_find_change(input, best->done.asked.input, &start, &end);
+    size_t letters = 0;
+    while (start + letters < end && ls_is_letter(input.data[start + letters])) letters++;
+    // A text of the same length is the old one in another case.
+    return letters > 1 && letters == end - start && input.length != best->done.asked.input.length &&
+           !ls_text_holds(best->done.asked.input, ls_text_slice(input, start, end));
+}
+
 static bool holds(shrinker *self, observation *seen, step_kind kind) {
     const observation *best = self->job->best;
     int trusted = self->oracle->live.trusted;
@@ -99,6 +112,7 @@ static bool holds(shrinker *self, observation *seen, step_kind kind) {
                                                 &seen->done.answers[trusted]))
         return false;
     if (self->job->is_strict && !failure_alike(&seen->fails, &best->fails)) return false;
+    if (kind == STEP_REWRITES && best->fails.how == DIFFERENCE_TRUTH && brings_a_word(best, seen)) return false;
     if (kind == STEP_RESTATES) return failure_continues(&best->fails, &seen->fails);
     return failure_continues(&best->fails, &seen->fails) ||
            (kind == STEP_REWRITES ? is_indifferent(self, seen) : !is_bystander(self, seen));
