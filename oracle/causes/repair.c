@@ -234,7 +234,8 @@ static repair repair_upwards(probe *oracle, const observation *whole, const synt
 // The repair of the innermost part within `node` that differs on its own and whose repair keeps a result.
 static repair repair_within(probe *oracle, const observation *whole, const syntax *tree, size_t node) {
     repair deepest = {0};
-    for (part inner; (inner = find_differing_part_in(oracle, whole, tree, node)).alone; node = inner.node) {
+    part_search within = {oracle, whole, tree, differs, true, .scratch = {0}};
+    for (part inner; (inner = search_once(within, node + 1, tree->nodes[node].after)).alone; node = inner.node) {
         repair made = repair_node(oracle, whole, tree, inner.node, ls_text(NULL, 0));
         if (keeps_result(oracle, &made)) deepest = made;
         if (deepest.is_exact) break;
@@ -258,7 +259,8 @@ repair repair_gently(probe *oracle, const observation *whole, const syntax *tree
         (made.is_exact && keeps_result(oracle, &made)))
         return made;
     repair other = repair_within(oracle, whole, tree, made.node);
-    if (!other.result) other = spell_out(oracle, whole, tree, made.node);
+    repair written = other.is_exact ? (repair){0} : spell_out(oracle, whole, tree, made.node);
+    if (written.result) other = written;
     if (!other.result && !keeps_result(oracle, &made))
         other = repair_upwards(oracle, whole, tree, tree->nodes[made.node].parent);
     return other.result ? other : made;

@@ -69,8 +69,8 @@ static bool is_indifferent(shrinker *self, const observation *seen) {
     return is_same && differing > 1;
 }
 
-// A part may differ on its own and yet not be why the whole does.
-static bool is_bystander(shrinker *self, const observation *seen) {
+// Whether the candidate is a part that is why the whole differs, and not one that merely differs too.
+static bool is_guilty_part(shrinker *self, const observation *seen) {
     probe *oracle = self->oracle;
     const observation *best = self->job->best;
     lockstep_text input = best->done.asked.input;
@@ -83,8 +83,7 @@ static bool is_bystander(shrinker *self, const observation *seen) {
     bool is_part = index < tree.node_count && seen->done.asked.input.length < input.length;
     repair made = is_part ? repair_node(oracle, best, &tree, index, ls_text(NULL, 0)) : (repair){0};
     syntax_free(&tree);
-    return is_part && !(made.is_exact && made.result && made.result->done.outcome == VERDICT_AGREED) &&
-           !shows_through(best, seen, false);
+    return made.is_exact && made.result && made.result->done.outcome == VERDICT_AGREED;
 }
 
 // A truth value says too little to tell that a new keyword has brought a fault of its own.
@@ -105,7 +104,7 @@ static bool holds(shrinker *self, observation *seen, step_kind kind) {
     int trusted = self->oracle->live.trusted;
     if (self->job->is_flaky) return probe_repeat(self->oracle, seen).unsteady >= 0;
     if (!observation_differs(seen) || !failure_same_statuses(&seen->fails, &best->fails)) return false;
-    if (self->job->is_loose && kind == STEP_REWRITES && !failure_continues(&best->fails, &seen->fails))
+    if (self->job->is_loose && kind != STEP_RESTATES && !failure_continues(&best->fails, &seen->fails))
         return is_indifferent_place(self->oracle, best, seen);
     if (!failure_akin(&seen->fails, &best->fails)) return false;
     if (kind == STEP_RESTATES && !keeps_meaning(self->oracle, &seen->done.asked, &best->done.answers[trusted],
@@ -115,7 +114,7 @@ static bool holds(shrinker *self, observation *seen, step_kind kind) {
     if (kind == STEP_REWRITES && best->fails.how == DIFFERENCE_TRUTH && brings_a_word(best, seen)) return false;
     if (kind == STEP_RESTATES) return failure_continues(&best->fails, &seen->fails);
     return failure_continues(&best->fails, &seen->fails) ||
-           (kind == STEP_REWRITES ? is_indifferent(self, seen) : !is_bystander(self, seen));
+           (kind == STEP_REWRITES ? is_indifferent(self, seen) : shows_through(best, seen, false) || is_guilty_part(self, seen));
 }
 
 static bool is_promising(void *context, const candidate *next) {

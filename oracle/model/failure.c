@@ -233,6 +233,13 @@ static void find_excerpts(const lockstep_text texts[2], lockstep_text excerpts[2
         while (ends_in_word && end - at < MAX_NUMBER_BYTES && is_in_word(texts[i], end)) end++;
         excerpts[i] = without_margins(ls_text_slice(texts[i], start, end));
     }
+    // They differ in a margin, so the word beside it is not the point.
+    bool is_margin = ls_text_equal(excerpts[0], excerpts[1]) && at < texts[0].length && at < texts[1].length;
+    for (int i = 0; i < 2 && is_margin; i++)
+        if (ls_is_one_of(texts[i].data[at], " \n")) {
+            excerpts[i] = ls_text_slice(texts[i], at, at + 1);
+            excerpts[!i].length = 0;
+        }
 }
 
 // A rounded spelling may overflow, so the value is kept finite.
