@@ -38,8 +38,10 @@ static bool is_mended_by_case(catalogue *known, const newcomer *of, size_t index
     probe *oracle = known->oracle;
     lockstep_text text = outline_text(&of->lines, index);
     lockstep_text lower = in_one_case(text, false, &oracle->arena);
+    lockstep_text upper = in_one_case(text, true, &oracle->arena);
+    // Capitals from nowhere could mend it only by a second fault.
     if (mends_and_keeps_meaning(oracle, of, index, lower) ||
-        mends_and_keeps_meaning(oracle, of, index, in_one_case(text, true, &oracle->arena)))
+        (ls_text_holds(of->lines.text, text_unquoted(upper)) && mends_and_keeps_meaning(oracle, of, index, upper)))
         return true;
     for (size_t i = 0; i < known->words.count; i++)
         if (known->words.items[i].length == text.length &&

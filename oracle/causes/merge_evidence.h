@@ -3,6 +3,7 @@
 #define LOCKSTEP_CAUSES_MERGE_EVIDENCE_H
 
 #include "causes/catalogue.h"
+#include "causes/profile.h"
 
 // A minimal case that no finding has yet, with an outline that other look-ups leave alone.
 typedef struct newcomer {
@@ -56,26 +57,6 @@ bool is_telling(const failure *fails);
 bool is_made_of(const outline *whole, const outline *parts);
 
 bool has_same_excerpts(const failure *a, const failure *b);
-
-// How two cases fared with the same variants of the operands that they share.
-typedef struct profile {
-    size_t both, neither, only_first, only_second; // by which of them differed
-    // By the trusted side's two answers: whether they end in the same way, and whether two results are equal.
-    size_t unlike, equal, unequal;
-    bool has_varied; // equal results were not all the same one
-} profile;
-
-// One operand, as it stands in each of two cases.
-typedef struct shared_operand {
-    const observation *cases[2];
-    size_t starts[2], ends[2];
-    const char *rule; // whose simplest texts are tried too; may be NULL
-} shared_operand;
-
-void add_to_profile(probe *oracle, profile *counts, const shared_operand *operand);
-
-// `text` in the quotes that `like` has, or in none if that is a name.
-lockstep_text text_quoted_like(lockstep_text text, lockstep_text like, bool is_name, ls_arena *arena);
 
 bool is_simplest_text(const language *lang, lockstep_text text);
 

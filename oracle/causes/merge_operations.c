@@ -4,10 +4,6 @@
 
 enum { MAX_OPERANDS = 6, MAX_SIBLING_ELEMENTS = 24 };
 
-static bool fails_together(const profile *counts) {
-    return counts->neither > 0 && counts->both > 0 && !counts->only_first && !counts->only_second;
-}
-
 // ---- Siblings: one other word or mark
 
 // `swapped` has another text in the place of `token`.
@@ -16,23 +12,12 @@ static bool are_siblings(probe *oracle, const newcomer *ours, const element *tok
     const failure *fails = &ours->seen->fails;
     // Operators that meet one rare operand share the code that trips on it.
     if (token->kind == ELEMENT_MARK && ours->lines.rarest != RARE_NONE) return true;
+    profile counts = profile_around(oracle, ours->seen, &ours->tree, token->start, token->end, swapped);
+    if (!profile_is_shared(&counts) || counts.both < 2) return false;
     bool has_odd_operand = false;
-    size_t shift = swapped->done.asked.input.length - ours->lines.text.length;
-    profile counts = {0};
-    const syntax *tree = &ours->tree;
-    for (const syntax_span *next = tree->nodes; next < tree->nodes + tree->node_count; next++) {
-        bool is_leaf = next->after == (size_t)(next - tree->nodes) + 1;
-        if (!is_leaf || (next->start < token->end && next->end > token->start)) continue;
-        has_odd_operand |=
-            next->flags & SYNTAX_LITERAL && !is_simplest_text(oracle->lang, syntax_text(next, ours->lines.text));
-        size_t moved = next->start < token->start ? 0 : shift;
-        add_to_profile(oracle, &counts,
-                       &(shared_operand){{ours->seen, swapped},
-                                         {next->start, next->start + moved},
-                                         {next->end, next->end + moved},
-                                         next->rule});
-    }
-    if (!fails_together(&counts) || counts.both < 2) return false;
+    for (size_t i = 0; i < ours->lines.elements.count; i++)
+        has_odd_operand |= ours->lines.elements.items[i].kind == ELEMENT_LITERAL &&
+                           !is_simplest_text(oracle->lang, outline_text(&ours->lines, i));
     // Plain operands go wrong in many places, so then the two must also give the same wrong result.
     if (fails->outcome == VERDICT_VALUE) return has_odd_operand || has_same_excerpts(fails, &swapped->fails);
     // One message is often written out in several places, but seldom for two that take the same operands.

@@ -45,7 +45,7 @@ static uint64_t twins_of(probe *oracle, const request *asked) {
 // twins are a name and its use, a fault can lie in anything that is named, so the failures must be alike too.
 bool needs_same_twins(catalogue *known, const newcomer *ours, const form *other) {
     const observation *minimal = ours->seen;
-    if (minimal->done.outcome != VERDICT_VALUE || !failure_akin(&other->shape.fails, &minimal->fails))
+    if (minimal->done.outcome == VERDICT_TIMEOUT || !failure_akin(&other->shape.fails, &minimal->fails))
         return false;
     if (outline_count(&ours->lines, ELEMENT_WORD) || outline_count(&other->lines, ELEMENT_WORD))
         return false;

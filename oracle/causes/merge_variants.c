@@ -1,18 +1,7 @@
 // Evidence from how variants of a case fare.
-#include "causes/generalise.h"
 #include "causes/merge.h"
 #include "causes/merge_evidence.h"
 #include "model/text.h"
-
-lockstep_text text_quoted_like(lockstep_text text, lockstep_text like, bool is_name, ls_arena *arena) {
-    if (!is_name && !text_is_quoted(like)) return text;
-    size_t margin = text_is_quoted(like);
-    ls_buffer quoted = harness_buffer();
-    ls_buffer_append(&quoted, like.data, margin);
-    ls_buffer_append_text(&quoted, text_unquoted(text));
-    ls_buffer_append(&quoted, like.data, margin);
-    return arena_take(arena, &quoted);
-}
 
 bool is_simplest_text(const language *lang, lockstep_text text) {
     for (const simplest_texts *row = lang->simplest; row && row->rule; row++)
@@ -28,56 +17,6 @@ bool is_token_of_kind(lockstep_text text, element_kind kind) {
                                  : !ls_is_one_of(text.data[at], "!%&*+-/<=>?^|~"))
             return false;
     return kind == ELEMENT_WORD ? text.length > 1 && ls_is_letter(*text.data) : text.length <= MAX_MARK_BYTES;
-}
-
-static void compare_trusted(probe *oracle, profile *counts, const observation *original,
-                            observation *const two[2]) {
-    int trusted = oracle->live.trusted;
-    const answer *first = &two[0]->done.answers[trusted];
-    const answer *second = &two[1]->done.answers[trusted];
-    const request *asked = &original->done.asked;
-    counts->unlike += first->status != second->status ||
-                      !ls_text_equal(first->fields[FIELD_KIND], second->fields[FIELD_KIND]);
-    if (first->status != ANSWER_OK || second->status != ANSWER_OK) return;
-    bool is_equal = probe_same_answer(oracle, asked, first, second);
-    ++*(is_equal ? &counts->equal : &counts->unequal);
-    counts->has_varied |=
-        is_equal && !probe_same_answer(oracle, asked, first, &original->done.answers[trusted]);
-}
-
-void add_to_profile(probe *oracle, profile *counts, const shared_operand *operand) {
-    const request *cases[] = {&operand->cases[0]->done.asked, &operand->cases[1]->done.asked};
-    lockstep_text spellings[2];
-    for (size_t k = 0; k < 2; k++)
-        spellings[k] = ls_text_slice(cases[k]->input, operand->starts[k], operand->ends[k]);
-    bool is_alike = ls_text_equal(spellings[0], spellings[1]);
-    lockstep_text texts[MAX_NEIGHBOURS];
-    size_t count = list_neighbours(spellings[0], &oracle->arena, texts);
-    for (const char *const *text = texts_of_rule(oracle->lang->simplest, operand->rule);
-         *text && count < MAX_NEIGHBOURS && is_alike; text++)
-        texts[count++] = ls_text_of(*text);
-    observation *variants[2 * MAX_NEIGHBOURS];
-    for (size_t i = 0; i < 2 * count; i++) {
-        size_t k = i % 2;
-        lockstep_text text =
-            is_alike ? texts[i / 2] : text_quoted_like(texts[i / 2], spellings[k], true, &oracle->arena);
-        variants[i] = probe_look_edited(oracle, cases[k], operand->starts[k], operand->ends[k], text);
-    }
-    probe_ask(oracle, variants, 2 * count);
-    for (observation **two = variants; two < variants + 2 * count; two += 2) {
-        compare_trusted(oracle, counts, operand->cases[0], two);
-        int trusted = oracle->live.trusted;
-        if (two[0]->done.answers[trusted].status != two[1]->done.answers[trusted].status) continue;
-        bool ours = observation_differs(two[0]);
-        bool theirs = observation_differs(two[1]);
-        // A variant that is wrong in a way of its own says nothing.
-        if ((ours && !failure_akin(&two[0]->fails, &operand->cases[0]->fails)) ||
-            (theirs && !failure_akin(&two[1]->fails, &operand->cases[1]->fails)))
-            continue;
-        ++*(ours     ? (theirs ? &counts->both : &counts->only_first)
-            : theirs ? &counts->only_second
-                     : &counts->neither);
-    }
 }
 
 // Whether both sides refuse some other text in the part's place, in the words that one has for the whole.
@@ -155,12 +94,25 @@ static bool is_in_same_place(const outline *a, const outline *b) {
            (outline_has_all(a, b, kind) || (kind == ELEMENT_MARK && outline_has_all(b, a, kind)));
 }
 
+// A string with marks in it is often a language of its own, in which each mark has its own routine.
+static bool has_marks_in_strings(const outline *whole, const outline *other) {
+    for (size_t i = 0; i < other->elements.count; i++) {
+        lockstep_text text = outline_text(other, i);
+        for (size_t at = 1; at + 1 < text.length && text_is_quoted(text); at++)
+            if (text.data[at] > ' ' && text.data[at] < 0x7F && !ls_is_word_byte(text.data[at]) &&
+                !ls_text_holds(whole->text, ls_text_slice(text, at, at + 1)))
+                return false;
+    }
+    return true;
+}
+
 bool has_same_refusal(catalogue *known, const newcomer *ours, const form *other) {
     const failure *fails = &ours->seen->fails;
     const failure *theirs = &other->shape.fails;
     int refusing = fails->gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
     if (fails->outcome != VERDICT_STATUS || !failure_same_statuses(fails, theirs) || !is_telling(fails) ||
-        !is_in_same_place(&ours->lines, &other->lines))
+        !is_in_same_place(&ours->lines, &other->lines) || !has_marks_in_strings(&ours->lines, &other->lines) ||
+        !has_marks_in_strings(&other->lines, &ours->lines))
         return false;
     return gist_nearly_alike(&fails->gists[refusing], &theirs->gists[refusing]) && !is_stock_error(known->oracle, ours, refusing);
 }

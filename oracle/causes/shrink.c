@@ -1,12 +1,9 @@
 #include "causes/shrink.h"
 
-#include "causes/indifference.h"
-#include "causes/repair.h"
-#include "model/text.h"
-#include "reduce/reducer.h"
+#include "causes/slip.h"
 
 // An adapter answers a few cases in the time of one round trip. An answer of megabytes is better asked alone.
-enum { ADAPTER_BATCH = 4, OTHER_TEXTS = 4, HEAVY_BYTES = 64 << 10 };
+enum { ADAPTER_BATCH = 4, HEAVY_BYTES = 64 << 10 };
 
 typedef struct shrinker {
     probe *oracle;
@@ -31,90 +28,18 @@ static bool keeps_meaning(probe *oracle, const request *asked, const answer *bef
     return before->status != ANSWER_OK || probe_same_answer(oracle, asked, before, after);
 }
 
-static const syntax_span *literal_at(const syntax *tree, size_t at) {
-    const syntax_span *found = NULL;
-    for (size_t i = 0; i < tree->node_count && tree->nodes[i].start <= at; i++)
-        if (tree->nodes[i].flags & SYNTAX_LITERAL && at <= tree->nodes[i].end) found = &tree->nodes[i];
-    return found;
-}
-
-// Where one literal gives way to the simplest text, and to another that is just as plain, the case differs
-// either way. Then it is not the new text that makes it differ.
-static bool is_indifferent(shrinker *self, const observation *seen) {
-    probe *oracle = self->oracle;
-    const request *asked = &seen->done.asked;
-    lockstep_text old = self->job->best->done.asked.input;
-    size_t at = text_shared_start(old, asked->input);
-    syntax before = {0};
-    syntax after = {0};
-    language_parse(oracle->lang, oracle->parser, old, &before);
-    language_parse(oracle->lang, oracle->parser, asked->input, &after);
-    const syntax_span *was = literal_at(&before, at);
-    const syntax_span *now = literal_at(&after, at);
-    bool is_same = was && now && was->start == now->start &&
-                   ls_text_equal(ls_text_slice(old, was->end, old.length),
-                                 ls_text_slice(asked->input, now->end, asked->input.length));
-    const char *const *others = texts_for_repair(oracle->lang, now ? now->rule : NULL);
-    size_t differing = 0;
-    for (size_t tried = 0; is_same && others[tried] && tried < OTHER_TEXTS; tried++) {
-        const observation *other = probe_ask_one(
-            oracle, probe_look_edited(oracle, asked, now->start, now->end, ls_text_of(others[tried])));
-        differing += other != seen && observation_differs(other) && failure_akin(&other->fails, &seen->fails);
-    }
-    is_same = is_same && !observation_differs(
-                             probe_ask_one(oracle, probe_look_edited(oracle, asked, 0, asked->input.length,
-                                                                     syntax_text(now, asked->input))));
-    syntax_free(&before);
-    syntax_free(&after);
-    return is_same && differing > 1;
-}
-
-// Whether the candidate is a part that is why the whole differs, and not one that merely differs too.
-static bool is_guilty_part(shrinker *self, const observation *seen) {
-    probe *oracle = self->oracle;
-    const observation *best = self->job->best;
-    lockstep_text input = best->done.asked.input;
-    syntax tree = {0};
-    language_parse(oracle->lang, oracle->parser, input, &tree);
-    size_t index = 0;
-    while (index < tree.node_count &&
-           !ls_text_equal(syntax_text(&tree.nodes[index], input), seen->done.asked.input))
-        index++;
-    bool is_part = index < tree.node_count && seen->done.asked.input.length < input.length;
-    repair made = is_part ? repair_node(oracle, best, &tree, index, ls_text(NULL, 0)) : (repair){0};
-    syntax_free(&tree);
-    return made.is_exact && made.result && made.result->done.outcome == VERDICT_AGREED;
-}
-
-// A truth value says too little to tell that a new keyword has brought a fault of its own.
-static bool brings_a_word(const observation *best, const observation *seen) {
-    lockstep_text input = seen->done.asked.input;
-    size_t start = 0;
-    size_t end = 0;
-    text_find_change(input, best->done.asked.input, &start, &end);
-    size_t letters = 0;
-    while (start + letters < end && ls_is_letter(input.data[start + letters])) letters++;
-    // A text of the same length is the old one in another case.
-    return letters > 1 && letters == end - start && input.length != best->done.asked.input.length &&
-           !ls_text_holds(best->done.asked.input, ls_text_slice(input, start, end));
-}
-
 static bool holds(shrinker *self, observation *seen, step_kind kind) {
-    const observation *best = self->job->best;
-    int trusted = self->oracle->live.trusted;
-    if (self->job->is_flaky) return probe_repeat(self->oracle, seen).unsteady >= 0;
-    if (!observation_differs(seen) || !failure_same_statuses(&seen->fails, &best->fails)) return false;
-    if (self->job->is_loose && kind != STEP_RESTATES && !failure_continues(&best->fails, &seen->fails))
-        return is_indifferent_place(self->oracle, best, seen);
-    if (!failure_akin(&seen->fails, &best->fails)) return false;
-    if (kind == STEP_RESTATES && !keeps_meaning(self->oracle, &seen->done.asked, &best->done.answers[trusted],
-                                                &seen->done.answers[trusted]))
+    probe *oracle = self->oracle;
+    const shrinking *job = self->job;
+    const observation *best = job->best;
+    int trusted = oracle->live.trusted;
+    if (job->is_flaky) return probe_repeat(oracle, seen).unsteady >= 0;
+    if (!observation_differs(seen) || (job->is_strict && !job->is_loose && !failure_alike(&seen->fails, &best->fails)))
         return false;
-    if (self->job->is_strict && !failure_alike(&seen->fails, &best->fails)) return false;
-    if (kind == STEP_REWRITES && best->fails.how == DIFFERENCE_TRUTH && brings_a_word(best, seen)) return false;
-    if (kind == STEP_RESTATES) return failure_continues(&best->fails, &seen->fails);
-    return failure_continues(&best->fails, &seen->fails) ||
-           (kind == STEP_REWRITES ? is_indifferent(self, seen) : shows_through(best, seen, false) || is_guilty_part(self, seen));
+    if (kind == STEP_RESTATES &&
+        !keeps_meaning(oracle, &seen->done.asked, &best->done.answers[trusted], &seen->done.answers[trusted]))
+        return false;
+    return (job->is_loose ? step_keeps_sole_fault : step_keeps_fault)(oracle, best, seen, kind);
 }
 
 static bool is_promising(void *context, const candidate *next) {

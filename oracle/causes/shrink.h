@@ -9,9 +9,7 @@ typedef struct shrinking {
     // Dropping a part may change how two results differ, as when `f(x) == 1` becomes `f(x)`. Set this where
     // some part differs on its own, and so could take the whole's place without being its cause.
     bool is_strict;
-    // For a case that is minimal otherwise, and so has one cause: also take a step that changes the failure,
-    // if it does not matter what stands in that place.
-    bool is_loose;
+    bool is_loose;      // for a case that is minimal otherwise; see slip.h
     bool is_flaky;      // keep that a side answers in two ways, whatever those are
     size_t least_batch; // 0 suits the sides
 
