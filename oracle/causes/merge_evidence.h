@@ -58,8 +58,6 @@ bool is_made_of(const outline *whole, const outline *parts);
 
 bool has_same_excerpts(const failure *a, const failure *b);
 
-bool is_simplest_text(const language *lang, lockstep_text text);
-
 // Whether one of the grammar's texts is a single word, or a single operator.
 bool is_token_of_kind(lockstep_text text, element_kind kind);
 

@@ -3,13 +3,6 @@
 #include "causes/merge_evidence.h"
 #include "model/text.h"
 
-bool is_simplest_text(const language *lang, lockstep_text text) {
-    for (const simplest_texts *row = lang->simplest; row && row->rule; row++)
-        for (const char *const *simple = row->texts; *simple; simple++)
-            if (ls_text_is(text, *simple)) return true;
-    return false;
-}
-
 bool is_token_of_kind(lockstep_text text, element_kind kind) {
     enum { MAX_MARK_BYTES = 3 };
     for (size_t at = 0; at < text.length; at++)

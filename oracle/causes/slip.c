@@ -102,8 +102,15 @@ static bool has_same_surplus(const observation *a, const observation *b) {
            memcmp(surplus[0], (long[256]){0}, sizeof surplus[0]) != 0;
 }
 
+// A malformed input can crash a side in many more ways than a valid one.
+static bool breaks_the_case(const probe *oracle, const observation *best, const observation *seen) {
+    int trusted = oracle->live.trusted;
+    return says_little(&best->fails) && best->done.answers[trusted].status == ANSWER_OK &&
+           seen->done.answers[trusted].status == ANSWER_ERROR;
+}
+
 bool step_keeps_fault(probe *oracle, const observation *best, const observation *seen, step_kind kind) {
-    if (!failure_akin(&seen->fails, &best->fails)) return false;
+    if (!failure_akin(&seen->fails, &best->fails) || breaks_the_case(oracle, best, seen)) return false;
     if (kind == STEP_REWRITES && says_little(&best->fails) && changes_sort(oracle, best, seen)) return false;
     if (failure_continues(&best->fails, &seen->fails)) return true;
     if (kind == STEP_REWRITES) return is_indifferent(oracle, best, seen);
@@ -117,7 +124,11 @@ static bool has_same_profile(probe *oracle, const observation *best, const obser
     text_find_change(best->done.asked.input, seen->done.asked.input, &start, &end);
     syntax tree = {0};
     language_parse(oracle->lang, oracle->parser, best->done.asked.input, &tree);
-    profile counts = tree.node_count <= MAX_PROFILED_PARTS && !oracle->is_costly
+    // An odd operand is likely the trigger, and another trigger in its place could fare just the same.
+    const syntax_span *replaced = literal_at(&tree, start);
+    bool is_trigger = replaced && best->fails.how == DIFFERENCE_TRUTH &&
+                      !is_simplest_text(oracle->lang, syntax_text(replaced, best->done.asked.input));
+    profile counts = tree.node_count <= MAX_PROFILED_PARTS && !oracle->is_costly && !is_trigger
                          ? profile_around(oracle, best, &tree, start, end, seen)
                          : (profile){0};
     syntax_free(&tree);
@@ -127,7 +138,7 @@ static bool has_same_profile(probe *oracle, const observation *best, const obser
 
 bool step_keeps_sole_fault(probe *oracle, const observation *best, const observation *seen, step_kind kind) {
     if (step_keeps_fault(oracle, best, seen, kind)) return true;
-    if (kind == STEP_RESTATES || !failure_same_statuses(&seen->fails, &best->fails)) return false;
+    if (kind == STEP_RESTATES || !failure_same_statuses(&seen->fails, &best->fails) || breaks_the_case(oracle, best, seen)) return false;
     return has_same_surplus(best, seen) || is_indifferent_place(oracle, best, seen) ||
            (failure_akin(&seen->fails, &best->fails) && has_same_profile(oracle, best, seen));
 }

@@ -85,6 +85,13 @@ const char *const *texts_of_rule(const simplest_texts *table, const char *rule) 
     return none;
 }
 
+bool is_simplest_text(const language *lang, lockstep_text text) {
+    for (const simplest_texts *row = lang->simplest; row && row->rule; row++)
+        for (const char *const *simple = row->texts; *simple; simple++)
+            if (ls_text_is(text, *simple)) return true;
+    return false;
+}
+
 bool language_has_op(const language *self, lockstep_text op) {
     for (const char *const *known = self->ops; known && *known; known++)
         if (ls_text_is(op, *known)) return true;

@@ -168,6 +168,9 @@ void language_parse(const language *self, void *parser, lockstep_text source, sy
 // The texts that `table` has for `rule`, ending with NULL. Either argument may be NULL.
 const char *const *texts_of_rule(const simplest_texts *table, const char *rule);
 
+// Whether it is among the simplest texts of any rule.
+bool is_simplest_text(const language *lang, lockstep_text text);
+
 bool language_has_op(const language *self, lockstep_text op);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct move {
 // A stage runs only once those before it are spent, so new text comes in only where deleting cannot help.
 static const move stages[][6] = {
     {{hoist_children, STEP_PRUNES}, {drop_items, STEP_PRUNES}, {drop_lines, STEP_PRUNES}},
-    {{use_values, STEP_RESTATES}, {drop_gaps, STEP_REWRITES}},
+    {{use_values, STEP_RESTATES}, {drop_gaps, STEP_RESTATES}},
     {{inline_names, STEP_RESTATES}},
     {{use_simplest, STEP_REWRITES}, {use_simplest_alike, STEP_REWRITES}},
     {{keep_one_piece, STEP_REWRITES},
