@@ -98,7 +98,7 @@ static bool has_same_surplus(const observation *a, const observation *b) {
             for (size_t at = 0; at < text.length; at++) surplus[k][(unsigned char)text.data[at]] += i ? 1 : -1;
         }
     }
-    return a->done.outcome == VERDICT_VALUE && memcmp(surplus[0], surplus[1], sizeof surplus[0]) == 0 &&
+    return a->done.outcome == VERDICT_VALUE && !says_little(&a->fails) && memcmp(surplus[0], surplus[1], sizeof surplus[0]) == 0 &&
            memcmp(surplus[0], (long[256]){0}, sizeof surplus[0]) != 0;
 }
 
