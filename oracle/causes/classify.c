@@ -239,8 +239,7 @@ static size_t file_minimal(classifier *self, observation *minimal, int depth) {
 static observation *plainest_form(classifier *self, observation *minimal, bool is_strict) {
     observation *plainer = with_plainest_error(self, minimal);
     if (plainer) minimal = shrink_from(self, (shrinking){plainer, is_strict, .is_loose = false}).best;
-    if (self->finding != NO_FINDING || minimal->done.outcome == VERDICT_TIMEOUT)
-        return minimal;
+    if (self->finding != NO_FINDING || minimal->done.outcome == VERDICT_TIMEOUT) return minimal;
     return shrink_from(self, (shrinking){minimal, is_strict, .is_loose = true}).best;
 }
 

@@ -62,10 +62,9 @@ static bool is_distinctive(const failure *fails) {
 static bool is_its_own(const inquiry *self) {
     const failure *first = &self->start->fails;
     const failure *now = &self->rest->fails;
-    return !self->is_altered ||
-           ((is_distinctive(first) || !self->found.count) && failure_alike(first, now) &&
-            ls_text_equal(first->excerpts[IMPL], now->excerpts[IMPL]) &&
-            ls_text_equal(first->excerpts[AGAINST], now->excerpts[AGAINST]));
+    return !self->is_altered || ((is_distinctive(first) || !self->found.count) && failure_alike(first, now) &&
+                                 ls_text_equal(first->excerpts[IMPL], now->excerpts[IMPL]) &&
+                                 ls_text_equal(first->excerpts[AGAINST], now->excerpts[AGAINST]));
 }
 
 static void add_suspect(cause_set *found, size_t index) {
@@ -85,9 +84,9 @@ static void add_cause(const examiner *self, inquiry *into, size_t index, bool is
 
 static void apply(probe *oracle, inquiry *self, const repair *made) {
     int trusted = oracle->live.trusted;
-    self->is_altered |= !made->is_exact ||
-        !probe_same_answer(oracle, &self->rest->done.asked, &self->rest->done.answers[trusted],
-                           &made->result->done.answers[trusted]);
+    self->is_altered |= !made->is_exact || !probe_same_answer(oracle, &self->rest->done.asked,
+                                                              &self->rest->done.answers[trusted],
+                                                              &made->result->done.answers[trusted]);
     // A long value can take the input past a limit.
     self->is_altered |=
         made->result->done.asked.input.length > 2 * self->start->done.asked.input.length + SLACK_BYTES;
@@ -171,7 +170,8 @@ static bool take_out_part(examiner *self, inquiry *work, part first, int depth) 
     if (!best.causes) return false;
     for (size_t i = 0; i < best.causes->count; i++)
         add_cause(self, work, best.causes->items[i], best.is_to_blame);
-    for (size_t i = 0; i < best.causes->suspect_count; i++) add_suspect(&work->found, best.causes->suspects[i]);
+    for (size_t i = 0; i < best.causes->suspect_count; i++)
+        add_suspect(&work->found, best.causes->suspects[i]);
     apply_with_care(self, work, best.made);
     return true;
 }

@@ -6,8 +6,8 @@
 
 enum { MAX_SHORTENINGS = 16, FILLING_BATCH = 6, LEAST_SUPPORT = 4, LEAST_MESSAGES = 4 };
 
-const char *const assorted_characters[] = {"a", "B", "0", "_", "}", "z", "7", "[", "-",  "\"", "e",
-                                           ".", ",", ":", "'", "*", "]", "{", "&", "!", "\\", "/",  NULL};
+const char *const assorted_characters[] = {"a", "B", "0", "_", "}", "z", "7", "[", "-",  "\"", "e", ".",
+                                           ",", ":", "'", "*", "]", "{", "&", "!", "\\", "/",  NULL};
 
 static bool ends_alike(const answer *a, const answer *b) {
     return a->status == b->status && ls_text_equal(a->fields[FIELD_STAGE], b->fields[FIELD_STAGE]);
@@ -33,7 +33,8 @@ static size_t list_fillings(probe *oracle, const observation *seen, size_t start
     for (size_t at = start, next = start; at < end && at < start + MAX_SHORTENINGS; at = next) {
         next += ls_utf8_decode(asked->input.data + at, end - at).length;
         if (next - at < end - start)
-            count = add_filling(oracle, seen, probe_look_edited(oracle, asked, at, next, LS_TEXT("")), out, count);
+            count = add_filling(oracle, seen, probe_look_edited(oracle, asked, at, next, LS_TEXT("")), out,
+                                count);
     }
     const char *const *lists[] = {assorted_characters, texts_for_repair(oracle->lang, NULL)};
     for (size_t i = 0; i < LS_COUNT(lists); i++)
@@ -65,7 +66,8 @@ static size_t failing_fillings(probe *oracle, const observation *seen, size_t st
         size_t batch = oracle->is_costly ? 1 : count - i < FILLING_BATCH ? count - i : FILLING_BATCH;
         if (!fillings[i]->is_asked) probe_ask(oracle, fillings + i, batch);
         const trial *done = &fillings[i]->done;
-        if (done->outcome == VERDICT_AGREED && ends_alike(&done->answers[trusted], &seen->done.answers[trusted]))
+        if (done->outcome == VERDICT_AGREED &&
+            ends_alike(&done->answers[trusted], &seen->done.answers[trusted]))
             return 0;
         if (failure_same_statuses(&fillings[i]->fails, &seen->fails)) fillings[failed++] = fillings[i];
     }

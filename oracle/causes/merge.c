@@ -43,11 +43,12 @@ typedef bool evidence(catalogue *known, const newcomer *ours, const form *other)
 size_t find_same_cause(catalogue *known, observation *minimal) {
     // The cheapest first. The first few take hardly a call, and so are tried even when time is up.
     enum { FREE_KINDS = 2 };
-    static evidence *const kinds[] = {is_alike, has_same_refusal, needs_same_twins, needs_same_case, is_synonym,
-                                      shares_latent_part};
+    static evidence *const kinds[] = {is_alike,        has_same_refusal, needs_same_twins,
+                                      needs_same_case, is_synonym,       shares_latent_part};
     size_t found = find_same_limit(known, minimal, true);
     newcomer ours = newcomer_make(known->oracle, minimal);
-    for (size_t kind = 0; kind < LS_COUNT(kinds) && (kind < FREE_KINDS || !probe_is_spent(known->oracle)); kind++)
+    for (size_t kind = 0; kind < LS_COUNT(kinds) && (kind < FREE_KINDS || !probe_is_spent(known->oracle));
+         kind++)
         for (size_t i = 0; i < known->forms.count && found == NO_FINDING; i++)
             if (ls_text_equal(known->forms.items[i].shape.example.op, minimal->done.asked.op) &&
                 kinds[kind](known, &ours, &known->forms.items[i]))

@@ -8,7 +8,8 @@ enum { MAX_ELEMENTS = 32 };
 static lockstep_text in_one_case(lockstep_text text, bool is_upper, ls_arena *arena) {
     char *changed = ls_arena_copy(arena, text.data, text.length);
     for (size_t at = 0; at < text.length; at++)
-        if (ls_is_letter(changed[at])) changed[at] = (char)(ls_to_lower(changed[at]) - (is_upper ? 'a' - 'A' : 0));
+        if (ls_is_letter(changed[at]))
+            changed[at] = (char)(ls_to_lower(changed[at]) - (is_upper ? 'a' - 'A' : 0));
     return ls_text(changed, text.length);
 }
 
@@ -16,10 +17,13 @@ static lockstep_text in_one_case(lockstep_text text, bool is_upper, ls_arena *ar
 static uint64_t place_of(const newcomer *of, size_t index) {
     const element *name = &of->lines.elements.items[index];
     if (name->kind == ELEMENT_WORD)
-        return index + 1 < of->lines.elements.count && ls_text_is(outline_text(&of->lines, index + 1), "(") ? 2 : 1;
+        return index + 1 < of->lines.elements.count && ls_text_is(outline_text(&of->lines, index + 1), "(")
+                   ? 2
+                   : 1;
     const char *rule = NULL;
     for (const syntax_span *node = of->tree.nodes; node < of->tree.nodes + of->tree.node_count; node++)
-        if (node->start <= name->start && node->end >= name->end && node->end - node->start > name->end - name->start)
+        if (node->start <= name->start && node->end >= name->end &&
+            node->end - node->start > name->end - name->start)
             rule = node->rule;
     return rule && strcmp(rule, of->tree.nodes->rule) != 0 ? ls_hash_text(0, ls_text_of(rule)) : 0;
 }
@@ -41,7 +45,8 @@ static bool is_mended_by_case(catalogue *known, const newcomer *of, size_t index
     lockstep_text upper = in_one_case(text, true, &oracle->arena);
     // Capitals from nowhere could mend it only by a second fault.
     if (mends_and_keeps_meaning(oracle, of, index, lower) ||
-        (ls_text_holds(of->lines.text, text_unquoted(upper)) && mends_and_keeps_meaning(oracle, of, index, upper)))
+        (ls_text_holds(of->lines.text, text_unquoted(upper)) &&
+         mends_and_keeps_meaning(oracle, of, index, upper)))
         return true;
     for (size_t i = 0; i < known->words.count; i++)
         if (known->words.items[i].length == text.length &&

@@ -44,8 +44,8 @@ static bool read_comparison(comparing *self) {
     text_list words = self->path->known->words;
     for (size_t i = 0; i < words.count && self->operator_count < MAX_OPERATORS; i++)
         if (is_token_of_kind(words.items[i], ELEMENT_MARK) &&
-            is_truth(probe_expected(self->path->oracle,
-                                    compared(self->path, self->operands[0], words.items[i], self->operands[1]))))
+            is_truth(probe_expected(self->path->oracle, compared(self->path, self->operands[0],
+                                                                 words.items[i], self->operands[1]))))
             self->operators[self->operator_count++] = words.items[i];
     return true;
 }
@@ -79,7 +79,8 @@ static void try_towards(comparing *self, size_t which, lockstep_text goal) {
         others += ls_to_lower(goal.data[at]) != ls_to_lower(operand.data[at]);
     if (!others) try_operand(self, which, goal);
     for (size_t at = 0; at < goal.length && others <= 2; at++) {
-        if (goal.data[at] == operand.data[at] || !ls_is_letter(goal.data[at]) || !ls_is_letter(operand.data[at]))
+        if (goal.data[at] == operand.data[at] || !ls_is_letter(goal.data[at]) ||
+            !ls_is_letter(operand.data[at]))
             continue;
         char *mixed = ls_arena_copy(&self->path->oracle->arena, operand.data, operand.length);
         mixed[at] = goal.data[at];
@@ -104,7 +105,8 @@ void step_in_comparison(walk *self) {
         try_simplest(&job, which);
         for (size_t i = 0; i < OTHER_CHARACTERS; i++)
             if (text_is_quoted(operand))
-                try_operand(&job, which, text_quoted_like(ls_text_of(assorted_characters[i]), operand, false, arena));
+                try_operand(&job, which,
+                            text_quoted_like(ls_text_of(assorted_characters[i]), operand, false, arena));
         lockstep_text near[MAX_NEIGHBOURS];
         size_t count = list_neighbours(operand, arena, near);
         for (size_t i = 0; i < count && i < NEIGHBOURS; i++) try_operand(&job, which, near[i]);

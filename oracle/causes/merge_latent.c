@@ -26,12 +26,13 @@ static const syntax_span *find_latent_part(probe *oracle, const request *asked, 
             continue;
         observation *alone =
             probe_look_edited(oracle, asked, 0, asked->input.length, syntax_text(node, asked->input));
-        if (alone->forecast.status != ANSWER_OK || probe_ask_one(oracle, alone)->done.outcome != VERDICT_AGREED)
+        if (alone->forecast.status != ANSWER_OK ||
+            probe_ask_one(oracle, alone)->done.outcome != VERDICT_AGREED)
             continue;
         lockstep_text value = literal_for(oracle, alone);
         if (value.data &&
-            probe_ask_one(oracle, probe_look_edited(oracle, asked, node->start, node->end, value))->done.outcome ==
-                VERDICT_AGREED)
+            probe_ask_one(oracle, probe_look_edited(oracle, asked, node->start, node->end, value))
+                    ->done.outcome == VERDICT_AGREED)
             return node;
     }
     return NULL;
@@ -49,8 +50,8 @@ static bool share_a_word(const outline *a, const outline *b) {
 bool shares_latent_part(catalogue *known, const newcomer *ours, const form *other) {
     probe *oracle = known->oracle;
     const request *asked = &ours->seen->done.asked;
-    if (ours->seen->done.outcome == VERDICT_TIMEOUT ||
-        other->shape.fails.outcome == VERDICT_TIMEOUT || !share_a_word(&ours->lines, &other->lines))
+    if (ours->seen->done.outcome == VERDICT_TIMEOUT || other->shape.fails.outcome == VERDICT_TIMEOUT ||
+        !share_a_word(&ours->lines, &other->lines))
         return false;
     const syntax_span *part = find_latent_part(oracle, asked, &ours->tree);
     if (!part) return false;

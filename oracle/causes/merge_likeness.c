@@ -61,7 +61,8 @@ size_t find_missing_limit(catalogue *known, const trial *done) {
 // is no function, its numbers must be the same too: they may be its line.
 static bool is_same_crash(const form *other, const outline *lines, const failure *fails) {
     if (fails->outcome != VERDICT_CRASH || !is_telling(fails)) return false;
-    if (outline_count(&other->lines, ELEMENT_WORD)) return outline_has_all(lines, &other->lines, ELEMENT_WORD);
+    if (outline_count(&other->lines, ELEMENT_WORD))
+        return outline_has_all(lines, &other->lines, ELEMENT_WORD);
     return !outline_count(lines, ELEMENT_WORD) && is_made_of(lines, &other->lines) &&
            ls_text_equal(fails->gists[IMPL].text, other->shape.fails.gists[IMPL].text) &&
            ls_text_equal(fails->gists[AGAINST].text, other->shape.fails.gists[AGAINST].text);

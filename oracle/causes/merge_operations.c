@@ -58,7 +58,8 @@ size_t finding_of_sibling(catalogue *known, const newcomer *ours) {
         for (const element *next = lines->elements.items;
              next < LIST_END(&lines->elements) && found == NO_FINDING; next++)
             // Accepting one function accepts no other.
-            if (next->kind == ELEMENT_MARK || (next->kind == ELEMENT_WORD && says_what && !other->is_accepted))
+            if (next->kind == ELEMENT_MARK ||
+                (next->kind == ELEMENT_WORD && says_what && !other->is_accepted))
                 found = finding_by_swap(known, ours, next, other);
     }
     return found;

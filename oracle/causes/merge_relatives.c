@@ -128,7 +128,8 @@ size_t finding_of_relative(catalogue *known, const newcomer *ours) {
     for (size_t i = 0; i < known->forms.count && !probe_is_spent(known->oracle); i++) {
         form *next = &known->forms.items[i];
         has_any |= failure_same_statuses(&next->shape.fails, &ours->seen->fails);
-        if (!next->is_spread && failure_continues(&next->shape.fails, &ours->seen->fails)) spread(known, next);
+        if (!next->is_spread && failure_continues(&next->shape.fails, &ours->seen->fails))
+            spread(known, next);
     }
     size_t index = has_any ? catalogue_find(known, ours->seen) : NO_FINDING;
     if (!has_any || index != NO_FINDING) return index;

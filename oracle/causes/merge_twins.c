@@ -47,8 +47,7 @@ bool needs_same_twins(catalogue *known, const newcomer *ours, const form *other)
     const observation *minimal = ours->seen;
     if (minimal->done.outcome == VERDICT_TIMEOUT || !failure_akin(&other->shape.fails, &minimal->fails))
         return false;
-    if (outline_count(&ours->lines, ELEMENT_WORD) || outline_count(&other->lines, ELEMENT_WORD))
-        return false;
+    if (outline_count(&ours->lines, ELEMENT_WORD) || outline_count(&other->lines, ELEMENT_WORD)) return false;
     if (outline_count(&ours->lines, ELEMENT_NAME) &&
         !failure_same_nulls(&other->shape.fails, &minimal->fails))
         return false;

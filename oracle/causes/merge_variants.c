@@ -82,7 +82,8 @@ static bool is_stock_error(probe *oracle, const newcomer *ours, int refusing) {
 
 // Whether one has all the words of the other; or, where there are none, all its marks.
 static bool is_in_same_place(const outline *a, const outline *b) {
-    element_kind kind = outline_count(a, ELEMENT_WORD) || outline_count(b, ELEMENT_WORD) ? ELEMENT_WORD : ELEMENT_MARK;
+    element_kind kind =
+        outline_count(a, ELEMENT_WORD) || outline_count(b, ELEMENT_WORD) ? ELEMENT_WORD : ELEMENT_MARK;
     return outline_count(a, kind) && outline_count(b, kind) &&
            (outline_has_all(a, b, kind) || (kind == ELEMENT_MARK && outline_has_all(b, a, kind)));
 }
@@ -104,8 +105,10 @@ bool has_same_refusal(catalogue *known, const newcomer *ours, const form *other)
     const failure *theirs = &other->shape.fails;
     int refusing = fails->gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
     if (fails->outcome != VERDICT_STATUS || !failure_same_statuses(fails, theirs) || !is_telling(fails) ||
-        !is_in_same_place(&ours->lines, &other->lines) || !has_marks_in_strings(&ours->lines, &other->lines) ||
+        !is_in_same_place(&ours->lines, &other->lines) ||
+        !has_marks_in_strings(&ours->lines, &other->lines) ||
         !has_marks_in_strings(&other->lines, &ours->lines))
         return false;
-    return gist_nearly_alike(&fails->gists[refusing], &theirs->gists[refusing]) && !is_stock_error(known->oracle, ours, refusing);
+    return gist_nearly_alike(&fails->gists[refusing], &theirs->gists[refusing]) &&
+           !is_stock_error(known->oracle, ours, refusing);
 }

@@ -125,8 +125,7 @@ static rarity rarest_in(const outline *self) {
     }
     for (size_t i = 0; i < self->elements.count && found > RARE_LONG_CODE; i++) {
         element_kind kind = self->elements.items[i].kind;
-        rarity own =
-            kind >= ELEMENT_NAME ? rarity_of_text(outline_text(self, i)) : RARE_NONE;
+        rarity own = kind >= ELEMENT_NAME ? rarity_of_text(outline_text(self, i)) : RARE_NONE;
         if (own < found) found = own;
     }
     return found;

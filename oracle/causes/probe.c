@@ -22,8 +22,13 @@ static const double hurried_seconds = 0.5, hurried_bytes = 2000, start_factor = 
 
 bool probe_open(probe *self, const pair *sides) {
     const side_setup *setup = &sides->sides[IMPL]->setup;
-    *self =
-        (probe){*sides, .stand_in = -1, .can_answer = true, .bulky_seconds = INFINITY, .bulky_deadline = INFINITY, .lang = setup->lang, .arena = harness_arena()};
+    *self = (probe){*sides,
+                    .stand_in = -1,
+                    .can_answer = true,
+                    .bulky_seconds = INFINITY,
+                    .bulky_deadline = INFINITY,
+                    .lang = setup->lang,
+                    .arena = harness_arena()};
     const char *engine = engine_following(self->lang, sides->identities[sides->trusted]);
     for (int i = AGAINST; i >= IMPL; i--) {
         side *one = sides->sides[i];
@@ -72,7 +77,8 @@ void probe_extend(probe *self, double seconds) {
 }
 
 bool probe_is_spent(const probe *self) {
-    return self->has_failed || self->bytes > self->byte_limit || clock_seconds() > fmin(self->deadline, self->bulky_deadline);
+    return self->has_failed || self->bytes > self->byte_limit ||
+           clock_seconds() > fmin(self->deadline, self->bulky_deadline);
 }
 
 static size_t answer_size(const answer *given) {

@@ -31,8 +31,8 @@ typedef struct probe {
     uint64_t calls;
     bool has_failed; // a side has given up, or the run was interrupted; no more is asked
 
-    // An input whose variants hang, or get answers of megabytes, is at a limit, and a few bytes less of it are
-    // worth little. Set this to the most time that one may take from the first such variant.
+    // An input whose variants hang, or get answers of megabytes, is at a limit, and a few bytes less of it
+    // are worth little. Set this to the most time that one may take from the first such variant.
     double bulky_seconds;
     bool expects_hangs; // the input at hand hangs itself
 

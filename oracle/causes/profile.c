@@ -57,6 +57,10 @@ void add_to_profile(probe *oracle, profile *counts, const shared_operand *operan
         if ((ours && !failure_akin(&two[0]->fails, &operand->cases[0]->fails)) ||
             (theirs && !failure_akin(&two[1]->fails, &operand->cases[1]->fails)))
             continue;
+        // Two functions that never work are mended alike by any operand that neither takes.
+        if (!ours && !theirs &&
+            two[0]->done.answers[trusted].status != operand->cases[0]->done.answers[trusted].status)
+            continue;
         ++*(ours     ? (theirs ? &counts->both : &counts->only_first)
             : theirs ? &counts->only_second
                      : &counts->neither);
@@ -67,7 +71,8 @@ profile profile_around(probe *oracle, const observation *first, const syntax *tr
                        const observation *second) {
     size_t shift = second->done.asked.input.length - first->done.asked.input.length;
     profile counts = {0};
-    for (const syntax_span *next = tree->nodes; next < tree->nodes + tree->node_count && !probe_is_spent(oracle); next++) {
+    for (const syntax_span *next = tree->nodes;
+         next < tree->nodes + tree->node_count && !probe_is_spent(oracle); next++) {
         bool is_leaf = next->after == (size_t)(next - tree->nodes) + 1;
         if (!is_leaf || (next->start < end && next->end > start)) continue;
         size_t moved = next->end <= start ? 0 : shift;

@@ -118,7 +118,8 @@ static bool fails_as_whole(const part_search *self, const observation *alone) {
 }
 
 part find_failing_part(probe *oracle, const observation *whole, const syntax *tree) {
-    return search_once((part_search){oracle, whole, tree, fails_as_whole, true, .scratch = {0}}, 0, tree->node_count);
+    return search_once((part_search){oracle, whole, tree, fails_as_whole, true, .scratch = {0}}, 0,
+                       tree->node_count);
 }
 
 static bool answer_holds(const answer *given, lockstep_text excerpt) {
@@ -235,7 +236,8 @@ static repair repair_upwards(probe *oracle, const observation *whole, const synt
 static repair repair_within(probe *oracle, const observation *whole, const syntax *tree, size_t node) {
     repair deepest = {0};
     part_search within = {oracle, whole, tree, differs, true, .scratch = {0}};
-    for (part inner; (inner = search_once(within, node + 1, tree->nodes[node].after)).alone; node = inner.node) {
+    for (part inner; (inner = search_once(within, node + 1, tree->nodes[node].after)).alone;
+         node = inner.node) {
         repair made = repair_node(oracle, whole, tree, inner.node, ls_text(NULL, 0));
         if (keeps_result(oracle, &made)) deepest = made;
         if (deepest.is_exact) break;
@@ -249,7 +251,8 @@ static repair spell_out(probe *oracle, const observation *whole, const syntax *t
     lockstep_text value = value_to_write(oracle, whole, node);
     if (!value.data || ls_text_equal(value, syntax_text(node, whole->done.asked.input))) return (repair){0};
     observation *written = probe_look_edited(oracle, &whole->done.asked, node->start, node->end, value);
-    if (harm_of(oracle, whole, written) || probe_ask_one(oracle, written)->done.outcome != whole->done.outcome)
+    if (harm_of(oracle, whole, written) ||
+        probe_ask_one(oracle, written)->done.outcome != whole->done.outcome)
         return (repair){0};
     return (repair){written, true, true, index};
 }

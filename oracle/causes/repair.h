@@ -40,7 +40,8 @@ repair repair_node(probe *oracle, const observation *whole, const syntax *tree, 
                    lockstep_text hint);
 
 // A repair that changes the trusted answer hides whatever else was wrong there. This tries a smaller part in
-// its place; and, if the trusted side now refuses the case, a larger one. An exact repair comes back as it is.
+// its place; and, if the trusted side now refuses the case, a larger one. An exact repair comes back as it
+// is.
 repair repair_gently(probe *oracle, const observation *whole, const syntax *tree, repair made);
 
 // Repairs the place in `whole` that `minimal` came from; or, if that is all of it, one child of it. `origins`

@@ -34,7 +34,8 @@ static bool holds(shrinker *self, observation *seen, step_kind kind) {
     const observation *best = job->best;
     int trusted = oracle->live.trusted;
     if (job->is_flaky) return probe_repeat(oracle, seen).unsteady >= 0;
-    if (!observation_differs(seen) || (job->is_strict && !job->is_loose && !failure_alike(&seen->fails, &best->fails)))
+    if (!observation_differs(seen) ||
+        (job->is_strict && !job->is_loose && !failure_alike(&seen->fails, &best->fails)))
         return false;
     if (kind == STEP_RESTATES &&
         !keeps_meaning(oracle, &seen->done.asked, &best->done.answers[trusted], &seen->done.answers[trusted]))

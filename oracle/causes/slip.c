@@ -69,7 +69,8 @@ static bool changes_sort(probe *oracle, const observation *best, const observati
     syntax tree = {0};
     language_parse(oracle->lang, oracle->parser, old, &tree);
     bool is_changed = false;
-    for (const syntax_span *node = tree.nodes; node < tree.nodes + tree.node_count && node->start <= start; node++) {
+    for (const syntax_span *node = tree.nodes; node < tree.nodes + tree.node_count && node->start <= start;
+         node++) {
         if (node->end < end || node->end + input.length <= old.length + node->start) continue;
         lockstep_text was = syntax_text(node, old);
         lockstep_text now = ls_text_slice(input, node->start, node->end + input.length - old.length);
@@ -95,10 +96,12 @@ static bool has_same_surplus(const observation *a, const observation *b) {
     for (size_t k = 0; k < 2; k++) {
         for (int i = IMPL; i <= AGAINST; i++) {
             lockstep_text text = (k ? b : a)->done.answers[i].fields[FIELD_TEXT];
-            for (size_t at = 0; at < text.length; at++) surplus[k][(unsigned char)text.data[at]] += i ? 1 : -1;
+            for (size_t at = 0; at < text.length; at++)
+                surplus[k][(unsigned char)text.data[at]] += i ? 1 : -1;
         }
     }
-    return a->done.outcome == VERDICT_VALUE && !says_little(&a->fails) && memcmp(surplus[0], surplus[1], sizeof surplus[0]) == 0 &&
+    return a->done.outcome == VERDICT_VALUE && !says_little(&a->fails) &&
+           memcmp(surplus[0], surplus[1], sizeof surplus[0]) == 0 &&
            memcmp(surplus[0], (long[256]){0}, sizeof surplus[0]) != 0;
 }
 
@@ -138,7 +141,9 @@ static bool has_same_profile(probe *oracle, const observation *best, const obser
 
 bool step_keeps_sole_fault(probe *oracle, const observation *best, const observation *seen, step_kind kind) {
     if (step_keeps_fault(oracle, best, seen, kind)) return true;
-    if (kind == STEP_RESTATES || !failure_same_statuses(&seen->fails, &best->fails) || breaks_the_case(oracle, best, seen)) return false;
+    if (kind == STEP_RESTATES || !failure_same_statuses(&seen->fails, &best->fails) ||
+        breaks_the_case(oracle, best, seen))
+        return false;
     return has_same_surplus(best, seen) || is_indifferent_place(oracle, best, seen) ||
            (failure_akin(&seen->fails, &best->fails) && has_same_profile(oracle, best, seen));
 }

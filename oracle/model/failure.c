@@ -41,7 +41,8 @@ static void append_line(ls_buffer *out, lockstep_text line) {
         lockstep_text token = ls_text_slice(line, at, end);
         if (at) ls_buffer_append_byte(out, ' ');
         ls_buffer_append_text(out, text_head(token, MAX_TOKEN_BYTES));
-        size_t tail = token.length > MAX_TOKEN_BYTES + 2 ? token.length - 2 : text_head(token, MAX_TOKEN_BYTES).length;
+        size_t tail =
+            token.length > MAX_TOKEN_BYTES + 2 ? token.length - 2 : text_head(token, MAX_TOKEN_BYTES).length;
         while (tail < token.length && ls_utf8_is_continuation(token.data[tail])) tail++;
         ls_buffer_append_text(out, ls_text_slice(token, tail, token.length));
     }
@@ -297,8 +298,8 @@ char excerpt_sort(lockstep_text excerpt) {
 static void describe_results(failure *self, const comparison *how, const trial *done, ls_arena *arena) {
     answer a = answer_normalized(how->lang, &done->asked, &done->answers[IMPL], arena);
     answer b = answer_normalized(how->lang, &done->asked, &done->answers[AGAINST], arena);
-    // A value's JSON says more of it than its string form does, unless it is only spelled otherwise. Not every
-    // side gives it.
+    // A value's JSON says more of it than its string form does, unless it is only spelled otherwise. Not
+    // every side gives it.
     answer_field field = FIELD_JSON;
     if (!a.fields[field].data || !b.fields[field].data || !field_differs(&a, &b, field)) field = FIELD_TEXT;
     self->how = difference_between(a.fields[field], b.fields[field], self->excerpts);

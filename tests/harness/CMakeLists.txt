@@ -5,7 +5,7 @@ add_library(lockstep_test_scene STATIC scene.c)
 target_link_libraries(lockstep_test_scene PUBLIC lockstep_test_support lockstep_languages lockstep_causes)
 target_compile_definitions(lockstep_test_scene PRIVATE MOCK_ADAPTER="$<TARGET_FILE:mock-adapter>")
 
-foreach(part adapters causes check cli commands compare corpora diff lapses losses passes reduce vote)
+foreach(part adapters causes check cli commands compare corpora diff lapses losses merging passes reduce vote)
   lockstep_add_test(harness_${part} SOURCES ${part}.c LINK lockstep_test_scene NEEDS lockstep mock-adapter)
 endforeach()
 add_dependencies(test_harness_cli lockstep-jsonnet)

@@ -72,7 +72,8 @@ static void misbehave(answer *given, double *id) {
     if (is("limit")) *given = (answer){.status = ANSWER_LIMIT};
     if (is("reject")) *given = answer_saying(ANSWER_ERROR, "the mock rejects this");
     if (is("accept")) given->status = ANSWER_OK;
-    if (is("wrong") || is("accept") || (is("flaky") && asked++ % 2 == 0))
+    if (is("wrong") || is("accept") || (is("flaky") && asked++ % 2 == 0) ||
+        (is("seldom-right") && ++asked % 9))
         given->fields[FIELD_TEXT] = LS_TEXT("wrong");
 }
 

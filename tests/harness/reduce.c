@@ -120,6 +120,20 @@ TEST(flaky_is_told_from_real) {
     assert_refused(lockstep("add", "lockstep-out/diff"), "no steady answer");
 }
 
+TEST(a_long_answer_is_told_from_real_too) {
+    scene_begin();
+    scene_inputs("1", test_format("'7%020000d'", 0));
+    assert_exit(diff_inputs(faulty("seldom-right", "7")), 1);
+    for (size_t i = 0; i < last_diff()->findings.count; i++)
+        assert_int_equal(last_diff()->findings.items[i].minimal.outcome, VERDICT_FLAKY);
+}
+
+TEST(a_long_token_in_a_message_does_not_stop_the_reduction) {
+    scene_begin();
+    scene_write("strict", "sed -u 's/0x/0y/' | lockstep serve");
+    assert_text(reduced(test_format("0x%0900d", 1), "exec:sh strict"), "0x0");
+}
+
 #define RECORDED(input, text)                                                                                \
     "{\"lang\":\"expr\",\"input\":\"" input                                                                  \
     "\",\"answer\":{\"status\":\"ok\",\"kind\":\"Number\",\"text\":\"" text "\",\"json\":\"" text "\"}}\n"
@@ -235,6 +249,8 @@ int main(void) {
         cmocka_unit_test(a_divergence_met_on_the_way_is_its_own_finding),
         cmocka_unit_test(past_its_time_a_diff_examines_only_what_fails_in_a_new_way),
         cmocka_unit_test(flaky_is_told_from_real),
+        cmocka_unit_test(a_long_answer_is_told_from_real_too),
+        cmocka_unit_test(a_long_token_in_a_message_does_not_stop_the_reduction),
         cmocka_unit_test(the_engine_stands_in_for_a_recording),
         cmocka_unit_test(where_the_engine_differs_the_smallest_recorded_input_stands),
         cmocka_unit_test(a_finding_becomes_a_fixture_once),
