@@ -35,24 +35,43 @@ size_t finding_reached_from(catalogue *known, observation *start) {
 }
 
 static bool is_alike(catalogue *known, const newcomer *ours, const form *other) {
-    return looks_same(known, ours->seen, other) || is_respelling(known, ours, other);
+    return looks_same(known, ours->seen, other);
 }
 
-typedef bool evidence(catalogue *known, const newcomer *ours, const form *other);
+typedef struct evidence {
+    bool (*holds)(catalogue *known, const newcomer *ours, const form *other);
+    bool is_cheap; // it takes hardly a call, and so is tried even when time is up
+    // A person who accepted a finding saw its patterns. Evidence that reaches to another operation or another
+    // spelling may group what is new, but accepts nothing for them.
+    bool widens_accepted;
+} evidence;
+
+static const evidence kinds_of_evidence[] = {
+    {is_alike, true, true},
+    {is_respelling, true, false},
+    {has_same_refusal, true, true},
+    {needs_same_twins, false, true},
+    {needs_same_case, false, false},
+    {is_synonym, false, false},
+    {shares_latent_part, false, true},
+};
+
+static size_t finding_by(const evidence *kind, catalogue *known, const newcomer *ours) {
+    for (size_t i = 0; i < known->forms.count && (kind->is_cheap || !probe_is_spent(known->oracle)); i++) {
+        const form *other = &known->forms.items[i];
+        if ((kind->widens_accepted || !other->is_accepted) &&
+            ls_text_equal(other->shape.example.op, ours->seen->done.asked.op) &&
+            kind->holds(known, ours, other))
+            return other->finding;
+    }
+    return NO_FINDING;
+}
 
 size_t find_same_cause(catalogue *known, observation *minimal) {
-    // The cheapest first. The first few take hardly a call, and so are tried even when time is up.
-    enum { FREE_KINDS = 2 };
-    static evidence *const kinds[] = {is_alike,        has_same_refusal, needs_same_twins,
-                                      needs_same_case, is_synonym,       shares_latent_part};
     size_t found = find_same_limit(known, minimal, true);
     newcomer ours = newcomer_make(known->oracle, minimal);
-    for (size_t kind = 0; kind < LS_COUNT(kinds) && (kind < FREE_KINDS || !probe_is_spent(known->oracle));
-         kind++)
-        for (size_t i = 0; i < known->forms.count && found == NO_FINDING; i++)
-            if (ls_text_equal(known->forms.items[i].shape.example.op, minimal->done.asked.op) &&
-                kinds[kind](known, &ours, &known->forms.items[i]))
-                found = known->forms.items[i].finding;
+    for (size_t i = 0; i < LS_COUNT(kinds_of_evidence) && found == NO_FINDING; i++)
+        found = finding_by(&kinds_of_evidence[i], known, &ours);
     if (found == NO_FINDING) found = finding_of_sibling(known, &ours);
     if (found == NO_FINDING) found = finding_of_relative(known, &ours);
     newcomer_free(&ours);

@@ -17,8 +17,8 @@ bool may_fail_by_size(catalogue *known, const observation *whole, const observat
 // Two minimal cases of one length are at the same limit.
 size_t find_same_limit(catalogue *known, const observation *seen, bool is_minimal);
 
-// A side that lacks a limit, which the trusted side names, crashes or hangs far enough beyond it. This is the
-// finding in which it accepts what is just beyond. It asks no oracle.
+// A side that lacks a limit, which the trusted side names, may crash or hang on a longer input. This is the
+// finding in which it accepts what is just beyond the limit. It asks no oracle.
 size_t find_missing_limit(catalogue *known, const trial *done);
 
 // Tries each kind of evidence in turn.

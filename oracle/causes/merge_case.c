@@ -25,7 +25,8 @@ static uint64_t place_of(const newcomer *of, size_t index) {
         if (node->start <= name->start && node->end >= name->end &&
             node->end - node->start > name->end - name->start)
             rule = node->rule;
-    return rule && strcmp(rule, of->tree.nodes->rule) != 0 ? ls_hash_text(0, ls_text_of(rule)) : 0;
+    const char *root = of->tree.nodes->rule;
+    return rule && !(root && strcmp(rule, root) == 0) ? ls_hash_text(0, ls_text_of(rule)) : 0;
 }
 
 static bool mends_and_keeps_meaning(probe *oracle, const newcomer *of, size_t index, lockstep_text text) {

@@ -5,7 +5,7 @@
 #include "causes/merge_walk.h"
 #include "model/text.h"
 
-enum { MAX_OPERATORS = 8, OTHER_CHARACTERS = 4, NEIGHBOURS = 3, LEAST_CODE_BYTES = 5 };
+enum { MAX_OPERATORS = 8, OTHER_CHARACTERS = 4, NEIGHBOURS = 3, LEAST_WORD_BYTES = 5 };
 
 typedef struct comparing {
     walk *path;
@@ -31,6 +31,12 @@ static bool is_truth(const answer *given) {
            (ls_text_starts_with(text, LS_TEXT("true")) || ls_text_starts_with(text, LS_TEXT("false")));
 }
 
+// An odd string beside a number is converted before any operator sees it.
+static bool has_odd_operand(const comparing *self) {
+    return text_is_quoted(self->operands[0]) != text_is_quoted(self->operands[1]) &&
+           !is_simplest_text(self->path->oracle->lang, self->operands[text_is_quoted(self->operands[1])]);
+}
+
 static bool read_comparison(comparing *self) {
     const syntax *tree = &self->path->from->tree;
     lockstep_text input = self->path->from->lines.text;
@@ -41,6 +47,10 @@ static bool read_comparison(comparing *self) {
     if (parts[0]->start != 0 || parts[1]->end != input.length) return false;
     for (size_t i = 0; i < 2; i++) self->operands[i] = syntax_text(parts[i], input);
     self->rule = parts[0]->rule;
+    if (self->path->is_for_accepted && !has_odd_operand(self)) {
+        self->operators[self->operator_count++] = ls_text_slice(input, parts[0]->end, parts[1]->start);
+        return true;
+    }
     text_list words = self->path->known->words;
     for (size_t i = 0; i < words.count && self->operator_count < MAX_OPERATORS; i++)
         if (is_token_of_kind(words.items[i], ELEMENT_MARK) &&
@@ -70,29 +80,20 @@ static void try_simplest(comparing *self, size_t which) {
             try_operand(self, which, ls_text_of(*text));
 }
 
-// Towards a string of the same length in another form: all of its cases at once, or one of its characters.
-static void try_towards(comparing *self, size_t which, lockstep_text goal) {
-    lockstep_text operand = self->operands[which];
-    if (goal.length != operand.length || goal.length < LEAST_CODE_BYTES || !text_is_quoted(goal)) return;
-    size_t others = 0;
-    for (size_t at = 0; at < goal.length; at++)
-        others += ls_to_lower(goal.data[at]) != ls_to_lower(operand.data[at]);
-    if (!others) try_operand(self, which, goal);
-    for (size_t at = 0; at < goal.length && others <= 2; at++) {
-        if (goal.data[at] == operand.data[at] || !ls_is_letter(goal.data[at]) ||
-            !ls_is_letter(operand.data[at]))
-            continue;
-        char *mixed = ls_arena_copy(&self->path->oracle->arena, operand.data, operand.length);
-        mixed[at] = goal.data[at];
-        try_operand(self, which, ls_text(mixed, operand.length));
-    }
+static bool is_in_other_case(lockstep_text a, lockstep_text b) {
+    size_t same = 0;
+    while (same < a.length && a.length == b.length && ls_to_lower(a.data[same]) == ls_to_lower(b.data[same]))
+        same++;
+    return same == b.length && same >= LEAST_WORD_BYTES;
 }
 
-static void try_like_other_forms(comparing *self, size_t which) {
+// A word has too many mixtures of cases to try, so only those that other forms have.
+static void try_other_cases(comparing *self, size_t which) {
     const catalogue *known = self->path->known;
     for (const form *next = known->forms.items; next < LIST_END(&known->forms); next++)
         for (size_t i = 0; i < next->lines.elements.count && next->shape.fails.how == DIFFERENCE_TRUTH; i++)
-            try_towards(self, which, outline_text(&next->lines, i));
+            if (is_in_other_case(self->operands[which], outline_text(&next->lines, i)))
+                try_operand(self, which, outline_text(&next->lines, i));
 }
 
 void step_in_comparison(walk *self) {
@@ -110,6 +111,6 @@ void step_in_comparison(walk *self) {
         lockstep_text near[MAX_NEIGHBOURS];
         size_t count = list_neighbours(operand, arena, near);
         for (size_t i = 0; i < count && i < NEIGHBOURS; i++) try_operand(&job, which, near[i]);
-        try_like_other_forms(&job, which);
+        try_other_cases(&job, which);
     }
 }

@@ -53,6 +53,9 @@ size_t finding_of_relative(catalogue *known, const newcomer *ours);
 // Whether either side says what went wrong.
 bool is_telling(const failure *fails);
 
+// Whether the side that refuses says the same of nonsense in a literal's place, as a parser does.
+bool is_stock_error(probe *oracle, const newcomer *ours);
+
 // Whether it has all the words and marks of `parts`, in any order and number.
 bool is_made_of(const outline *whole, const outline *parts);
 

@@ -38,28 +38,27 @@ static const syntax_span *find_latent_part(probe *oracle, const request *asked, 
     return NULL;
 }
 
-// Whether some word is in both, and so might name the part that they share.
-static bool share_a_word(const outline *a, const outline *b) {
-    for (size_t i = 0; i < a->elements.count; i++)
-        if (a->elements.items[i].kind == ELEMENT_WORD && ls_text_holds(b->text, outline_text(a, i)))
-            return true;
-    return false;
+// What stands before its first bracket, such as the name of the function that it calls.
+static lockstep_text head_of(lockstep_text text) {
+    size_t end = 0;
+    while (end < text.length && !ls_is_one_of(text.data[end], "([{")) end++;
+    return ls_text_slice(text, 0, end);
 }
 
-// Each part, put in the other's place, must spoil that case too.
+// Both parts must call one function, and each must spoil the other's case too.
 bool shares_latent_part(catalogue *known, const newcomer *ours, const form *other) {
     probe *oracle = known->oracle;
     const request *asked = &ours->seen->done.asked;
-    if (ours->seen->done.outcome == VERDICT_TIMEOUT || other->shape.fails.outcome == VERDICT_TIMEOUT ||
-        !share_a_word(&ours->lines, &other->lines))
+    if (ours->seen->done.outcome == VERDICT_TIMEOUT || other->shape.fails.outcome == VERDICT_TIMEOUT)
         return false;
     const syntax_span *part = find_latent_part(oracle, asked, &ours->tree);
-    if (!part) return false;
+    lockstep_text head = part ? head_of(syntax_text(part, asked->input)) : ls_text(NULL, 0);
+    if (!head.length || !ls_text_holds(other->lines.text, head)) return false;
     syntax tree = {0};
     language_parse(oracle->lang, oracle->parser, other->shape.example.input, &tree);
     const syntax_span *theirs = find_latent_part(oracle, &other->shape.example, &tree);
     bool is_shared = false;
-    if (theirs) {
+    if (theirs && ls_text_equal(head, head_of(syntax_text(theirs, other->lines.text)))) {
         observation *crossed[] = {
             probe_look_edited(oracle, asked, part->start, part->end, syntax_text(theirs, other->lines.text)),
             probe_look_edited(oracle, &other->shape.example, theirs->start, theirs->end,

@@ -52,7 +52,9 @@ size_t find_missing_limit(catalogue *known, const trial *done) {
     gist said = gist_of(oracle->lang, &done->asked, &done->answers[trusted], &oracle->arena);
     for (const form *next = known->forms.items; next < LIST_END(&known->forms); next++)
         if (next->shape.fails.outcome == VERDICT_STATUS && bulk_of(&next->lines) != BULK_SMALL &&
-            gist_is_telling(&said) && gist_alike(&said, &next->shape.fails.gists[trusted]))
+            done->asked.input.length >= next->lines.text.length &&
+            ls_text_equal(done->asked.op, next->shape.example.op) && gist_is_telling(&said) &&
+            gist_alike(&said, &next->shape.fails.gists[trusted]))
             return next->finding;
     return NO_FINDING;
 }

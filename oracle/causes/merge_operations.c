@@ -6,12 +6,17 @@ enum { MAX_OPERANDS = 6, MAX_SIBLING_ELEMENTS = 24 };
 
 // ---- Siblings: one other word or mark
 
+// Comparisons that meet one rare operand share the code that trips on it.
+static bool compares_rare_operand(const newcomer *ours, const element *token) {
+    return token->kind == ELEMENT_MARK && ours->seen->fails.how == DIFFERENCE_TRUTH &&
+           ours->lines.rarest != RARE_NONE;
+}
+
 // `swapped` has another text in the place of `token`.
 static bool are_siblings(probe *oracle, const newcomer *ours, const element *token,
                          const observation *swapped) {
     const failure *fails = &ours->seen->fails;
-    // Operators that meet one rare operand share the code that trips on it.
-    if (token->kind == ELEMENT_MARK && ours->lines.rarest != RARE_NONE) return true;
+    if (compares_rare_operand(ours, token)) return true;
     profile counts = profile_around(oracle, ours->seen, &ours->tree, token->start, token->end, swapped);
     if (!profile_is_shared(&counts) || counts.both < 2) return false;
     bool has_odd_operand = false;
@@ -57,9 +62,8 @@ size_t finding_of_sibling(catalogue *known, const newcomer *ours) {
         if (!failure_alike(&other->shape.fails, fails)) continue;
         for (const element *next = lines->elements.items;
              next < LIST_END(&lines->elements) && found == NO_FINDING; next++)
-            // Accepting one function accepts no other.
-            if (next->kind == ELEMENT_MARK ||
-                (next->kind == ELEMENT_WORD && says_what && !other->is_accepted))
+            if (other->is_accepted ? compares_rare_operand(ours, next)
+                                   : next->kind == ELEMENT_MARK || (next->kind == ELEMENT_WORD && says_what))
                 found = finding_by_swap(known, ours, next, other);
     }
     return found;
@@ -142,9 +146,10 @@ static bool is_same_operation(recasting *self) {
                                          {source->end, self->ends[i]},
                                          rule_at(&self->ours->tree, source)});
     }
-    // One of them may take an operand more, and so part from the other in a few variants.
-    return counts.has_varied && counts.equal >= 3 * counts.unequal && counts.neither > 0 &&
-           !counts.only_first && !counts.only_second;
+    // One that takes an operand more parts from the other in a few variants.
+    size_t most_unequal = self->sides[0].count == self->sides[1].count ? 0 : counts.equal / 3;
+    return counts.has_varied && counts.unequal <= most_unequal && counts.neither > 0 && !counts.only_first &&
+           !counts.only_second;
 }
 
 // Tries each way to pair the operands in their order, from ours at `next` and theirs at `slot`. Only the
@@ -163,8 +168,9 @@ static bool pair_up(recasting *self, size_t next, size_t slot) {
 
 bool is_synonym(catalogue *known, const newcomer *ours, const form *other) {
     const failure *fails = &ours->seen->fails;
-    if (ours->seen->forecast.status != ANSWER_OK || fails->outcome == VERDICT_TIMEOUT ||
-        ours->lines.frame == other->lines.frame || !failure_akin(fails, &other->shape.fails))
+    if (known->oracle->is_costly || ours->seen->forecast.status != ANSWER_OK ||
+        fails->outcome == VERDICT_TIMEOUT || ours->lines.frame == other->lines.frame ||
+        !failure_akin(fails, &other->shape.fails))
         return false;
     recasting job = {known, ours, other, .sides = {operands_of(&ours->lines), operands_of(&other->lines)}};
     return job.sides[0].count && job.sides[1].count && pair_up(&job, 0, 0);

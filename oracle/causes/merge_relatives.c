@@ -6,7 +6,14 @@
 
 #include <stdlib.h>
 
-enum { MAX_PARTS = 16, MAX_STEPS = 400, MAX_SPREAD = 8, MAX_VALUE_BYTES = 64, MAX_ENDING = 4 };
+enum {
+    MAX_PARTS = 16,
+    MAX_STEPS = 400,
+    STEP_BATCH = 32,
+    MAX_SPREAD = 8,
+    MAX_VALUE_BYTES = 64,
+    MAX_ENDING = 4
+};
 
 static void add_case(case_list *list, observation *added) {
     for (size_t i = 0; i < list->count; i++)
@@ -44,22 +51,39 @@ static void step_in_parts(walk *self, bool may_change_meaning) {
     }
 }
 
-// Another function in a word's place is a step if it cannot matter which it is: either the case is refused
-// before anything is evaluated, or no function at all makes the sides agree.
-static void step_in_word(walk *self, const element *word) {
-    const observation *seen = self->from->seen;
-    int refusing = seen->fails.gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
-    bool is_syntax = ls_text_is(seen->done.answers[refusing].fields[FIELD_STAGE], "parse");
+// The mark without which a case that the engine refuses is valid; or NULL.
+static const element *offending_mark(const walk *self) {
+    const outline *lines = &self->from->lines;
+    for (size_t i = lines->elements.count; i-- > 0 && self->from->seen->forecast.status == ANSWER_ERROR;) {
+        const element *mark = &lines->elements.items[i];
+        if (mark->kind == ELEMENT_MARK &&
+            walk_edited(self, mark->start, mark->end, LS_TEXT(""))->forecast.status == ANSWER_OK)
+            return mark;
+    }
+    return NULL;
+}
+
+// Other functions in a word's place are steps if none of them makes the sides agree, so that it cannot matter
+// which it is. One that is wrong there even without the offending mark says nothing.
+static void step_in_word(walk *self, const element *word, const element *mark) {
     size_t first = self->steps.count;
     text_list words = self->known->words;
     for (size_t i = 0; i < words.count; i++) {
         if (!is_token_of_kind(words.items[i], ELEMENT_WORD)) continue;
-        size_t before = self->steps.count;
-        walk_add_step(self, walk_edited(self, word->start, word->end, words.items[i]));
-        if (is_syntax || self->steps.count == before) continue;
-        if (probe_ask_one(self->oracle, self->steps.items[before])->done.outcome != VERDICT_AGREED) continue;
-        self->steps.count = first;
-        return;
+        observation *other = walk_edited(self, word->start, word->end, words.items[i]);
+        if (other->forecast.status != self->from->seen->forecast.status) continue;
+        size_t shift =
+            mark && mark->start > word->start ? words.items[i].length - (word->end - word->start) : 0;
+        if (mark && probe_look_edited(self->oracle, &other->done.asked, mark->start + shift,
+                                      mark->end + shift, LS_TEXT(""))
+                            ->forecast.status != ANSWER_OK)
+            continue;
+        if (probe_is_spent(self->oracle) ||
+            probe_ask_one(self->oracle, other)->done.outcome == VERDICT_AGREED) {
+            self->steps.count = first;
+            return;
+        }
+        walk_add_step(self, other);
     }
 }
 
@@ -68,7 +92,7 @@ static void step_in_words(walk *self) {
     const failure *fails = &self->from->seen->fails;
     if (fails->outcome != VERDICT_STATUS || !self->oracle->engine) return;
     for (const element *next = lines->elements.items; next < LIST_END(&lines->elements); next++)
-        if (next->kind == ELEMENT_WORD) step_in_word(self, next);
+        if (next->kind == ELEMENT_WORD) step_in_word(self, next, offending_mark(self));
 }
 
 // One side may stop reading where the other goes on.
@@ -83,8 +107,8 @@ static void step_in_ending(walk *self) {
 }
 
 // Free the list's items.
-static case_list relatives_of(catalogue *known, const newcomer *from) {
-    walk self = {known, known->oracle, from, .steps = {0}};
+static case_list relatives_of(catalogue *known, const newcomer *from, bool is_for_accepted) {
+    walk self = {known, known->oracle, from, is_for_accepted, .steps = {0}};
     const failure *fails = &from->seen->fails;
     if (fails->outcome == VERDICT_TIMEOUT || from->tree.node_count > MAX_PARTS || known->oracle->is_costly)
         return self.steps;
@@ -94,7 +118,9 @@ static case_list relatives_of(catalogue *known, const newcomer *from) {
     step_in_words(&self);
     step_in_parts(&self, !is_truth_value && (fails->outcome != VERDICT_CRASH || is_telling(fails)));
     if (is_truth_value) step_in_comparison(&self);
-    probe_ask(known->oracle, self.steps.items, self.steps.count);
+    for (size_t i = 0; i < self.steps.count && !probe_is_spent(self.oracle); i += STEP_BATCH)
+        probe_ask(self.oracle, self.steps.items + i,
+                  self.steps.count - i < STEP_BATCH ? self.steps.count - i : STEP_BATCH);
     size_t kept = 0;
     for (size_t i = 0; i < self.steps.count; i++)
         if (observation_differs(self.steps.items[i]) && failure_continues(fails, &self.steps.items[i]->fails))
@@ -110,7 +136,7 @@ static void spread(catalogue *known, form *from) {
     observation *seen = probe_ask_one(known->oracle, probe_look(known->oracle, &from->shape.example));
     if (!observation_differs(seen) || !failure_alike(&seen->fails, &from->shape.fails)) return;
     newcomer theirs = newcomer_make(known->oracle, seen);
-    case_list found = relatives_of(known, &theirs);
+    case_list found = relatives_of(known, &theirs, from->is_accepted);
     for (size_t i = 0; i < found.count; i++) {
         shrinking job = {found.items[i], .is_strict = true};
         catalogue_remember(known, job.best, from->finding);
@@ -121,6 +147,17 @@ static void spread(catalogue *known, form *from) {
     }
     free((void *)found.items);
     newcomer_free(&theirs);
+}
+
+static size_t finding_among_relatives(catalogue *known, const newcomer *ours, bool is_for_accepted) {
+    size_t index = NO_FINDING;
+    case_list found = relatives_of(known, ours, is_for_accepted);
+    for (size_t i = 0; i < found.count && index == NO_FINDING; i++)
+        index = catalogue_find(known, found.items[i]);
+    for (size_t i = 0; i < found.count && i < MAX_SPREAD && index == NO_FINDING; i++)
+        index = finding_reached_from(known, found.items[i]);
+    free((void *)found.items);
+    return index;
 }
 
 size_t finding_of_relative(catalogue *known, const newcomer *ours) {
@@ -134,11 +171,8 @@ size_t finding_of_relative(catalogue *known, const newcomer *ours) {
     size_t index = has_any ? catalogue_find(known, ours->seen) : NO_FINDING;
     if (!has_any || index != NO_FINDING) return index;
 
-    case_list found = relatives_of(known, ours);
-    for (size_t i = 0; i < found.count && index == NO_FINDING; i++)
-        index = catalogue_find(known, found.items[i]);
-    for (size_t i = 0; i < found.count && i < MAX_SPREAD && index == NO_FINDING; i++)
-        index = finding_reached_from(known, found.items[i]);
-    free((void *)found.items);
-    return index;
+    index = finding_among_relatives(known, ours, true);
+    if (index != NO_FINDING || ours->seen->fails.how != DIFFERENCE_TRUTH) return index;
+    index = finding_among_relatives(known, ours, false);
+    return index < known->known_count ? NO_FINDING : index;
 }

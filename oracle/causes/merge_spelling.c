@@ -49,6 +49,7 @@ bool is_respelling(catalogue *known, const newcomer *ours, const form *other) {
     bool is_one_value = seen->done.outcome != VERDICT_VALUE &&
                         outline_count(&ours->lines, ELEMENT_LITERAL) == 1 && has_uncommon_result(seen);
     if (!is_one_value && !literal_one_character_off(ours, other->lines.text)) return false;
+    if (seen->done.outcome == VERDICT_STATUS && is_stock_error(oracle, ours)) return false;
     const observation *theirs = probe_ask_one(oracle, probe_look(oracle, &other->shape.example));
     // One side may hand each back as it stands.
     for (int i = IMPL; i <= AGAINST && observation_differs(theirs); i++)

@@ -64,9 +64,13 @@ bool follows_its_part(probe *oracle, const observation *whole, const syntax_span
     return counts.both > 1 && counts.both >= 4 * counts.only_first && counts.both * 2 >= counts.only_second;
 }
 
-// Whether the side that refuses says the same of nonsense in a literal's place, as a parser does.
-static bool is_stock_error(probe *oracle, const newcomer *ours, int refusing) {
+static int refusing_side(const failure *fails) {
+    return fails->gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
+}
+
+bool is_stock_error(probe *oracle, const newcomer *ours) {
     const observation *minimal = ours->seen;
+    int refusing = refusing_side(&minimal->fails);
     for (const element *next = ours->lines.elements.items; next < LIST_END(&ours->lines.elements); next++) {
         if (next->kind != ELEMENT_LITERAL) continue;
         const trial *broken =
@@ -80,7 +84,7 @@ static bool is_stock_error(probe *oracle, const newcomer *ours, int refusing) {
            !(outline_count(&ours->lines, ELEMENT_LITERAL) || outline_count(&ours->lines, ELEMENT_WORD));
 }
 
-// Whether one has all the words of the other; or, where there are none, all its marks.
+// Whether `a` has all the words of `b`; or, where there are none, either has all the marks of the other.
 static bool is_in_same_place(const outline *a, const outline *b) {
     element_kind kind =
         outline_count(a, ELEMENT_WORD) || outline_count(b, ELEMENT_WORD) ? ELEMENT_WORD : ELEMENT_MARK;
@@ -100,15 +104,28 @@ static bool has_marks_in_strings(const outline *whole, const outline *other) {
     return true;
 }
 
+static bool differs_in_one_part(const newcomer *ours, lockstep_text theirs) {
+    size_t start = 0;
+    size_t end = 0;
+    text_find_change(ours->lines.text, theirs, &start, &end);
+    for (const syntax_span *node = ours->tree.nodes; node < ours->tree.nodes + ours->tree.node_count; node++)
+        if (node->start <= start && end <= node->end && node->end - node->start < ours->lines.text.length)
+            return true;
+    return false;
+}
+
 bool has_same_refusal(catalogue *known, const newcomer *ours, const form *other) {
     const failure *fails = &ours->seen->fails;
     const failure *theirs = &other->shape.fails;
-    int refusing = fails->gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
+    int refusing = refusing_side(fails);
     if (fails->outcome != VERDICT_STATUS || !failure_same_statuses(fails, theirs) || !is_telling(fails) ||
         !is_in_same_place(&ours->lines, &other->lines) ||
         !has_marks_in_strings(&ours->lines, &other->lines) ||
         !has_marks_in_strings(&other->lines, &ours->lines))
         return false;
-    return gist_nearly_alike(&fails->gists[refusing], &theirs->gists[refusing]) &&
-           !is_stock_error(known->oracle, ours, refusing);
+    // A check that refuses several types for one operand names each. For another operand it is another check.
+    bool is_one_check = gist_alike(&fails->gists[refusing], &theirs->gists[refusing]) ||
+                        (!other->is_accepted && differs_in_one_part(ours, other->lines.text) &&
+                         gist_nearly_alike(&fails->gists[refusing], &theirs->gists[refusing]));
+    return is_one_check && !is_stock_error(known->oracle, ours);
 }

@@ -10,6 +10,7 @@ typedef struct walk {
     catalogue *known;
     probe *oracle;
     const newcomer *from;
+    bool is_for_accepted; // to or from an accepted finding, which one operator does not pass on to another
     case_list steps;
 } walk;
 

@@ -39,6 +39,13 @@ void add_to_profile(probe *oracle, profile *counts, const shared_operand *operan
     for (const char *const *text = texts_of_rule(oracle->lang->simplest, operand->rule);
          *text && count < MAX_NEIGHBOURS && is_alike; text++)
         texts[count++] = ls_text_of(*text);
+    // On the shortest strings many operations do the same.
+    for (size_t end = 0; end < 2 && text_is_quoted(spellings[0]) && count < MAX_NEIGHBOURS; end++) {
+        lockstep_text inside = text_unquoted(spellings[0]);
+        const char *longer =
+            arena_format(&oracle->arena, "%s%.*s%s", end ? "" : "z", LS_PRINTF_TEXT(inside), end ? "z" : "");
+        texts[count++] = text_quoted_like(ls_text_of(longer), spellings[0], false, &oracle->arena);
+    }
     observation *variants[2 * MAX_NEIGHBOURS];
     for (size_t i = 0; i < 2 * count; i++) {
         size_t k = i % 2;

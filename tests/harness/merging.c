@@ -2,14 +2,18 @@
 // sed changing its input.
 #include "harness/scene.h"
 
-// Of the inputs that scene_inputs wrote, all must differ. A finding that lists none of them does not count.
-static size_t count_findings(const char *lang, const char *edits) {
+static test_outcome diff_with(const char *lang, const char *edits) {
     scene_write("edits.sed", edits);
     scene_write("adapter", "sed -u -f edits.sed | lockstep serve");
-    shell(test_format("for f in inputs/*.expr; do mv $f ${f%%.expr}.%s; done", lang));
-    assert_exit(lockstep("diff", lang, "--impl", "exec:sh adapter", "--against", "c", "--corpus", "inputs",
-                         "--compare", "value"),
-                1);
+    shell(test_format("for f in inputs/*.expr; do mv $f ${f%%.expr}.%s; done",
+                      strcmp(lang, "workflow") ? lang : "yml"));
+    return lockstep("diff", lang, "--impl", "exec:sh adapter", "--against", "c", "--corpus", "inputs",
+                    "--compare", "value");
+}
+
+// Of the inputs that scene_inputs wrote, all must differ. A finding that lists none of them does not count.
+static size_t count_findings(const char *lang, const char *edits) {
+    assert_exit(diff_with(lang, edits), 1);
     const results *run = last_diff();
     assert_int_equal(run->runs.items[0].counts.agreed, 0);
     size_t count = 0;
@@ -77,6 +81,37 @@ TEST(white_space_that_means_something_stays) {
     assert_findings(2, "yaml", "s/0:\\([^ ]\\)/0: \\1/g;s/: 77/: 78/", "{0:}", "{0: 77}");
 }
 
+TEST(cases_whose_root_has_no_rule_are_compared_too) {
+    const char *workflow = "on: push\njobs:\n  a:\n    runs-on: u\n    steps:\n    - run: %s\n";
+    assert_findings(2, "workflow", "/\"input\"/{s/hello/bye/g;s/world/moon/g}",
+                    test_format(workflow, "hello"), test_format(workflow, "world"));
+}
+
+// With the first fault accepted, `other_input` fails the run once the second is there too.
+static void assert_not_accepted(const char *lang, const char *input, const char *fault,
+                                const char *other_input, const char *other_fault) {
+    scene_begin();
+    scene_inputs(input);
+    assert_exit(diff_with(lang, fault), 1);
+    assert_exit(lockstep("accept", "lockstep-out/diff"), 0);
+    scene_inputs(other_input);
+    assert_exit(diff_with(lang, fault), 0);
+    assert_exit(diff_with(lang, test_format("%s;%s", fault, other_fault)), 1);
+}
+
+TEST(accepting_one_operator_accepts_no_other) {
+    assert_not_accepted("jsonnet", "5 / 0", "s,/ *0\",/1\",", "7 % 0", "s,% *0\",%1\",");
+    assert_not_accepted("expr", "'a' < 'B'", "/</s/'B'/'A'/", "'b' == 'B'", "/==/s/'B'/'A'/");
+}
+
+TEST(accepting_one_radix_accepts_no_other) {
+    assert_not_accepted("expr", "0x1f", "s/0x/0y/", "0o17", "s/0o/0y/");
+}
+
+TEST(accepting_a_missing_function_accepts_no_other) {
+    assert_not_accepted("expr", "join('a')", "s/join(/absent(/I", "toJSON(1)", "s/tojson(/absent(/I");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_stands_in_an_indifferent_place_makes_no_finding),
@@ -90,6 +125,10 @@ int main(void) {
         cmocka_unit_test(a_part_that_spoils_only_what_is_around_it_is_one_finding),
         cmocka_unit_test(a_file_and_an_option_move_into_the_input),
         cmocka_unit_test(white_space_that_means_something_stays),
+        cmocka_unit_test(cases_whose_root_has_no_rule_are_compared_too),
+        cmocka_unit_test(accepting_one_operator_accepts_no_other),
+        cmocka_unit_test(accepting_one_radix_accepts_no_other),
+        cmocka_unit_test(accepting_a_missing_function_accepts_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
