@@ -57,6 +57,10 @@ bool follows_its_part(probe *oracle, const observation *whole, const syntax_span
                       const observation *inner) {
     if (whole->done.outcome >= VERDICT_TIMEOUT || inner->done.outcome >= VERDICT_TIMEOUT) return false;
     if (carries_over(oracle, whole, node, inner)) return true;
+    // A refusal in words of its own is a second fault, even if it needs the first.
+    if (inner->done.outcome == VERDICT_VALUE &&
+        whole->fails.gists[!oracle->live.trusted].status == ANSWER_ERROR)
+        return false;
     profile counts = {0};
     add_to_profile(oracle, &counts,
                    &(shared_operand){

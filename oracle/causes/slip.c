@@ -139,11 +139,19 @@ static bool has_same_profile(probe *oracle, const observation *best, const obser
            (counts.both > 0 || says_little(&best->fails));
 }
 
+// Whether `outer` only puts words around what `inner` says, as a failure in an imported file does.
+static bool passes_on(const failure *outer, const failure *inner) {
+    return (gist_is_telling(&inner->gists[IMPL]) || gist_is_telling(&inner->gists[AGAINST])) &&
+           gist_holds(&outer->gists[IMPL], &inner->gists[IMPL]) &&
+           gist_holds(&outer->gists[AGAINST], &inner->gists[AGAINST]);
+}
+
 bool step_keeps_sole_fault(probe *oracle, const observation *best, const observation *seen, step_kind kind) {
     if (step_keeps_fault(oracle, best, seen, kind)) return true;
     if (kind == STEP_RESTATES || !failure_same_statuses(&seen->fails, &best->fails) ||
         breaks_the_case(oracle, best, seen))
         return false;
-    return has_same_surplus(best, seen) || is_indifferent_place(oracle, best, seen) ||
+    return (kind == STEP_PRUNES && passes_on(&best->fails, &seen->fails)) || has_same_surplus(best, seen) ||
+           is_indifferent_place(oracle, best, seen) ||
            (failure_akin(&seen->fails, &best->fails) && has_same_profile(oracle, best, seen));
 }

@@ -15,12 +15,20 @@ TEST(the_engines_give_every_fixtures_answer) {
     }
 }
 
-// After std.manifestYamlDoc has dropped an error, go-jsonnet runs in the wrong frame. The engine gives that
+// After its YAML writer has dropped an error, go-jsonnet runs in the wrong frame. The engine gives that
 // error.
 static bool is_corrupted_reference(const finding *entry, int ours) {
     return strcmp(entry->identities[!ours], "go-jsonnet") == 0 &&
            entry->minimal.answers[ours].status == ANSWER_ERROR &&
-           ls_text_holds(entry->minimal.asked.input, LS_TEXT("std.manifestYamlDoc("));
+           ls_text_holds(entry->minimal.asked.input, LS_TEXT("std.manifestYaml"));
+}
+
+// Go forces the arguments of its set functions in a random order. In an endless recursion it draws again at
+// each level, so it looks steady: it comes to the one that fails, where the engine overflows.
+static bool is_chance_in_recursion(const finding *entry, int ours) {
+    return entry->minimal.outcome == VERDICT_MESSAGE &&
+           ls_text_holds(entry->minimal.answers[ours].fields[FIELD_MESSAGE], LS_TEXT("max stack frames")) &&
+           ls_text_holds(entry->minimal.asked.input, LS_TEXT("std.setDiff("));
 }
 
 TEST(only_a_references_crashes_and_whims_are_accepted_in_an_engine) {
@@ -34,7 +42,8 @@ TEST(only_a_references_crashes_and_whims_are_accepted_in_an_engine) {
             bool is_ours =
                 strcmp(entry->identities[i], "c") == 0 || strcmp(entry->identities[i], "c-next") == 0;
             if (is_ours && entry->minimal.outcome != VERDICT_FLAKY &&
-                entry->minimal.answers[!i].status < ANSWER_CRASH && !is_corrupted_reference(entry, i))
+                entry->minimal.answers[!i].status < ANSWER_CRASH && !is_corrupted_reference(entry, i) &&
+                !is_chance_in_recursion(entry, i))
                 fail_msg("%s accepts a wrong answer of an engine", entry->id);
         }
     }

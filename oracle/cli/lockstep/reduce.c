@@ -47,6 +47,8 @@ static int shrink_and_print(arguments *given, probe *oracle, const request *aske
     if (oracle->stand_in >= 0) note("%s stands in for the recording", oracle->engine->name);
     shrinking job = {probe_adopt(oracle, &original), .least_batch = 1};
     if (job.best) shrink(oracle, &job);
+    job.is_loose = true;
+    if (job.best && job.best->done.outcome != VERDICT_TIMEOUT) shrink(oracle, &job);
     bool is_whole = !oracle->has_failed;
     if (!is_whole) note("stopped early; this is the smallest so far");
     int status = print_result(given, oracle, job.best ? &job.best->done : &original);
