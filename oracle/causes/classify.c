@@ -193,13 +193,19 @@ static observation *last_steady_step(classifier *self) {
     return steady ? self->trail.items[steady - 1].seen : NULL;
 }
 
-// Not if it has a mark that the finding's case lacks, since that may have brought a second fault along.
+// Not if it has a word or a mark that the finding's case lacks, which may have brought a second fault along.
 static bool is_plainer_form(const classifier *self, size_t index, const observation *minimal) {
     const finding *found = &self->owner->books->findings.items[index];
+    lockstep_text shown = found->minimal.asked.input;
     lockstep_text ours = minimal->done.asked.input;
     for (size_t at = 0; at < ours.length; at++)
-        if (!ls_is_word_byte(ours.data[at]) &&
-            !ls_text_holds(found->minimal.asked.input, ls_text_slice(ours, at, at + 1)))
+        if (!ls_is_word_byte(ours.data[at]) && !ls_text_holds(shown, ls_text_slice(ours, at, at + 1)))
+            return false;
+    catalogue *known = &self->owner->known;
+    catalogue_read(known, minimal);
+    for (size_t i = 0; i < known->lines.elements.count; i++)
+        if (known->lines.elements.items[i].kind == ELEMENT_WORD &&
+            !ls_text_holds(shown, outline_text(&known->lines, i)))
             return false;
     return found->state == FINDING_NEW && request_compare(&minimal->done.asked, &found->minimal.asked) < 0;
 }

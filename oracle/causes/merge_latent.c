@@ -20,12 +20,15 @@ static lockstep_text literal_for(probe *oracle, const observation *alone) {
 
 // The innermost part that is right on its own, and in whose place its own value mends the case; or NULL.
 static const syntax_span *find_latent_part(probe *oracle, const request *asked, const syntax *tree) {
+    // An option may change how a value is printed.
+    request plain = *asked;
+    plain.options = LS_TEXT("");
     for (size_t i = tree->node_count; i-- > 0 && tree->node_count <= MAX_PARTS && !probe_is_spent(oracle);) {
         const syntax_span *node = &tree->nodes[i];
         if (node->flags & (SYNTAX_LITERAL | SYNTAX_NAME) || node->end - node->start == asked->input.length)
             continue;
         observation *alone =
-            probe_look_edited(oracle, asked, 0, asked->input.length, syntax_text(node, asked->input));
+            probe_look_edited(oracle, &plain, 0, asked->input.length, syntax_text(node, asked->input));
         if (alone->forecast.status != ANSWER_OK ||
             probe_ask_one(oracle, alone)->done.outcome != VERDICT_AGREED)
             continue;
@@ -43,6 +46,14 @@ static lockstep_text head_of(lockstep_text text) {
     size_t end = 0;
     while (end < text.length && !ls_is_one_of(text.data[end], "([{")) end++;
     return ls_text_slice(text, 0, end);
+}
+
+// One side may report what went wrong within the part, which is each part's own affair.
+static bool is_spoilt_alike(const failure *a, const failure *b) {
+    if (failure_akin(a, b)) return true;
+    for (int i = IMPL; i <= AGAINST && failure_same_statuses(a, b); i++)
+        if (gist_is_telling(&a->gists[i]) && gist_alike(&a->gists[i], &b->gists[i])) return true;
+    return false;
 }
 
 // Both parts must call one function, and each must spoil the other's case too.
@@ -65,7 +76,7 @@ bool shares_latent_part(catalogue *known, const newcomer *ours, const form *othe
                               syntax_text(part, asked->input))};
         probe_ask(oracle, crossed, LS_COUNT(crossed));
         is_shared = observation_differs(crossed[0]) && observation_differs(crossed[1]) &&
-                    failure_akin(&crossed[1]->fails, &other->shape.fails);
+                    is_spoilt_alike(&crossed[1]->fails, &other->shape.fails);
     }
     syntax_free(&tree);
     return is_shared;
