@@ -18,14 +18,28 @@ static lockstep_text literal_for(probe *oracle, const observation *alone) {
     return probe_same_answer(oracle, asked, right, probe_expected(oracle, written)) ? text : ls_text(NULL, 0);
 }
 
-// The innermost part that is right on its own, and in whose place its own value mends the case; or NULL.
+// For a part that is a name and then one pair of brackets, as a call is: that name. Otherwise it is empty.
+// Other parts may mean something else on their own, as a function does that a program's runner calls.
+static lockstep_text callee_of(const syntax *tree, const syntax_span *node, lockstep_text input) {
+    size_t opening = node->start;
+    size_t depth = 0;
+    for (const syntax_span *token = tree->tokens; token < tree->tokens + tree->token_count; token++) {
+        if (token->start < node->start || token->end != token->start + 1) continue;
+        if (ls_is_one_of(input.data[token->start], "([{") && !depth++) opening = token->start;
+        if (ls_is_one_of(input.data[token->start], ")]}") && depth && !--depth)
+            return ls_text_slice(input, node->start, token->end == node->end ? opening : node->start);
+    }
+    return ls_text(NULL, 0);
+}
+
+// The innermost call that is right on its own, and in whose place its own value mends the case; or NULL.
 static const syntax_span *find_latent_part(probe *oracle, const request *asked, const syntax *tree) {
     // An option may change how a value is printed.
     request plain = *asked;
     plain.options = LS_TEXT("");
     for (size_t i = tree->node_count; i-- > 0 && tree->node_count <= MAX_PARTS && !probe_is_spent(oracle);) {
         const syntax_span *node = &tree->nodes[i];
-        if (node->flags & (SYNTAX_LITERAL | SYNTAX_NAME) || node->end - node->start == asked->input.length)
+        if (!callee_of(tree, node, asked->input).length || node->end - node->start == asked->input.length)
             continue;
         observation *alone =
             probe_look_edited(oracle, &plain, 0, asked->input.length, syntax_text(node, asked->input));
@@ -39,13 +53,6 @@ static const syntax_span *find_latent_part(probe *oracle, const request *asked, 
             return node;
     }
     return NULL;
-}
-
-// What stands before its first bracket, such as the name of the function that it calls.
-static lockstep_text head_of(lockstep_text text) {
-    size_t end = 0;
-    while (end < text.length && !ls_is_one_of(text.data[end], "([{")) end++;
-    return ls_text_slice(text, 0, end);
 }
 
 // One side may report what went wrong within the part, which is each part's own affair.
@@ -63,13 +70,13 @@ bool shares_latent_part(catalogue *known, const newcomer *ours, const form *othe
     if (ours->seen->done.outcome == VERDICT_TIMEOUT || other->shape.fails.outcome == VERDICT_TIMEOUT)
         return false;
     const syntax_span *part = find_latent_part(oracle, asked, &ours->tree);
-    lockstep_text head = part ? head_of(syntax_text(part, asked->input)) : ls_text(NULL, 0);
-    if (!head.length || !ls_text_holds(other->lines.text, head)) return false;
+    lockstep_text callee = part ? callee_of(&ours->tree, part, asked->input) : ls_text(NULL, 0);
+    if (!callee.length || !ls_text_holds(other->lines.text, callee)) return false;
     syntax tree = {0};
     language_parse(oracle->lang, oracle->parser, other->shape.example.input, &tree);
     const syntax_span *theirs = find_latent_part(oracle, &other->shape.example, &tree);
     bool is_shared = false;
-    if (theirs && ls_text_equal(head, head_of(syntax_text(theirs, other->lines.text)))) {
+    if (theirs && ls_text_equal(callee, callee_of(&tree, theirs, other->lines.text))) {
         observation *crossed[] = {
             probe_look_edited(oracle, asked, part->start, part->end, syntax_text(theirs, other->lines.text)),
             probe_look_edited(oracle, &other->shape.example, theirs->start, theirs->end,
