@@ -54,6 +54,7 @@ static const evidence kinds_of_evidence[] = {
     {needs_same_case, false, false},
     {is_synonym, false, false},
     {shares_latent_part, false, true},
+    {loses_same_error, false, true},
 };
 
 static size_t finding_by(const evidence *kind, catalogue *known, const newcomer *ours) {

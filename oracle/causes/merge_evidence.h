@@ -40,6 +40,9 @@ bool is_synonym(catalogue *known, const newcomer *ours, const form *other);
 // One part is right on its own, but spoils what is around it in both.
 bool shares_latent_part(catalogue *known, const newcomer *ours, const form *other);
 
+// In both, an error within the same argument of one function comes out on one side only.
+bool loses_same_error(catalogue *known, const newcomer *ours, const form *other);
+
 // ---- Against all of them. These return a finding, or NO_FINDING.
 
 // By another function or operator, which goes wrong on the same operands and on no others.

@@ -57,9 +57,10 @@ bool follows_its_part(probe *oracle, const observation *whole, const syntax_span
                       const observation *inner) {
     if (whole->done.outcome >= VERDICT_TIMEOUT || inner->done.outcome >= VERDICT_TIMEOUT) return false;
     if (carries_over(oracle, whole, node, inner)) return true;
-    // A refusal in words of its own is a second fault, even if it needs the first.
-    if (inner->done.outcome == VERDICT_VALUE &&
-        whole->fails.gists[!oracle->live.trusted].status == ANSWER_ERROR)
+    // A refusal in words of its own is a second fault, even if it needs the first. And a side that refuses
+    // the part, but not the whole, has not read it as the same thing.
+    int own = !oracle->live.trusted;
+    if ((inner->fails.gists[own].status == ANSWER_ERROR) != (whole->fails.gists[own].status == ANSWER_ERROR))
         return false;
     profile counts = {0};
     add_to_profile(oracle, &counts,
@@ -88,12 +89,15 @@ bool is_stock_error(probe *oracle, const newcomer *ours) {
            !(outline_count(&ours->lines, ELEMENT_LITERAL) || outline_count(&ours->lines, ELEMENT_WORD));
 }
 
-// Whether `a` has all the words of `b`; or, where there are none, either has all the marks of the other.
-static bool is_in_same_place(const outline *a, const outline *b) {
-    element_kind kind =
-        outline_count(a, ELEMENT_WORD) || outline_count(b, ELEMENT_WORD) ? ELEMENT_WORD : ELEMENT_MARK;
-    return outline_count(a, kind) && outline_count(b, kind) &&
-           (outline_has_all(a, b, kind) || (kind == ELEMENT_MARK && outline_has_all(b, a, kind)));
+// Whether it has all the other's words; or, where there are none, the same marks. A new finding may have more
+// or fewer of those.
+static bool is_in_same_place(const outline *ours, const form *other) {
+    const outline *theirs = &other->lines;
+    if (outline_count(ours, ELEMENT_WORD) || outline_count(theirs, ELEMENT_WORD))
+        return outline_count(theirs, ELEMENT_WORD) && outline_has_all(ours, theirs, ELEMENT_WORD);
+    int covered = is_made_of(ours, theirs) + is_made_of(theirs, ours);
+    return outline_count(ours, ELEMENT_MARK) && outline_count(theirs, ELEMENT_MARK) &&
+           covered > other->is_accepted;
 }
 
 // A string with marks in it is often a language of its own, in which each mark has its own routine.
@@ -123,8 +127,7 @@ bool has_same_refusal(catalogue *known, const newcomer *ours, const form *other)
     const failure *theirs = &other->shape.fails;
     int refusing = refusing_side(fails);
     if (fails->outcome != VERDICT_STATUS || !failure_same_statuses(fails, theirs) || !is_telling(fails) ||
-        !is_in_same_place(&ours->lines, &other->lines) ||
-        !has_marks_in_strings(&ours->lines, &other->lines) ||
+        !is_in_same_place(&ours->lines, other) || !has_marks_in_strings(&ours->lines, &other->lines) ||
         !has_marks_in_strings(&other->lines, &ours->lines))
         return false;
     // A check that refuses several types for one operand names each. For another operand it is another check.

@@ -112,10 +112,30 @@ static bool breaks_the_case(const probe *oracle, const observation *best, const 
            seen->done.answers[trusted].status == ANSWER_ERROR;
 }
 
+// Where white space between two tokens means something, closing it up makes another case altogether.
+static bool closes_a_gap(probe *oracle, const observation *best, const observation *seen) {
+    lockstep_text old = best->done.asked.input;
+    size_t start = 0;
+    size_t end = 0;
+    text_find_change(old, seen->done.asked.input, &start, &end);
+    int trusted = oracle->live.trusted;
+    if (end != start + 1 || old.data[start] != ' ' || seen->done.asked.input.length > old.length ||
+        best->done.outcome != VERDICT_VALUE ||
+        probe_same_answer(oracle, &best->done.asked, &best->done.answers[trusted],
+                          &seen->done.answers[trusted]))
+        return false;
+    syntax tree = {0};
+    language_parse(oracle->lang, oracle->parser, old, &tree);
+    const syntax_span *literal = literal_at(&tree, start);
+    bool is_gap = !literal || literal->end == start;
+    syntax_free(&tree);
+    return is_gap;
+}
+
 bool step_keeps_fault(probe *oracle, const observation *best, const observation *seen, step_kind kind) {
     if (!failure_akin(&seen->fails, &best->fails) || breaks_the_case(oracle, best, seen)) return false;
     if (kind == STEP_REWRITES && says_little(&best->fails) && changes_sort(oracle, best, seen)) return false;
-    if (failure_continues(&best->fails, &seen->fails)) return true;
+    if (failure_continues(&best->fails, &seen->fails)) return !closes_a_gap(oracle, best, seen);
     if (kind == STEP_REWRITES) return is_indifferent(oracle, best, seen);
     return kind == STEP_PRUNES && (shows_through(best, seen, false) || is_guilty_part(oracle, best, seen));
 }
@@ -149,7 +169,7 @@ static bool passes_on(const failure *outer, const failure *inner) {
 bool step_keeps_sole_fault(probe *oracle, const observation *best, const observation *seen, step_kind kind) {
     if (step_keeps_fault(oracle, best, seen, kind)) return true;
     if (kind == STEP_RESTATES || !failure_same_statuses(&seen->fails, &best->fails) ||
-        breaks_the_case(oracle, best, seen))
+        !failure_same_nulls(&seen->fails, &best->fails) || breaks_the_case(oracle, best, seen))
         return false;
     return (kind == STEP_PRUNES && passes_on(&best->fails, &seen->fails)) || has_same_surplus(best, seen) ||
            is_indifferent_place(oracle, best, seen) ||

@@ -71,6 +71,11 @@ TEST(a_part_that_spoils_only_what_is_around_it_is_one_finding) {
                     "std.length(std.asciiUpper('x'))", "{a: std.asciiUpper('x')}");
 }
 
+TEST(an_error_that_one_argument_lets_out_is_one_finding) {
+    const char *is_strict = "s/std.get({a: *[01]}, *[\\\"']*a[\\\"']*,/std.length(/";
+    assert_findings(1, "jsonnet", is_strict, "std.get({a:1},'a',[][0])", "std.get({a:1},'a',local b=b;b)");
+}
+
 TEST(a_file_and_an_option_move_into_the_input) {
     assert_findings(1, "jsonnet", "s/std.round/std.floor/g", "std.round(0.5)",
                     "[1][(import 'a') - 1]\n%%lockstep file a\nstd.round(0.5)",
@@ -123,6 +128,7 @@ int main(void) {
         cmocka_unit_test(two_marks_that_one_function_refuses_alike_are_two_findings),
         cmocka_unit_test(minding_the_case_of_names_is_one_finding),
         cmocka_unit_test(a_part_that_spoils_only_what_is_around_it_is_one_finding),
+        cmocka_unit_test(an_error_that_one_argument_lets_out_is_one_finding),
         cmocka_unit_test(a_file_and_an_option_move_into_the_input),
         cmocka_unit_test(white_space_that_means_something_stays),
         cmocka_unit_test(cases_whose_root_has_no_rule_are_compared_too),

@@ -1,6 +1,9 @@
-// A part can give the right value on its own, and yet leave something wrong behind: a damaged state, or a
+// Evidence from one call that two cases share, whatever is around it.
+//
+// A call can give the right value on its own, and yet leave something wrong behind: a damaged state, or a
 // value that only prints as it should. How that comes out depends on what is around it.
 #include "causes/merge_evidence.h"
+#include "causes/repair.h"
 
 enum { MAX_PARTS = 40 };
 
@@ -69,8 +72,8 @@ bool shares_latent_part(catalogue *known, const newcomer *ours, const form *othe
     const request *asked = &ours->seen->done.asked;
     if (ours->seen->done.outcome == VERDICT_TIMEOUT || other->shape.fails.outcome == VERDICT_TIMEOUT)
         return false;
-    const syntax_span *part = find_latent_part(oracle, asked, &ours->tree);
-    lockstep_text callee = part ? callee_of(&ours->tree, part, asked->input) : ls_text(NULL, 0);
+    const syntax_span *call = find_latent_part(oracle, asked, &ours->tree);
+    lockstep_text callee = call ? callee_of(&ours->tree, call, asked->input) : ls_text(NULL, 0);
     if (!callee.length || !ls_text_holds(other->lines.text, callee)) return false;
     syntax tree = {0};
     language_parse(oracle->lang, oracle->parser, other->shape.example.input, &tree);
@@ -78,13 +81,60 @@ bool shares_latent_part(catalogue *known, const newcomer *ours, const form *othe
     bool is_shared = false;
     if (theirs && ls_text_equal(callee, callee_of(&tree, theirs, other->lines.text))) {
         observation *crossed[] = {
-            probe_look_edited(oracle, asked, part->start, part->end, syntax_text(theirs, other->lines.text)),
+            probe_look_edited(oracle, asked, call->start, call->end, syntax_text(theirs, other->lines.text)),
             probe_look_edited(oracle, &other->shape.example, theirs->start, theirs->end,
-                              syntax_text(part, asked->input))};
+                              syntax_text(call, asked->input))};
         probe_ask(oracle, crossed, LS_COUNT(crossed));
         is_shared = observation_differs(crossed[0]) && observation_differs(crossed[1]) &&
                     is_spoilt_alike(&crossed[1]->fails, &other->shape.fails);
     }
     syntax_free(&tree);
     return is_shared;
+}
+
+// An error within one argument of a call, which one side reports and the other does not.
+typedef struct lost_error {
+    lockstep_text callee; // empty if there is none
+    size_t argument;      // how many children of the call come before it
+    int reporter;
+} lost_error;
+
+static lost_error find_lost_error(probe *oracle, const observation *seen, const syntax *tree) {
+    const request *asked = &seen->done.asked;
+    part inner = tree->node_count <= MAX_PARTS ? find_failing_part(oracle, seen, tree) : (part){0};
+    if (!inner.alone) return (lost_error){0};
+    bool reports[2];
+    for (int i = IMPL; i <= AGAINST; i++) {
+        gist own =
+            gist_of(oracle->lang, &inner.alone->done.asked, &inner.alone->done.answers[i], &oracle->arena);
+        gist outer = gist_of(oracle->lang, asked, &seen->done.answers[i], &oracle->arena);
+        reports[i] = gist_alike(&outer, &own);
+    }
+    lost_error found = {.reporter = reports[IMPL] ? IMPL : AGAINST};
+    size_t child = inner.node;
+    for (int call = tree->nodes[child].parent; call >= 0 && reports[IMPL] != reports[AGAINST];
+         call = tree->nodes[call].parent) {
+        found.callee = callee_of(tree, &tree->nodes[call], asked->input);
+        if (found.callee.length) {
+            for (size_t i = (size_t)call + 1; i < child; i = tree->nodes[i].after) found.argument++;
+            break;
+        }
+        child = (size_t)call;
+    }
+    return found;
+}
+
+bool loses_same_error(catalogue *known, const newcomer *ours, const form *other) {
+    probe *oracle = known->oracle;
+    // A crash is a fault of its own, whatever led to it.
+    if (ours->seen->done.outcome >= VERDICT_TIMEOUT || other->shape.fails.outcome >= VERDICT_TIMEOUT)
+        return false;
+    lost_error lost = find_lost_error(oracle, ours->seen, &ours->tree);
+    if (!lost.callee.length || !ls_text_holds(other->lines.text, lost.callee)) return false;
+    newcomer theirs = newcomer_make(oracle, probe_ask_one(oracle, probe_look(oracle, &other->shape.example)));
+    lost_error same = observation_differs(theirs.seen) ? find_lost_error(oracle, theirs.seen, &theirs.tree)
+                                                       : (lost_error){0};
+    newcomer_free(&theirs);
+    return ls_text_equal(lost.callee, same.callee) && lost.argument == same.argument &&
+           lost.reporter == same.reporter;
 }
