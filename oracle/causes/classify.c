@@ -193,6 +193,21 @@ static observation *last_steady_step(classifier *self) {
     return steady ? self->trail.items[steady - 1].seen : NULL;
 }
 
+// A side that draws one of many equal parts at random nearly always gives the same answer.
+static bool repeats_a_literal(classifier *self, const observation *seen) {
+    enum { MANY = 32, FIRST_ELEMENTS = 64 };
+    catalogue *known = &self->owner->known;
+    catalogue_read(known, seen);
+    const outline *lines = &known->lines;
+    for (size_t i = 0; i < lines->elements.count && i < FIRST_ELEMENTS; i++) {
+        size_t count = 0;
+        for (size_t k = i; k < lines->elements.count && lines->elements.items[i].kind >= ELEMENT_NAME; k++)
+            count += ls_text_equal(outline_text(lines, i), outline_text(lines, k));
+        if (count >= MANY) return true;
+    }
+    return false;
+}
+
 // Not if it has a word or a mark that the finding's case lacks, which may have brought a second fault along.
 static bool is_plainer_form(const classifier *self, size_t index, const observation *minimal) {
     const finding *found = &self->owner->books->findings.items[index];
@@ -232,7 +247,8 @@ static size_t file_minimal(classifier *self, observation *minimal, int depth) {
     steadiness tried = probe_repeat(oracle, minimal);
     if (oracle->has_failed) return NO_FINDING;
     observation *steady = tried.unsteady >= 0 ? last_steady_step(self) : minimal;
-    if (!steady) return file_flaky(self, minimal, tried);
+    if (!steady || (tried.unsteady == oracle->live.trusted && repeats_a_literal(self, steady)))
+        return file_flaky(self, minimal, tried);
     if (steady != minimal) index = NO_FINDING;
     minimal = steady;
 
