@@ -14,8 +14,7 @@ static lockstep_text literal_for(probe *oracle, const observation *alone) {
     const answer *right = &alone->done.answers[oracle->live.trusted];
     lockstep_text text = right->fields[FIELD_TEXT];
     if (ls_text_ends_with(text, LS_TEXT("\n"))) text.length--;
-    if (right->status != ANSWER_OK || literal_sort(text) == literal_sort(LS_TEXT("word")) ||
-        ls_text_equal(text, asked->input))
+    if (right->status != ANSWER_OK || literal_is_word(text) || ls_text_equal(text, asked->input))
         return ls_text(NULL, 0);
     observation *written = probe_look_edited(oracle, asked, 0, asked->input.length, text);
     return probe_same_answer(oracle, asked, right, probe_expected(oracle, written)) ? text : ls_text(NULL, 0);

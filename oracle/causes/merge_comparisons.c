@@ -75,8 +75,8 @@ static void try_simplest(comparing *self, size_t which) {
     const char *sort = literal_sort(self->operands[which]);
     bool is_partner = !is_simplest_text(lang, self->operands[!which]);
     for (const char *const *text = texts_of_rule(lang->simplest, self->rule); *text; text++)
-        if (is_partner ? literal_sort(ls_text_of(*text)) != literal_sort(LS_TEXT("a"))
-                       : literal_sort(ls_text_of(*text)) == sort && sort != literal_sort(LS_TEXT("a")))
+        if (is_partner ? !literal_is_word(ls_text_of(*text))
+                       : literal_sort(ls_text_of(*text)) == sort && !literal_is_word(self->operands[which]))
             try_operand(self, which, ls_text_of(*text));
 }
 

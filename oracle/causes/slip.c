@@ -75,9 +75,9 @@ static bool changes_sort(probe *oracle, const observation *best, const observati
         lockstep_text was = syntax_text(node, old);
         lockstep_text now = ls_text_slice(input, node->start, node->end + input.length - old.length);
         for (const char *const *text = texts_of_rule(oracle->lang->simplest, node->rule); *text; text++)
-            is_changed |= ls_text_is(now, *text) && !ls_text_holds(was, now) &&
-                          (literal_sort(was) != literal_sort(now) ||
-                           (literal_sort(was) == literal_sort(LS_TEXT("a")) && *was.data != *now.data));
+            is_changed |=
+                ls_text_is(now, *text) && !ls_text_holds(was, now) &&
+                (literal_sort(was) != literal_sort(now) || (literal_is_word(was) && *was.data != *now.data));
     }
     syntax_free(&tree);
     return is_changed;

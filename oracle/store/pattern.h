@@ -25,6 +25,10 @@ typedef struct pattern {
 // "string", "number" or "word".
 const char *literal_sort(lockstep_text literal);
 
+static inline bool literal_is_word(lockstep_text literal) {
+    return strcmp(literal_sort(literal), "word") == 0;
+}
+
 pattern pattern_copy(const pattern *self, ls_arena *arena);
 
 // The input, with <RULE> for each hole.
