@@ -100,6 +100,8 @@ static bool needs_same_rarity(const form *other, const outline *lines, const fai
         !failure_same_nulls(fails, theirs) ||
         (fails->how != theirs->how && !(is_incidental(fails->how) && is_incidental(theirs->how))))
         return false;
+    // A case that stays long needs its length too, and so is another fault than a short one.
+    if ((bulk_of(lines) == BULK_SMALL) != (bulk_of(&other->lines) == BULK_SMALL)) return false;
     // A string beside a number is converted, and beside a string compared.
     if (fails->how == DIFFERENCE_TRUTH && count_strings(lines) != count_strings(&other->lines)) return false;
     if (is_telling(fails) && lines->rarest <= RARE_FOREIGN)

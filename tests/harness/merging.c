@@ -117,6 +117,11 @@ TEST(accepting_a_missing_function_accepts_no_other) {
     assert_not_accepted("expr", "join('a')", "s/join(/absent(/I", "toJSON(1)", "s/tojson(/absent(/I");
 }
 
+TEST(accepting_a_rare_character_accepts_no_long_text_that_has_one) {
+    assert_not_accepted("yaml", "aé", "s/é/e/", test_format("a%0300dñ", 0),
+                        "/\"input\":\"[^\"]\\{250,\\}\"/s/ñ/n/");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_stands_in_an_indifferent_place_makes_no_finding),
@@ -133,6 +138,7 @@ int main(void) {
         cmocka_unit_test(white_space_that_means_something_stays),
         cmocka_unit_test(cases_whose_root_has_no_rule_are_compared_too),
         cmocka_unit_test(accepting_one_operator_accepts_no_other),
+        cmocka_unit_test(accepting_a_rare_character_accepts_no_long_text_that_has_one),
         cmocka_unit_test(accepting_one_radix_accepts_no_other),
         cmocka_unit_test(accepting_a_missing_function_accepts_no_other),
     };
