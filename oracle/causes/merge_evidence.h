@@ -59,6 +59,9 @@ bool is_telling(const failure *fails);
 // Whether the side that refuses says the same of nonsense in a literal's place, as a parser does.
 bool is_stock_error(probe *oracle, const newcomer *ours);
 
+// Whether a message names that function, other than by repeating the input. Then the check is its own.
+bool is_named_in_message(const newcomer *ours, const element *word);
+
 // Whether it has all the words and marks of `parts`, in any order and number.
 bool is_made_of(const outline *whole, const outline *parts);
 

@@ -26,7 +26,7 @@ static bool are_siblings(probe *oracle, const newcomer *ours, const element *tok
     // Plain operands go wrong in many places, so then the two must also give the same wrong result.
     if (fails->outcome == VERDICT_VALUE) return has_odd_operand || has_same_excerpts(fails, &swapped->fails);
     // One message is often written out in several places, but seldom for two that take the same operands.
-    return !counts.unlike;
+    return !counts.unlike && !(token->kind == ELEMENT_WORD && is_named_in_message(ours, token));
 }
 
 static size_t finding_by_swap(catalogue *known, const newcomer *ours, const element *token,
@@ -172,6 +172,8 @@ bool is_synonym(catalogue *known, const newcomer *ours, const form *other) {
         fails->outcome == VERDICT_TIMEOUT || ours->lines.frame == other->lines.frame ||
         !failure_akin(fails, &other->shape.fails))
         return false;
+    for (const element *next = ours->lines.elements.items; next < LIST_END(&ours->lines.elements); next++)
+        if (next->kind == ELEMENT_WORD && is_named_in_message(ours, next)) return false;
     recasting job = {known, ours, other, .sides = {operands_of(&ours->lines), operands_of(&other->lines)}};
     return job.sides[0].count && job.sides[1].count && pair_up(&job, 0, 0);
 }

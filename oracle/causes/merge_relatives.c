@@ -92,7 +92,8 @@ static void step_in_words(walk *self) {
     const failure *fails = &self->from->seen->fails;
     if (fails->outcome != VERDICT_STATUS || !self->oracle->engine) return;
     for (const element *next = lines->elements.items; next < LIST_END(&lines->elements); next++)
-        if (next->kind == ELEMENT_WORD) step_in_word(self, next, offending_mark(self));
+        if (next->kind == ELEMENT_WORD && !is_named_in_message(self->from, next))
+            step_in_word(self, next, offending_mark(self));
 }
 
 // One side may stop reading where the other goes on.

@@ -73,6 +73,13 @@ static int refusing_side(const failure *fails) {
     return fails->gists[IMPL].status == ANSWER_ERROR ? IMPL : AGAINST;
 }
 
+bool is_named_in_message(const newcomer *ours, const element *word) {
+    const failure *fails = &ours->seen->fails;
+    lockstep_text message = fails->gists[refusing_side(fails)].text;
+    return ls_text_holds(message, ls_text_slice(ours->lines.text, word->start, word->end)) &&
+           !ls_text_holds(message, ours->lines.text);
+}
+
 bool is_stock_error(probe *oracle, const newcomer *ours) {
     const observation *minimal = ours->seen;
     int refusing = refusing_side(&minimal->fails);

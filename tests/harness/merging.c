@@ -56,6 +56,13 @@ TEST(functions_that_refuse_in_one_message_are_not_one_finding) {
                     "std.ceil(1.5)");
 }
 
+TEST(a_refusal_that_names_its_function_is_that_functions_own) {
+    assert_findings(
+        2, "jsonnet",
+        "s/std.\\(fold[lr]\\)(\\([^,]*,\\( *b)[ ab]*,\\)\\? *\\(\\x27\\|\\\\\"\\)\\)/std.\\1_s(\\2/",
+        "std.foldl(function(a, b) a, '', 1)", "std.foldr(function(a, b) b, '', 1)");
+}
+
 TEST(two_marks_that_one_function_refuses_alike_are_two_findings) {
     assert_findings(2, "jsonnet", "s/%[*h]\\([a-z][\\\\\"' ]*%\\)/%q\\1/", "'%*d' % [3, 4]", "'%hd' % 4",
                     "'%hx' % 5");
@@ -130,6 +137,7 @@ int main(void) {
         cmocka_unit_test(a_comparison_does_not_slip_to_another_operand),
         cmocka_unit_test(a_fault_of_the_syntax_is_one_finding_in_every_function),
         cmocka_unit_test(functions_that_refuse_in_one_message_are_not_one_finding),
+        cmocka_unit_test(a_refusal_that_names_its_function_is_that_functions_own),
         cmocka_unit_test(two_marks_that_one_function_refuses_alike_are_two_findings),
         cmocka_unit_test(minding_the_case_of_names_is_one_finding),
         cmocka_unit_test(a_part_that_spoils_only_what_is_around_it_is_one_finding),
