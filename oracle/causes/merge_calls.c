@@ -130,7 +130,7 @@ bool loses_same_error(catalogue *known, const newcomer *ours, const form *other)
         return false;
     lost_error lost = find_lost_error(oracle, ours->seen, &ours->tree);
     if (!lost.callee.length || !ls_text_holds(other->lines.text, lost.callee)) return false;
-    newcomer theirs = newcomer_make(oracle, probe_ask_one(oracle, probe_look(oracle, &other->shape.example)));
+    newcomer theirs = newcomer_make(oracle, ask_example(oracle, other));
     lost_error same = observation_differs(theirs.seen) ? find_lost_error(oracle, theirs.seen, &theirs.tree)
                                                        : (lost_error){0};
     newcomer_free(&theirs);

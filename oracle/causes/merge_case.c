@@ -50,8 +50,7 @@ static bool is_mended_by_case(catalogue *known, const newcomer *of, size_t index
          mends_and_keeps_meaning(oracle, of, index, upper)))
         return true;
     for (size_t i = 0; i < known->words.count; i++)
-        if (known->words.items[i].length == text.length &&
-            ls_text_equal(in_one_case(known->words.items[i], false, &oracle->arena), lower) &&
+        if (text_equal_in_any_case(known->words.items[i], text) &&
             mends_and_keeps_meaning(oracle, of, index, known->words.items[i]))
             return true;
     return false;
@@ -75,7 +74,7 @@ bool needs_same_case(catalogue *known, const newcomer *ours, const form *other) 
         return false;
     uint64_t place = place_mended_by_case(known, ours, 0);
     if (!place) return false;
-    newcomer theirs = newcomer_make(oracle, probe_ask_one(oracle, probe_look(oracle, &other->shape.example)));
+    newcomer theirs = newcomer_make(oracle, ask_example(oracle, other));
     bool is_same = observation_differs(theirs.seen) && place_mended_by_case(known, &theirs, place);
     newcomer_free(&theirs);
     return is_same;

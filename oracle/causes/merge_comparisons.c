@@ -80,19 +80,13 @@ static void try_simplest(comparing *self, size_t which) {
             try_operand(self, which, ls_text_of(*text));
 }
 
-static bool is_in_other_case(lockstep_text a, lockstep_text b) {
-    size_t same = 0;
-    while (same < a.length && a.length == b.length && ls_to_lower(a.data[same]) == ls_to_lower(b.data[same]))
-        same++;
-    return same == b.length && same >= LEAST_WORD_BYTES;
-}
-
 // A word has too many mixtures of cases to try, so only those that other forms have.
 static void try_other_cases(comparing *self, size_t which) {
+    if (self->operands[which].length < LEAST_WORD_BYTES) return;
     const catalogue *known = self->path->known;
     for (const form *next = known->forms.items; next < LIST_END(&known->forms); next++)
         for (size_t i = 0; i < next->lines.elements.count && next->shape.fails.how == DIFFERENCE_TRUTH; i++)
-            if (is_in_other_case(self->operands[which], outline_text(&next->lines, i)))
+            if (text_equal_in_any_case(self->operands[which], outline_text(&next->lines, i)))
                 try_operand(self, which, outline_text(&next->lines, i));
 }
 

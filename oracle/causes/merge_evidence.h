@@ -15,6 +15,11 @@ typedef struct newcomer {
 newcomer newcomer_make(probe *oracle, observation *seen);
 void newcomer_free(newcomer *self);
 
+// How the sides answer a form's example in this run.
+static inline observation *ask_example(probe *oracle, const form *of) {
+    return probe_ask_one(oracle, probe_look(oracle, &of->shape.example));
+}
+
 // The finding that a differing case belongs to, once it is reduced as far as that takes; or NO_FINDING.
 size_t finding_reached_from(catalogue *known, observation *start);
 

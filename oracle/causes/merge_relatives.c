@@ -91,9 +91,10 @@ static void step_in_words(walk *self) {
     const outline *lines = &self->from->lines;
     const failure *fails = &self->from->seen->fails;
     if (fails->outcome != VERDICT_STATUS || !self->oracle->engine) return;
+    const element *mark = offending_mark(self);
     for (const element *next = lines->elements.items; next < LIST_END(&lines->elements); next++)
         if (next->kind == ELEMENT_WORD && !is_named_in_message(self->from, next))
-            step_in_word(self, next, offending_mark(self));
+            step_in_word(self, next, mark);
 }
 
 // One side may stop reading where the other goes on.
@@ -134,7 +135,7 @@ static case_list relatives_of(catalogue *known, const newcomer *from, bool is_fo
 // Notes the relatives of a form, for a newcomer's to meet halfway.
 static void spread(catalogue *known, form *from) {
     from->is_spread = true;
-    observation *seen = probe_ask_one(known->oracle, probe_look(known->oracle, &from->shape.example));
+    observation *seen = ask_example(known->oracle, from);
     if (!observation_differs(seen) || !failure_alike(&seen->fails, &from->shape.fails)) return;
     newcomer theirs = newcomer_make(known->oracle, seen);
     case_list found = relatives_of(known, &theirs, from->is_accepted);

@@ -18,6 +18,13 @@ void text_find_change(lockstep_text old, lockstep_text changed, size_t *start, s
     while (*end < old.length && ls_utf8_is_continuation(old.data[*end])) ++*end;
 }
 
+bool text_equal_in_any_case(lockstep_text a, lockstep_text b) {
+    if (a.length != b.length) return false;
+    for (size_t at = 0; at < a.length; at++)
+        if (ls_to_lower(a.data[at]) != ls_to_lower(b.data[at])) return false;
+    return true;
+}
+
 size_t text_column(lockstep_text text, size_t at) {
     size_t start = at;
     while (start > 0 && text.data[start - 1] != '\n') start--;

@@ -10,6 +10,9 @@ size_t text_shared_start(lockstep_text a, lockstep_text b);
 // Sets the bounds of the whole characters of `old` that must be replaced to make `changed` of it.
 void text_find_change(lockstep_text old, lockstep_text changed, size_t *start, size_t *end);
 
+// Whether they are equal but for the case of ASCII letters.
+bool text_equal_in_any_case(lockstep_text a, lockstep_text b);
+
 // How many bytes stand before `at` on its line.
 size_t text_column(lockstep_text text, size_t at);
 
